@@ -1,0 +1,1 @@
+"""A camera referee and scorer for Racing Demon."""

@@ -1,0 +1,1 @@
+"""Cards, house rules, rulings and scores. Pure: no camera, clock or file."""

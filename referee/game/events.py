@@ -1,0 +1,129 @@
+"""What happens in a round. These are stored: a new field needs a default, and none may go."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from referee.game.cards import Card
+from referee.game.rules import Rules
+from referee.game.seats import Seat
+
+
+@dataclass(frozen=True)
+class Window:
+    """A landing happened after `after_ns` and no later than `by_ns`."""
+
+    after_ns: int
+    by_ns: int
+
+    def clearly_before(self, other: Window) -> bool:
+        return self.by_ns <= other.after_ns
+
+    @property
+    def middle_ns(self) -> int:
+        return (self.after_ns + self.by_ns) // 2
+
+
+class Doubt(StrEnum):
+    """Why the table is asked about a play."""
+
+    CARD = "card"
+    PLAYER = "player"
+    UNSEEN = "unseen"
+    TOUCH = "touch"
+    ORDER = "order"
+    CALL = "call"
+    TAKEN_BACK = "taken_back"
+
+
+@dataclass(frozen=True)
+class RoundStarted:
+    seats: tuple[Seat, ...]
+    rules: Rules
+    at_ns: int = 0
+
+
+@dataclass(frozen=True)
+class PileFound:
+    """A pile that was there before the watching began. Its cards score for nobody."""
+
+    pile: int
+    top: Card
+
+
+@dataclass(frozen=True)
+class Landing:
+    """A card touched a pile. A higher `revision` of the same `play` replaces it.
+
+    `at` is the card's centre in pixels. `over` is the play that it was seen to lie on.
+    """
+
+    play: int
+    card: Card
+    player: str | None
+    pile: int
+    window: Window
+    at: tuple[int, int] = (0, 0)
+    over: int | None = None
+    doubts: tuple[Doubt, ...] = ()
+    revision: int = 0
+
+
+@dataclass(frozen=True)
+class TakenBack:
+    """A play's card had left its pile by `at_ns`."""
+
+    play: int
+    at_ns: int
+
+
+@dataclass(frozen=True)
+class Called:
+    """Play stopped. `player` is None when all agreed to stop, and `at_ns` when no card is late."""
+
+    player: str | None
+    at_ns: int | None
+
+
+@dataclass(frozen=True)
+class FalseCall:
+    """The player's call, if it stands, is withdrawn and play goes on."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The cards left in a player's Demon pile."""
+
+    player: str
+    left: int
+
+
+@dataclass(frozen=True)
+class Decided:
+    """The table's word on a play: it scores for `player`, or for nobody."""
+
+    play: int
+    player: str | None
+
+
+@dataclass(frozen=True)
+class CameraGap:
+    """Nothing was seen during `window`."""
+
+    window: Window
+
+
+Event = (
+    RoundStarted
+    | PileFound
+    | Landing
+    | TakenBack
+    | Called
+    | FalseCall
+    | Counted
+    | Decided
+    | CameraGap
+)

@@ -1,0 +1,66 @@
+"""Who sits where."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.errors import RefereeError
+
+MOST_PLAYERS = 8
+LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One deck and its score. `hours` are places on a clock face laid over the picture, 12 at the
+    top; a pair that shares a deck has two."""
+
+    name: str
+    hours: tuple[float, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> Seat:
+        name, _, hours = text.rpartition("=")
+        try:
+            if name.strip():
+                return cls(name.strip(), tuple(float(hour) for hour in hours.split(",")))
+        except ValueError:
+            pass
+        raise RefereeError(f"The seat {text!r} is not NAME=HOUR. Write one such as Ada=6.")
+
+
+def check_seats(seats: Sequence[Seat]) -> None:
+    if not 1 <= len(seats) <= MOST_PLAYERS:
+        raise RefereeError(
+            f"There are {len(seats)} seats, and a table has 1 to {MOST_PLAYERS}. "
+            "Give each player one, such as --seat Ada=6."
+        )
+    names: set[str] = set()
+    taken: dict[float, str] = {}
+    for seat in seats:
+        if not seat.name.strip() or len(seat.name) > LONGEST_NAME or not seat.name.isprintable():
+            raise RefereeError(
+                f"{seat.name!r} will not do as a name. Use 1 to {LONGEST_NAME} printable characters."
+            )
+        if seat.name in names:
+            raise RefereeError(f"Two seats are named {seat.name}. Give each its own name.")
+        names.add(seat.name)
+        if not seat.hours or not all(0 < hour <= 12 for hour in seat.hours):
+            raise RefereeError(
+                f"{seat.name}'s seat is not on the clock. "
+                "Use an hour from 1 to 12, with 12 at the top of the picture."
+            )
+        for hour in seat.hours:
+            if hour in taken:
+                raise RefereeError(
+                    f"{taken[hour]} and {seat.name} both have the seat at {hour:g} o'clock. "
+                    "Give each a different hour."
+                )
+            taken[hour] = seat.name
+
+
+def check_seated(player: str, seats: Sequence[Seat]) -> None:
+    names = [seat.name for seat in seats]
+    if player not in names:
+        raise RefereeError(f"{player!r} has no seat. The players are {', '.join(names)}.")

@@ -1,0 +1,1 @@
+"""The event log, kept in SQLite."""
