@@ -1,0 +1,1 @@
+"""Generators of training pictures and of filmed rounds."""

@@ -1,0 +1,228 @@
+"""Plays a round and writes down every reach into the centre. Units are seconds and card lengths."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from numpy.typing import NDArray
+
+from datasets.chance import Rng, pick
+from datasets.patience import Patience
+from referee.game.cards import ACE, KING, Card
+
+TOO_LATE_TO_STOP_S = 0.45
+"""A player who is beaten by more than this pulls back without touching the pile."""
+
+
+@dataclass(frozen=True)
+class Manner:
+    """`think_s` is the time between a player's moves. The rest are chances."""
+
+    think_s: float = 0.6
+    race: float = 0.15
+    misplay: float = 0.015
+    feint: float = 0.02
+    nudge: float = 0.01
+
+
+@dataclass(eq=False)
+class Laid:
+    """A card on a pile. It touches at `at`, slides by `slide`, and may be moved again by `shoves`."""
+
+    card: Card
+    player: int
+    pile: int
+    touch_s: float
+    at: NDArray[Any]
+    angle: float
+    slide: NDArray[Any]
+    ruling: str = "stands"
+    race_gap_s: float | None = None
+    lifted_s: float = math.inf
+    turned_s: float = math.inf
+    shoves: list[tuple[float, NDArray[Any]]] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Reach:
+    """A hand goes out, stays at `to` from `arrive_s` to `leave_s`, and comes home."""
+
+    player: int
+    start_s: float
+    arrive_s: float
+    leave_s: float
+    end_s: float
+    to: NDArray[Any]
+    seed: int
+    brings: Laid | None = None
+    takes: Laid | None = None
+    touches: bool = True
+
+
+@dataclass(eq=False)
+class _Pile:
+    number: int
+    at: NDArray[Any]
+    cards: list[Laid] = field(default_factory=list)
+    closed_until_s: float = 0
+
+    @property
+    def winner(self) -> Laid | None:
+        return next((laid for laid in reversed(self.cards) if laid.ruling == "stands"), None)
+
+
+class Round:
+    """Making one plays it. `half_size` is the reach of the centre, across and down."""
+
+    def __init__(
+        self, rng: Rng, players: int, seconds: float, half_size: NDArray[Any], manner: Manner
+    ) -> None:
+        self.laid: list[Laid] = []
+        self.reaches: list[Reach] = []
+        self._rng, self._manner, self._half_size = rng, manner, half_size
+        self._hands = [Patience(rng) for _ in range(players)]
+        self._free_s = [0.0] * players
+        self._piles: list[_Pile] = []
+        self._agenda: list[tuple[float, int, Callable[[], None]]] = []
+        self._order, self._now, self._last_start_s = itertools.count(), 0.0, seconds - 2.5
+        for player in range(players):
+            self._later(rng.uniform(0.7, 2), partial(self._think, player))
+        while self._agenda:
+            self._now, _, act = heapq.heappop(self._agenda)
+            act()
+
+    def _later(self, time_s: float, act: Callable[[], None]) -> None:
+        heapq.heappush(self._agenda, (time_s, next(self._order), act))
+
+    def _think(self, player: int) -> None:
+        if self._now > self._last_start_s:
+            return
+        if self._now >= self._free_s[player]:
+            self._move(player)
+        pause_s = self._manner.think_s * self._rng.uniform(0.5, 1.5)
+        self._later(max(self._now, self._free_s[player]) + pause_s, partial(self._think, player))
+
+    def _move(self, player: int) -> None:
+        rng, manner, hand = self._rng, self._manner, self._hands[player]
+        piles = [p for p in self._piles if p.winner and p.closed_until_s < self._now]
+        for source in hand.offers():
+            card = source[-1]
+            fits = [p for p in piles if p.winner and card.follows(p.winner.card)]
+            if pile := (self._new_pile() if card.rank == ACE else pick(rng, fits or [None])):
+                self._play(player, source, pile, self._now)
+                return self._tempt_a_rival(card, pile)
+        luck = rng.random()
+        quiet = [p for p in piles if self._is_quiet(p)]
+        if not quiet or not hand.waste or luck > manner.misplay + manner.feint + manner.nudge:
+            return hand.busy_hands()
+        pile = pick(rng, quiet)
+        if luck < manner.nudge:
+            reach, shove = self._reach(player, self._now, pile.at), rng.normal(0, 0.1, 2)
+            pile.at, pile.closed_until_s = pile.at + shove, reach.end_s
+            for laid in pile.cards:
+                laid.shoves.append((reach.arrive_s, shove))
+        elif hand.waste[-1].rank != ACE:
+            reach = self._play(player, hand.waste, pile, self._now)
+            reach.touches = luck < manner.nudge + manner.misplay
+            pile.closed_until_s = math.inf if reach.touches else reach.end_s
+        return None
+
+    def _is_quiet(self, pile: _Pile) -> bool:
+        recent = (r for r in self.reaches if r.end_s > self._now - 2)
+        return all(math.dist(r.to, pile.at) > 0.6 for r in recent)
+
+    def _new_pile(self) -> _Pile | None:
+        for _ in range(60):
+            at = self._rng.uniform(-1, 1, 2) * self._half_size
+            if all(math.dist(at, pile.at) > 1.25 for pile in self._piles):
+                self._piles.append(_Pile(len(self._piles) + 1, at))
+                return self._piles[-1]
+        return None
+
+    def _tempt_a_rival(self, card: Card, pile: _Pile) -> None:
+        if card.rank == ACE or self._rng.random() > self._manner.race:
+            return
+        for rival in self._rng.permutation(len(self._hands)).tolist():
+            hand = self._hands[rival]
+            if self._free_s[rival] <= self._now and hand.turn_up(card):
+                self._play(rival, hand.waste, pile, self._now + self._rng.uniform(0, 0.45))
+                return
+
+    def _reach(self, player: int, start_s: float, to: NDArray[Any]) -> Reach:
+        rng = self._rng
+        arrive_s = start_s + rng.uniform(0.38, 0.7)
+        leave_s = arrive_s + rng.uniform(0.1, 0.35)
+        end_s = leave_s + rng.uniform(0.3, 0.55)
+        self._free_s[player] = max(end_s, self._free_s[player])
+        self.reaches.append(
+            Reach(player, start_s, arrive_s, leave_s, end_s, to, int(rng.integers(1e9)))
+        )
+        return self.reaches[-1]
+
+    def _play(self, player: int, source: list[Card], pile: _Pile, start_s: float) -> Reach:
+        rng = self._rng
+        reach = self._reach(player, start_s, pile.at + rng.normal(0, 0.07, 2))
+        slide = rng.normal(0, pick(rng, (0.005, 0.02, 0.06)), 2)
+        angle = pile.number * 2.1 + rng.normal(0, 0.3)
+        reach.brings = Laid(
+            source.pop(), player, pile.number, reach.arrive_s, reach.to, angle, slide
+        )
+        self._later(reach.arrive_s, partial(self._land, reach, reach.brings, pile))
+        return reach
+
+    def _land(self, reach: Reach, laid: Laid, pile: _Pile) -> None:
+        rng, winner = self._rng, pile.winner
+        if winner and not laid.card.follows(winner.card):
+            gap_s = self._now - winner.touch_s
+            laid.ruling = "beaten" if laid.card == winner.card and gap_s < 2 else "illegal"
+            if pile.closed_until_s < math.inf and (
+                gap_s > TOO_LATE_TO_STOP_S or laid.ruling == "illegal"
+            ):
+                reach.touches = False
+            if reach.touches and laid.ruling == "beaten":
+                laid.race_gap_s, winner.race_gap_s = gap_s, winner.race_gap_s or gap_s
+        if not reach.touches:
+            reach.takes = laid
+            self._hands[laid.player].waste.append(laid.card)
+            return
+        self.laid.append(laid)
+        pile.cards.append(laid)
+        if laid.ruling == "stands":
+            if laid.card.rank == KING:
+                self._later(self._now + 3, partial(self._turn_over, laid.player, pile))
+        elif laid.ruling == "beaten" and rng.random() < 0.25:
+            self._lift(reach, laid, pile)
+        elif laid.ruling == "illegal" or rng.random() < 0.8:
+            fetcher = winner.player if winner and rng.random() < 0.2 else laid.player
+            self._later(
+                reach.end_s + rng.uniform(0.1, 1), partial(self._fetch, fetcher, laid, pile)
+            )
+
+    def _fetch(self, player: int, laid: Laid, pile: _Pile) -> None:
+        coming = (r for r in self.reaches if r.arrive_s > self._now and r.brings)
+        if pile.cards[-1] is not laid or any(
+            r.brings and r.brings.pile == pile.number for r in coming
+        ):
+            return
+        if self._free_s[player] > self._now:
+            self._later(self._free_s[player], partial(self._fetch, player, laid, pile))
+        else:
+            self._lift(self._reach(player, self._now, laid.at + laid.slide), laid, pile)
+
+    def _lift(self, reach: Reach, laid: Laid, pile: _Pile) -> None:
+        reach.takes, laid.lifted_s, pile.closed_until_s = laid, reach.leave_s, reach.leave_s
+        pile.cards.remove(laid)
+        self._hands[laid.player].waste.append(laid.card)
+
+    def _turn_over(self, player: int, pile: _Pile) -> None:
+        if self._free_s[player] <= self._now <= self._last_start_s:
+            reach = self._reach(player, self._now, pile.at)
+            pile.closed_until_s = math.inf
+            for laid in pile.cards:
+                laid.turned_s = reach.arrive_s

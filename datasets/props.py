@@ -1,0 +1,54 @@
+"""Everything that a training picture is made from, prepared once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from datasets.artwork import HELD_OUT, Deck, load_backs, load_decks
+from datasets.chance import Rng, pick
+from datasets.drawn import draw_back, draw_deck
+from datasets.hands import Look, draw_arm, draw_hand
+from datasets.surfaces import SURFACES, draw_thing, load_photos
+from referee.vision.geometry import Picture
+from referee.vision.layout import COURT_LETTERS
+
+SURFACE_PX = 384
+ARTWORK_WEIGHT = 6
+"""How many times likelier a loaded design is than a drawn one."""
+
+
+@dataclass(frozen=True)
+class Props:
+    decks: list[Deck]
+    backs: list[Picture]
+    surfaces: list[Picture]
+    things: list[Picture]
+    limbs: list[tuple[Look, Picture, Picture]]
+
+    @classmethod
+    def gather(
+        cls, rng: Rng, artwork: Path | None, photos: Path | None, count: int, held_out: bool = False
+    ) -> Props:
+        """`count` drawn decks, and other props in proportion. `held_out`: the validation decks."""
+        loaded = load_decks(artwork) if artwork else []
+        loaded = [deck for deck in loaded if (deck.name in HELD_OUT) == held_out]
+        languages = ["english"] * 22 + list(COURT_LETTERS)
+        drawn = 0 if held_out and loaded else count
+        decks = [draw_deck(rng, loaded, pick(rng, languages)) for _ in range(drawn)]
+        backs = [draw_back(rng) for _ in range(count)] + (
+            load_backs(artwork) * 3 if artwork else []
+        )
+        surfaces = [pick(rng, SURFACES)(rng, (SURFACE_PX, SURFACE_PX)) for _ in range(3 * count)]
+        surfaces += load_photos(photos, SURFACE_PX) if photos else []
+        looks = [Look.random(rng) for _ in range(count)]
+        return cls(
+            decks + loaded * ARTWORK_WEIGHT,
+            backs,
+            surfaces,
+            [draw_thing(rng, surfaces) for _ in range(3 * count)],
+            [
+                (k, draw_hand(k, rng.random(), rng.random(), k.seed % 2 == 0), draw_arm(k))
+                for k in looks
+            ],
+        )

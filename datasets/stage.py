@@ -1,0 +1,142 @@
+"""Draws a played round at any instant."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from datasets.artwork import Deck
+from datasets.canvas import CARD_WIDTH, Canvas, Shadow, cut_out, place
+from datasets.chance import heading
+from datasets.hands import Look, draw_arm, draw_hand, limb_places
+from datasets.play import Laid, Reach, Round
+from referee.vision.geometry import Picture, Quad
+
+SLIDE_S = 0.12
+SHUTTER_S = 0.012
+GROWTH = 0.14
+"""How much larger a card looks at the top of its arc."""
+_draw_hand = lru_cache(maxsize=256)(draw_hand)
+_draw_arm = lru_cache(maxsize=16)(draw_arm)
+
+
+@dataclass(frozen=True)
+class Player:
+    """`home` is where their hand rests, out of the picture, and `shoulder` lies behind it."""
+
+    look: Look
+    deck: Deck
+    back: Picture
+    home: NDArray[Any]
+    shoulder: NDArray[Any]
+
+
+def _progress(time_s: float, start_s: float, end_s: float) -> float:
+    return min(1.0, max(0.0, (time_s - start_s) / (end_s - start_s)))
+
+
+def _eased(share: float) -> float:
+    """The smoothest start and stop, which is close to how people reach."""
+    return share**3 * (10 - 15 * share + 6 * share**2)
+
+
+def resting_place(laid: Laid, time_s: float) -> NDArray[Any]:
+    moves = [(laid.touch_s, laid.slide), *laid.shoves]
+    return sum(
+        (by * (1 - (1 - _progress(time_s, t, t + SLIDE_S)) ** 2) for t, by in moves), laid.at
+    )
+
+
+def _carried(reach: Reach, home: NDArray[Any], time_s: float) -> tuple[NDArray[Any], float]:
+    """Where the hand's card is, or would be, and its height from 0 to 1."""
+    rng = np.random.default_rng(reach.seed)
+    swerve, softness = rng.normal(0, 0.35, 2), rng.uniform(0.8, 1)
+    hover = 0 if reach.touches else 0.5
+    there = resting_place(reach.brings, time_s) if reach.brings else reach.to
+    if time_s <= reach.leave_s:
+        share = _progress(time_s, reach.start_s, reach.arrive_s)
+        # Below 1, `softness` has the card meet the pile while it is still moving.
+        away = 1 - _eased(share * softness) / _eased(softness)
+    else:
+        away = _eased(_progress(time_s, reach.leave_s, reach.end_s))
+    wobble = heading(time_s * 9 + reach.seed) * 0.08 * hover
+    at = there + (home - there) * away + swerve * math.sin(math.pi * away) + wobble
+    return at, max(hover, min(1, 2 * math.sqrt(away)))
+
+
+class Stage:
+    def __init__(
+        self, table: Canvas, players: list[Player], played: Round, sun: NDArray[Any]
+    ) -> None:
+        self._table, self._players, self._round, self._sun = table, players, played, sun
+        self._still: tuple[list[Laid], Picture] = [], table.picture
+
+    def draw(self, time_s: float) -> Picture:
+        lying = [laid for laid in self._round.laid if laid.touch_s <= time_s < laid.lifted_s]
+        canvas = self._with_still_cards(lying, time_s)
+        reaches = [r for r in self._round.reaches if r.start_s <= time_s <= r.end_s]
+        for reach in sorted(reaches, key=lambda reach: reach.arrive_s):
+            self._draw_reach(canvas, reach, time_s)
+        return canvas.picture
+
+    def _with_still_cards(self, lying: list[Laid], time_s: float) -> Canvas:
+        """Draws again only the cards from the first one that has changed."""
+
+        def stirs(laid: Laid) -> bool:
+            moves = (laid.touch_s, laid.turned_s, *(t for t, _ in laid.shoves))
+            return any(0 <= time_s - t < SLIDE_S + 0.1 for t in moves)
+
+        drawn, picture = self._still
+        if drawn != lying[: len(drawn)] or any(map(stirs, drawn)):
+            drawn, picture = [], self._table.picture
+        canvas = Canvas(picture.copy(), self._table.view)
+        for index, laid in enumerate(lying[len(drawn) :], len(drawn)):
+            where = place(resting_place(laid, time_s), laid.angle)
+            canvas.lay(
+                self._sprite(laid, time_s >= laid.turned_s), where, self._shadow(0.008, 0.45)
+            )
+            if not any(map(stirs, lying[: index + 1])):
+                self._still = lying[: index + 1], canvas.picture.copy()
+        return canvas
+
+    def _sprite(self, laid: Laid, face_down: bool) -> Picture:
+        owner = self._players[laid.player]
+        return cut_out(owner.back if face_down else owner.deck.faces[laid.card], (0.92, 0.95, 0.96))
+
+    def _shadow(self, height: float, depth: float) -> Shadow:
+        x, y = self._sun * height
+        return Shadow((x, y), height * 0.6, depth)
+
+    def _draw_reach(self, canvas: Canvas, reach: Reach, time_s: float) -> None:
+        player, rng = self._players[reach.player], np.random.default_rng(reach.seed + 1)
+        at, height = _carried(reach, player.home, time_s)
+        moved = at - _carried(reach, player.home, time_s - SHUTTER_S)[0]
+        twist, flips = rng.normal(0, 0.5), rng.random() < 0.3
+        coming = time_s < reach.arrive_s
+        held = reach.brings if coming else reach.takes
+        if held and (coming or not reach.touches or time_s >= reach.leave_s):
+            turned = _progress(time_s, reach.start_s, reach.arrive_s - 0.15) if flips else 1
+            width = CARD_WIDTH * max(0.1, abs(math.cos(math.pi * turned)))
+            size = 1 + GROWTH * height
+            where = place(at, held.angle + twist * height**2, width * size, size)
+            shadow = self._shadow(0.008 + 0.25 * height, 0.35)
+            canvas.lay(self._sprite(held, turned < 0.5), where, shadow, moved=moved)
+        left = rng.random() < 0.25
+        facing = math.atan2(*(-player.home)[::-1])
+        shoulder = player.shoulder + heading(facing + math.pi / 2) * (-1.1 if left else 1.1)
+        arm = math.atan2(*(at - shoulder)[::-1])
+        pointing = arm + rng.normal(0, 0.12) + rng.normal(0, 0.15) * height
+        tips = at - heading(pointing) * rng.uniform(-0.05, 0.28) + rng.normal(0, 0.05, 2)
+        places: tuple[Quad, Quad] = limb_places(player.look, tips, pointing, arm)
+        curl = round(rng.uniform(0.2, 0.5) + 0.3 * height, 1)
+        sprites = (
+            _draw_hand(player.look, curl, round(rng.random(), 1), left, 130),
+            _draw_arm(player.look),
+        )
+        for sprite, where in zip(sprites, places, strict=True):
+            canvas.lay(sprite, where, self._shadow(0.06 + 0.2 * height, 0.3), moved=moved)

@@ -1,0 +1,259 @@
+"""Training pictures: scenes for the finder and straightened crops for the reader."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from datasets import lens
+from datasets.artwork import glyph
+from datasets.canvas import Canvas, Shadow, camera, cut_out, place
+from datasets.chance import Rng, heading, log_uniform, pick
+from datasets.hands import limb_places
+from datasets.props import Props
+from referee.game.cards import DECK, JACK, Card, Suit
+from referee.vision.geometry import Picture, Quad, homography, is_sound, project
+from referee.vision.layout import CROP_CARD, CROP_SIZE, FINDER_CARD_PX, GLYPHS, Kind
+
+SCENE_PX = 160
+OTHER = 255
+"""The layer of everything that lies over a card without being one."""
+MOST_BURIED = 0.3
+"""A card with more than this under other cards is not one to find."""
+LEAST_SHOWN = 0.36
+UNSET = -1
+_COURT_HEAVY = DECK + tuple(card for card in DECK if card.rank >= JACK)
+
+
+@dataclass(frozen=True)
+class Scene:
+    picture: Picture
+    cards: list[Quad]
+
+
+@dataclass(frozen=True)
+class Crop:
+    """`glyph` and `suit` are indices or UNSET. `buried` and `masked` are the shares of the card
+    under other cards and under anything else. `corners` is None where there is no card."""
+
+    picture: Picture
+    kind: Kind
+    glyph: int = UNSET
+    suit: int = UNSET
+    corners: Quad | None = None
+    buried: float = 0
+    masked: float = 0
+
+
+class _Dealer:
+    """Lays cards, things and hands on one table, under one light."""
+
+    def __init__(self, rng: Rng, props: Props, size: tuple[int, int], view: NDArray[Any]) -> None:
+        self.rng, self.props = rng, props
+        side = log_uniform(rng, 2.5, 8)
+        where = place(rng.uniform(-side, side, 2) / 3, rng.uniform(0, 7), side, side)
+        self.canvas = Canvas.covered(pick(rng, props.surfaces), where, size, view)
+        self.deck, self.one_deck = pick(rng, props.decks), rng.random() < 0.5
+        self.suit = pick(rng, list(Suit)) if rng.random() < 0.5 else None
+        self.width = rng.uniform(0.63, 0.73)
+        self.stock = rng.uniform(0.86, 1) - rng.uniform(0, (0.07, 0.03, 0.03))
+        self.sun = heading(rng.uniform(0, 7))
+        self.edge = rng.uniform(0.1, 0.65)
+        self.laid: list[Quad] = []
+
+    def _shadow(self, height: float, depth: float) -> Shadow:
+        x, y = self.sun * height
+        return Shadow((x, y), height * self.rng.uniform(0.3, 1), depth)
+
+    def card(self, where: Quad, art: Picture | None = None, moved: Any = (0, 0)) -> int:
+        """Lays a card, any card if no art is given, and returns its layer."""
+        rng = self.rng
+        if art is None:
+            deck, card = (
+                self.deck if self.one_deck else pick(rng, self.props.decks),
+                pick(rng, DECK),
+            )
+            art = deck.faces[Card(card.rank, self.suit or card.suit)]
+            art = pick(rng, self.props.backs) if rng.random() < 0.08 else art
+        if rng.random() < 0.4:
+            x, y = rng.integers(0, 9, 2).tolist()
+            art = cv2.copyMakeBorder(
+                art, y, y, x, x, cv2.BORDER_CONSTANT, value=art[140, 1].tolist()
+            )
+        stock = self.stock * rng.uniform(0.97, 1.02) - (
+            0 if self.one_deck else rng.uniform(0, 0.03, 3)
+        )
+        shadow = self._shadow(log_uniform(rng, 0.002, 0.02), self.edge * rng.uniform(0.7, 1.2))
+        if np.any(moved) and rng.random() < 0.5:
+            shadow = self._shadow(rng.uniform(0.02, 0.15), self.edge * 0.7)
+        self.laid.append(where)
+        self.canvas.lay(cut_out(art, tuple(stock)), where, shadow, len(self.laid), moved)
+        return len(self.laid)
+
+    def heap(self, at: NDArray[Any], angle: float, count: int) -> None:
+        """A pile, tidy or not, or a fan, that ends beside `at`."""
+        rng, mess = self.rng, log_uniform(self.rng, 0.03, 0.35)
+        step = heading(rng.uniform(0, 7)) * rng.uniform(0.12, 0.5) * (rng.random() < 0.3)
+        for below in range(count, 0, -1):
+            spot = at + step * below + rng.normal(0, mess * 0.7, 2)
+            self.card(place(spot, angle + rng.normal(0, mess * 2.5), self.width))
+
+    def thing(self, at: NDArray[Any], angle: float, size: tuple[float, float]) -> None:
+        rng = self.rng
+        art = pick(rng, self.props.things if rng.random() < 0.7 else self.props.surfaces)
+        sprite = cut_out(art, radius=pick(rng, (1, 1, 11, 30, 99)))
+        self.canvas.lay(sprite, place(at, angle, *size), self._shadow(0.03, self.edge), OTHER)
+
+    def clutter(self, at: NDArray[Any]) -> None:
+        size = log_uniform(self.rng, 0.3, 4)
+        self.thing(at, self.rng.uniform(0, 7), (size * self.rng.uniform(0.2, 1), size))
+
+    def hand(self, tips: NDArray[Any], pointing: float) -> None:
+        look, hand, arm = pick(self.rng, self.props.limbs)
+        hand_at, arm_at = limb_places(look, tips, pointing, pointing + self.rng.normal(0, 0.15))
+        shadow = self._shadow(self.rng.uniform(0.03, 0.2), self.rng.uniform(0.1, 0.5))
+        for sprite, where in ((hand, hand_at), (arm, arm_at)):
+            if is_sound(project(where, self.canvas.view)):
+                self.canvas.lay(sprite, where, shadow, OTHER)
+
+    def hold(self, at: NDArray[Any]) -> None:
+        pointing = self.rng.uniform(0, 7)
+        tips = at + self.rng.normal(0, 0.12, 2) - heading(pointing) * self.rng.uniform(-0.2, 0.35)
+        self.hand(tips, pointing)
+
+    def carried(self) -> NDArray[Any]:
+        """How far a card in a hand moves while the shutter is open."""
+        return heading(self.rng.uniform(0, 7)) * log_uniform(self.rng, 0.005, 0.12)
+
+    def shown(self, layer: int) -> float:
+        return float((self.canvas.layers_over(self.laid[layer - 1]) == layer).mean())
+
+    def buried(self, layer: int) -> float:
+        """The share of a card under other cards. Ask before anything else is laid over them."""
+        over = self.canvas.layers_over(self.laid[layer - 1])
+        return float(((over > layer) & (over != OTHER)).mean())
+
+
+def scene(rng: Rng, props: Props) -> Scene:
+    """A patch of table with its uncovered cards' corners."""
+    too_large = rng.random() < 0.05
+    card_px = log_uniform(rng, 210, 500) if too_large else log_uniform(rng, *FINDER_CARD_PX)
+    span = SCENE_PX / card_px / 2
+    tilt = math.radians(rng.uniform(0, 25) if rng.random() < 0.5 else rng.uniform(20, 55))
+    size = SCENE_PX, SCENE_PX
+    view = camera(size, card_px, tilt, rng.uniform(0, 7), max(3, span * 3) * log_uniform(rng, 1, 3))
+    dealer = _Dealer(rng, props, size, view)
+    for _ in range(pick(rng, (0, 0, 0, 1, 1, 2, 3))):
+        dealer.clutter(rng.uniform(-span, span, 2) * 1.2)
+    if rng.random() < 0.2:
+        _deal_rows(dealer, span)
+    else:
+        for _ in range(int(rng.integers(1, 2.5 + 2 * span**2))):
+            at, angle = rng.uniform(-span, span, 2) * 0.8, rng.uniform(0, 7)
+            dealer.heap(at, angle, pick(rng, (0, 0, 0, 1, 2, 3, 5)))
+            dealer.card(place(at, angle, dealer.width))
+    held = rng.random() < 0.3
+    if held:
+        at = pick(rng, dealer.laid).mean(0) + rng.normal(0, 0.15, 2)
+        dealer.card(place(at, rng.uniform(0, 7), dealer.width), moved=dealer.carried())
+    layers = [n for n in range(1, len(dealer.laid) + 1) if dealer.buried(n) <= MOST_BURIED]
+    if held:
+        dealer.hold(at)
+    if rng.random() < 0.1:
+        dealer.clutter(rng.uniform(-span, span, 2) * 1.3)
+    if rng.random() < 0.25:
+        dealer.hold(pick(rng, dealer.laid).mean(0) + rng.normal(0, 0.3, 2))
+    shown = [] if too_large else [n for n in layers if dealer.shown(n) >= LEAST_SHOWN]
+    cards = [project(dealer.laid[layer - 1], view) for layer in shown]
+    picture = lens.light(rng, dealer.canvas.picture)
+    return Scene(lens.capture(rng, picture, pick(rng, (1, 1, 1, 0.75))), cards)
+
+
+def _deal_rows(dealer: _Dealer, span: float) -> None:
+    rng = dealer.rng
+    angle, gap, origin = rng.uniform(0, 7), rng.uniform(-0.06, 0.3), rng.uniform(-0.5, 0.5, 2)
+    across, down = (
+        heading(angle) * (dealer.width + gap),
+        heading(angle + math.pi / 2) * (1.05 + gap),
+    )
+    for row in range(pick(rng, (1, 2))):
+        for column in range(-2, 3):
+            at = origin + across * column + down * (row - 0.4) + rng.normal(0, 0.025, 2)
+            if np.abs(at).max() < span + 0.4 or column == 0:
+                dealer.card(place(at, angle + rng.normal(0, 0.06), dealer.width))
+
+
+def _misplaced(rng: Rng, error: float) -> Quad:
+    """The card's corners in a crop cut by a finder that is off by about `error` card lengths."""
+    middle = CROP_CARD.mean(0)
+    while True:
+        turn = rng.normal(0, error * 1.5)
+        warp = np.array([[1, turn], [-turn, 1]]) + rng.normal(0, error, (2, 2))
+        shift = (rng.normal(0, 0.6, 2) + rng.normal(0, 0.5, (4, 2))) * error * 120
+        if is_sound(corners := (CROP_CARD - middle) @ warp + middle + shift):
+            return np.asarray(corners)
+
+
+def crop(rng: Rng, props: Props) -> Crop:
+    """What the reader is shown for one find, right or wrong."""
+    kind = Kind(int(rng.choice(len(Kind), p=(0.79, 0.04, 0.09, 0.04, 0.04))))
+    corners = _misplaced(rng, log_uniform(rng, 0.006, 0.075))
+    turns = pick(rng, (0, 2)) + (kind is Kind.SIDEWAYS)
+    here, where = np.zeros(2), place(np.zeros(2), 0)
+    dealer = _Dealer(rng, props, CROP_SIZE, homography(np.roll(where, turns, axis=0), corners))
+    detail = min(1.0, log_uniform(rng, 0.4, 2))
+    if rng.random() < 0.15:
+        dealer.clutter(rng.normal(0, 0.8, 2))
+    if kind is Kind.NOTHING:
+        _lay_no_card(dealer)
+        return Crop(lens.capture(rng, lens.light(rng, dealer.canvas.picture), detail), kind)
+    dealer.heap(here, 0, pick(rng, (0, 0, 1, 2, 3)))
+    card = pick(rng, _COURT_HEAVY)
+    art = pick(rng, props.backs) if kind is Kind.BACK else dealer.deck.faces[card]
+    art, held = cv2.flip(art, 1) if kind is Kind.MIRRORED else art, rng.random() < 0.25
+    layer = dealer.card(where, art, dealer.carried() * (held and rng.random() < 0.4))
+    for _ in range(pick(rng, (0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2))):
+        at = heading(rng.uniform(0, 7)) * rng.uniform(0.2, 0.95)
+        dealer.card(place(at, rng.normal(0, pick(rng, (0.15, 1)))))
+    buried = dealer.buried(layer)
+    if held:
+        dealer.hold(here)
+    elif rng.random() < 0.05:
+        dealer.thing(
+            heading(rng.uniform(0, 7)) * rng.uniform(0.7, 1.1), rng.uniform(0, 7), (1, 1.4)
+        )
+    masked = max(0, 1 - buried - dealer.shown(layer))
+    picture = dealer.canvas.picture
+    picture = lens.bend(rng, picture, rng.uniform(0, 1.3)) if rng.random() < 0.3 else picture
+    picture = lens.capture(rng, lens.light(rng, picture), detail)
+    if buried + masked > 0.75:
+        return Crop(picture, Kind.NOTHING)
+    if kind is not Kind.FACE or buried > 0.45:
+        return Crop(picture, kind, UNSET, UNSET, corners, buried, masked)
+    index = GLYPHS.index(glyph(card, dealer.deck.language))
+    return Crop(picture, kind, index, list(Suit).index(card.suit), corners, buried, masked)
+
+
+def _lay_no_card(dealer: _Dealer) -> None:
+    """A wrong find: a thing, part of a card, a gap between cards, a hand or the bare table."""
+    rng, luck = dealer.rng, dealer.rng.random()
+    if luck < 0.35:
+        dealer.thing(np.zeros(2), 0, (dealer.width, 1))
+    elif luck < 0.6:
+        zoom = rng.uniform(1.8, 5)
+        at = rng.uniform(-0.25, 0.25, 2) * zoom
+        dealer.card(place(at, rng.normal(0, pick(rng, (0.1, 2))), dealer.width * zoom, zoom))
+    elif luck < 0.8:
+        zoom, angle = rng.uniform(0.3, 0.6), rng.uniform(0, 7)
+        for _ in range(int(rng.integers(1, 6))):
+            dealer.card(
+                place(rng.normal(0, 0.3, 2), angle + rng.normal(), dealer.width * zoom, zoom)
+            )
+    elif luck < 0.92:
+        pointing = rng.uniform(0, 7)
+        dealer.hand(heading(pointing) * rng.uniform(0.3, 3), pointing)

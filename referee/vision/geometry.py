@@ -1,0 +1,60 @@
+"""Pictures and four-cornered outlines."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[Any]
+"""uint8 pixels, shaped (height, width, 3), blue first."""
+
+Quad = NDArray[Any]
+"""Four corners, shaped (4, 2), clockwise on the screen. Pixel centres are whole numbers."""
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> Quad:
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
+
+
+def homography(source: Quad, target: Quad) -> NDArray[Any]:
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def project(points: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
+    """Points shaped (n, 2), moved by a 3x3 matrix."""
+    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0]
+
+
+def area(quad: Quad) -> float:
+    return cv2.contourArea(quad.astype(np.float32))
+
+
+def length(quad: Quad) -> float:
+    """The mean of the longer pair of opposite sides."""
+    sides = np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1)
+    return float(max(sides[0] + sides[2], sides[1] + sides[3]) / 2)
+
+
+def is_sound(quad: Quad) -> bool:
+    """Whether the corners are convex and clockwise, as a card's always are."""
+    edges = np.roll(quad, -1, axis=0) - quad
+    after = np.roll(edges, -1, axis=0)
+    return bool((edges[:, 0] * after[:, 1] - edges[:, 1] * after[:, 0] > 1).all())
+
+
+def shared_area(a: Quad, b: Quad) -> float:
+    return float(cv2.intersectConvexConvex(a.astype(np.float32), b.astype(np.float32))[0])
+
+
+def overlap(a: Quad, b: Quad) -> float:
+    """Intersection over union."""
+    shared = shared_area(a, b)
+    return shared / max(area(a) + area(b) - shared, 1.0)
+
+
+def contains(polygon: NDArray[Any], point: NDArray[Any]) -> bool:
+    at = float(point[0]), float(point[1])
+    return cv2.pointPolygonTest(polygon.astype(np.float32), at, False) >= 0

@@ -1,0 +1,29 @@
+"""What the two models take and give. Training and reading share these numbers."""
+
+from enum import IntEnum
+
+from referee.vision.geometry import rectangle
+
+FINDER_STRIDE = 32
+"""The finder's input sides are multiples of this."""
+FINDER_CARD_PX = (34, 104)
+"""The lengths of card that the finder was trained on."""
+
+CROP_SIZE = (112, 144)
+"""Width and height of the reader's input."""
+CROP_CARD = rectangle(11.5, 11.5, 99.5, 131.5)
+"""Where the card lies in it. The margin shows the card's edges and what lies over them."""
+
+GLYPHS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "V", "D", "R", "B", "H")
+"""The reader names the printed index, not the rank: a V is a French Jack but a Dutch Queen."""
+COURT_LETTERS = {"english": "JQK", "french": "VDR", "german": "BDK", "dutch": "BVH"}
+
+
+class Kind(IntEnum):
+    """What a crop shows."""
+
+    FACE = 0
+    BACK = 1
+    NOTHING = 2
+    SIDEWAYS = 3
+    MIRRORED = 4

@@ -1,0 +1,29 @@
+"""Drawing sightings on their picture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from referee.vision.geometry import Picture
+from referee.vision.sighting import Sighting
+
+_NAMED, _UNNAMED = (80, 220, 60), (0, 180, 255)
+
+
+def outlined(picture: Picture, sightings: Iterable[Sighting]) -> Picture:
+    drawn = picture.copy()
+    unit = max(1.0, max(picture.shape[:2]) / 700)
+    for sighting in sightings:
+        name = sighting.name or "?"
+        colour = _UNNAMED if name == "?" else _NAMED
+        corners = sighting.corners.round().astype(np.int32)
+        cv2.polylines(drawn, [corners], True, colour, round(2 * unit), cv2.LINE_AA)
+        font = cv2.FONT_HERSHEY_SIMPLEX, 0.7 * unit
+        (width, height), _ = cv2.getTextSize(name, *font, round(2 * unit))
+        x, y = int(sighting.centre[0] - width / 2), int(corners[:, 1].min() + height)
+        cv2.rectangle(drawn, (x - 4, y - height - 4), (x + width + 4, y + 4), colour, -1)
+        cv2.putText(drawn, name, (x, y), *font, (0, 0, 0), round(2 * unit), cv2.LINE_AA)
+    return drawn

@@ -1,0 +1,98 @@
+"""Straightening a found card and reading it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.bundled import MODELS
+from referee.vision.geometry import Picture, Quad, homography, is_sound, length, project
+from referee.vision.layout import COURT_LETTERS, CROP_CARD, CROP_SIZE, GLYPHS, Kind
+from referee.vision.runtime import load
+from referee.vision.sighting import Sighting
+
+SETTLED_PX = 2.5
+"""Corners that move less than this in the crop are as good as they will get."""
+MOST_PASSES = 5
+
+
+def straighten(picture: Picture, corners: Quad) -> Picture:
+    """The reader's crop. A large card is sampled finely and averaged, or its thin lines would break."""
+    fine = int(np.clip(round(length(corners) / length(CROP_CARD) + 0.2), 1, 6))
+    onto = homography(corners, (CROP_CARD + 0.5) * fine - 0.5)
+    size = CROP_SIZE[0] * fine, CROP_SIZE[1] * fine
+    crop = cv2.warpPerspective(picture, onto, size, borderValue=(90, 90, 90))
+    return cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA) if fine > 1 else crop
+
+
+def _softmax(logits: NDArray[Any]) -> NDArray[Any]:
+    raised = np.exp(logits - logits.max())
+    return np.asarray(raised / raised.sum())
+
+
+@dataclass(frozen=True)
+class _Pass:
+    """One run of the model. `corners` are its correction of those that it was given."""
+
+    kind: NDArray[Any]
+    glyph: NDArray[Any]
+    suit: NDArray[Any]
+    hidden: NDArray[Any]
+    corners: Quad
+    moved_px: float
+
+
+class Reader:
+    def __init__(self, folder: Path = MODELS, language: str = "english") -> None:
+        self._session = load(folder / "reader.onnx")
+        self._ranks = [*range(10), *(GLYPHS.index(letter) for letter in COURT_LETTERS[language])]
+
+    def _run(self, picture: Picture, corners: Quad) -> _Pass:
+        outputs = ["kind", "glyph", "suit", "hidden", "shifts"]
+        results = self._session.run(outputs, {"pictures": straighten(picture, corners)[None]})
+        kind, glyph, suit, hidden, shifts = (result[0] for result in results)
+        corrected = project(CROP_CARD + shifts, homography(CROP_CARD, corners))
+        return _Pass(kind, glyph, suit, hidden, corrected, float(np.abs(shifts).max()))
+
+    def read(self, picture: Picture, corners: Quad, looks: int = 2) -> Sighting | None:
+        """What lies at about `corners`, or None if it is no card.
+
+        Each pass corrects the corners for the next, which sees the card the other way up. The
+        answer is the mean of the last `looks` passes.
+        """
+        sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
+        if sides[0] + sides[2] > sides[1] + sides[3]:
+            corners = np.roll(corners, 1, axis=0)
+        passes: list[_Pass] = []
+        mirrored, settled = False, 0
+        for _ in range(MOST_PASSES + looks):
+            # Taking the corners in the other order flips the crop.
+            order = [1, 0, 3, 2] if mirrored else [0, 1, 2, 3]
+            seen = self._run(picture, corners[order])
+            kind = Kind(int(seen.kind.argmax()))
+            if _softmax(seen.kind)[Kind.NOTHING] > 0.9 or not is_sound(seen.corners[order]):
+                return None
+            corners = np.roll(seen.corners[order], 1 if kind is Kind.SIDEWAYS else 2, axis=0)
+            if kind in (Kind.SIDEWAYS, Kind.MIRRORED):
+                mirrored ^= kind is Kind.MIRRORED
+                continue
+            passes.append(seen)
+            settled += seen.moved_px < SETTLED_PX * (3 - looks if looks < 2 else 1)
+            if settled >= looks or len(passes) > looks + 1:
+                break
+        return self._sighting(passes[-looks:], corners, mirrored) if passes else None
+
+    def _sighting(self, passes: list[_Pass], corners: Quad, mirrored: bool) -> Sighting | None:
+        kind = np.mean([_softmax(p.kind) for p in passes], axis=0)
+        if kind[Kind.NOTHING] > 0.5:
+            return None
+        ranks = _softmax(np.mean([p.glyph for p in passes], axis=0))[self._ranks]
+        suits = _softmax(np.mean([p.suit for p in passes], axis=0))
+        odds = np.outer(ranks, suits).ravel() * (kind[Kind.FACE] + kind[Kind.MIRRORED])
+        buried, masked = np.mean([p.hidden for p in passes], axis=0).tolist()
+        return Sighting(corners, odds, float(kind[Kind.BACK]), buried, masked, mirrored)

@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Trains the finder or the reader on generated pictures, on a GPU if there is one.
+
+Stop it at any time: the same command goes on from the last checkpoint. See docs/training.md.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import warnings
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path[0] = str(ROOT)
+
+STEPS = {"finder": 9000, "reader": 12000}
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("model", choices=STEPS)
+    add("--artwork", type=Path, help="a folder of card designs; without it, drawn decks alone")
+    add("--photos", type=Path, help="a folder of pictures with no cards in them, for tables")
+    add("--out", type=Path, help="where the checkpoint and model.onnx go (default: runs/MODEL)")
+    add("--steps", type=int, help=f"batches in all (default: {STEPS})")
+    add("--rate", type=float, default=0.004, help="the highest learning rate")
+    add("--decks", type=int, default=200, help="how many decks to draw")
+    add("--reuse", type=int, default=3, help="how often each picture is shown")
+    add("--workers", type=int, default=0, help="processes that draw pictures; use many with a GPU")
+    add("--threads", type=int, help="PyTorch's threads (default: every core)")
+    args = parser.parse_args()
+    for folder in (args.artwork, args.photos):
+        if folder and not folder.is_dir():
+            parser.error(f"{folder} is not a folder")
+    return args
+
+
+def main() -> None:
+    args = parse()
+    try:
+        import torch
+    except ImportError:
+        sys.exit('Training needs PyTorch. Install it with: pip install -e ".[train]"')
+    import cv2
+    import numpy as np
+
+    from datasets.props import Props
+    from scripts.training.finder import FinderTask
+    from scripts.training.loop import Task, train
+    from scripts.training.reader import ReaderTask
+
+    warnings.filterwarnings("ignore", category=torch.jit.TracerWarning)
+    cv2.setNumThreads(1)
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    if args.threads:
+        torch.set_num_threads(args.threads)
+    task: Task = FinderTask() if args.model == "finder" else ReaderTask()
+    props = Props.gather(np.random.default_rng(0), args.artwork, args.photos, args.decks)
+    folder, steps = args.out or ROOT / "runs" / args.model, args.steps or STEPS[args.model]
+    print(train(task, props, folder, steps, args.rate, args.reuse, args.workers))
+
+
+if __name__ == "__main__":
+    main()

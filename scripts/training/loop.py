@@ -1,0 +1,131 @@
+"""The training loop: fresh pictures, a checkpoint every few minutes, and export to ONNX."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+
+from datasets.chance import Rng
+from datasets.props import Props
+from scripts.training.muon import Muon
+
+CHECKPOINT_SECONDS = 180
+WARM_UP_STEPS = 60
+POOL_SIZE = 30_000
+Batch = dict[str, Tensor]
+
+
+class Task(Protocol):
+    """One model, with its examples and its loss."""
+
+    net: nn.Module
+    batch_size: int
+    outputs: tuple[str, ...]
+    free_axes: dict[int, str]
+
+    def example(self, rng: Rng, props: Props) -> Any: ...
+    def batch(self, rng: Rng, examples: Sequence[Any]) -> Batch: ...
+    def losses(self, batch: Batch) -> dict[str, Tensor]: ...
+
+
+def as_tensor(pictures: Sequence[Any]) -> Tensor:
+    """Pictures as the models take them: uint8, shaped (n, height, width, 3)."""
+    return torch.from_numpy(np.stack(pictures))
+
+
+def recolour(pixels: Tensor) -> Tensor:
+    """A slightly different lamp for each picture, so that none is seen twice the same."""
+    gain = 1 + 0.04 * torch.randn(len(pixels), 3, 1, 1, device=pixels.device)
+    return pixels * gain + 0.03 * torch.randn_like(gain)
+
+
+class _Batches(IterableDataset[Batch]):
+    """Drawing a picture costs as much as learning from it, so each is shown about `reuse` times."""
+
+    def __init__(self, task: Task, props: Props, seed: int, reuse: int) -> None:
+        self.task, self.props, self.seed, self.reuse = task, props, seed, reuse
+
+    def __iter__(self) -> Iterator[Batch]:
+        worker, size = get_worker_info(), self.task.batch_size
+        rng = np.random.default_rng([self.seed, worker.id if worker else 0])
+        pool: deque[Any] = deque(maxlen=POOL_SIZE)
+        while True:
+            count = size if len(pool) < 20 * size else size // self.reuse
+            fresh = [self.task.example(rng, self.props) for _ in range(count)]
+            pool.extend(fresh)
+            # Leaning to the recent ones keeps the first pictures from being shown most.
+            ages = (len(pool) * rng.random(size - count) ** 1.5).astype(int)
+            yield self.task.batch(rng, fresh + [pool[-1 - age] for age in ages])
+
+
+def _optimisers(net: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
+    learning = [p for p in net.parameters() if p.requires_grad]
+    hidden = [p for p in learning if p.ndim > 1 and 32 <= len(p) <= p[0].numel()]
+    rest = [p for p in learning if all(p is not h for h in hidden)]
+    return [Muon(hidden, rate, 0.05), torch.optim.AdamW(rest, rate, weight_decay=0)]
+
+
+def export(task: Task, sample: Tensor, path: Path) -> None:
+    task.net.eval()
+    axes = {"pictures": task.free_axes} | {name: {0: "n"} for name in task.outputs}
+    draft = path.with_suffix(".draft")
+    torch.onnx.export(
+        task.net, (sample[:1],), draft, dynamo=False, opset_version=17,
+        input_names=["pictures"], output_names=list(task.outputs), dynamic_axes=axes,
+    )  # fmt: skip
+    draft.replace(path)
+    task.net.train()
+
+
+def train(
+    task: Task, props: Props, folder: Path, steps: int, rate: float, reuse: int, workers: int
+) -> Path:
+    """Trains up to `steps`, going on from the folder's checkpoint. Returns the ONNX file."""
+    device = torch.device(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    net = task.net.to(device, memory_format=torch.channels_last)
+    optimisers, done = _optimisers(net, rate), 0
+    checkpoint, exported = folder / "checkpoint.pt", folder / "model.onnx"
+    folder.mkdir(parents=True, exist_ok=True)
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, device)
+        net.load_state_dict(saved["net"])
+        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
+        done = saved["step"]
+    batches = DataLoader(_Batches(task, props, done, reuse), None, num_workers=workers)
+    sums: Counter[str] = Counter()
+    since, saved_at = done, time.monotonic()
+    net.train()
+    for step, drawn in zip(range(done + 1, steps + 1), batches, strict=False):
+        batch = {name: values.to(device) for name, values in drawn.items()}
+        losses = task.losses(batch)
+        net.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        nn.utils.clip_grad_norm_(net.parameters(), 10)
+        share = min((step - done) / WARM_UP_STEPS, 1, (1 - step / steps) / 0.7 + 0.01)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * share
+            optimiser.step()
+        sums.update({name: loss.item() for name, loss in losses.items()})
+        seconds = time.monotonic() - saved_at
+        if seconds > CHECKPOINT_SECONDS or step == steps:
+            states = [optimiser.state_dict() for optimiser in optimisers]
+            draft = checkpoint.with_suffix(".draft")
+            torch.save({"net": net.state_dict(), "optimisers": states, "step": step}, draft)
+            draft.replace(checkpoint)
+            export(task, batch["pictures"], exported)
+            means = " ".join(f"{name} {total / (step - since):.3f}" for name, total in sums.items())
+            print(
+                f"step {step}/{steps}, {(step - since) / seconds:.2f} a second: {means}", flush=True
+            )
+            sums.clear()
+            since, saved_at = step, time.monotonic()
+    return exported

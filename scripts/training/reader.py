@@ -1,0 +1,103 @@
+"""The reader: a small network that names a straightened card and corrects its corners."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from datasets import stills
+from datasets.chance import Rng
+from datasets.props import Props
+from referee.game.cards import Suit
+from referee.vision.layout import CROP_CARD, CROP_SIZE, GLYPHS, Kind
+from scripts.training.loop import Batch, as_tensor, recolour
+
+SHIFT_PX = 8
+"""The unit in which corners are learned."""
+
+
+def _layer(inputs: int, outputs: int, stride: int = 1, side: int = 3) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, side, stride, side // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Reader(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            _layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32), _layer(32, 64, 2)
+        )
+        self.middle = _layer(64, 64)
+        self.shrink = _layer(64, 96, 2)
+        self.coarse = nn.Sequential(_layer(96, 96), _layer(96, 96))
+        # An index means the same wherever it is found; pips and edges mean something by their place.
+        self.anywhere = nn.Sequential(
+            _layer(96, 160, side=1), nn.AdaptiveMaxPool2d(1), nn.Flatten()
+        )
+        self.placed = nn.Sequential(_layer(96, 32, side=1), nn.Flatten(), nn.Linear(32 * 63, 128))
+        self.mix = nn.Sequential(nn.Linear(288, 192), nn.BatchNorm1d(192), nn.ReLU())
+        self.names = nn.Linear(192, len(Kind) + len(GLYPHS) + len(Suit) + 2)
+        self.shifts = nn.Linear(128 + 192, 8)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
+        pixels = pictures.permute(0, 3, 1, 2).float()
+        # Red is judged against the card's own white, whatever the lamp.
+        white = functional.avg_pool2d(pixels, 4)[..., 3:-3, 3:-3].amax((2, 3), keepdim=True)
+        pixels = pixels / (white + 4)
+        pixels = (recolour(pixels) if self.training else pixels) - 0.65
+        maps = self.fine(pixels)
+        maps = self.shrink(maps + self.middle(maps))
+        maps = maps + self.coarse(maps)
+        placed = self.placed(maps)
+        features = self.mix(torch.cat([self.anywhere(maps), placed], 1))
+        kind, glyph, suit, hidden = self.names(features).split(
+            [len(Kind), len(GLYPHS), len(Suit), 2], 1
+        )
+        shifts = self.shifts(torch.cat([placed, features], 1)).view(-1, 4, 2) * SHIFT_PX
+        return kind, glyph, suit, hidden.sigmoid(), shifts, features
+
+
+class ReaderTask:
+    batch_size = 64
+    outputs: tuple[str, ...] = ("kind", "glyph", "suit", "hidden", "shifts", "features")
+
+    def __init__(self) -> None:
+        self.free_axes = {0: "n"}
+        self.net: nn.Module = _Reader()
+
+    def example(self, rng: Rng, props: Props) -> stills.Crop:
+        return stills.crop(rng, props)
+
+    def batch(self, rng: Rng, examples: Sequence[stills.Crop]) -> Batch:
+        pictures, shifts = [], []
+        for crop in examples:
+            picture, corners = crop.picture, CROP_CARD if crop.corners is None else crop.corners
+            if rng.random() < 0.5:
+                picture = picture[::-1, ::-1]
+                corners = np.roll(np.subtract(CROP_SIZE, 1) - corners, 2, axis=0)
+            pictures.append(picture)
+            shifts.append(corners - CROP_CARD)
+        return {
+            "pictures": as_tensor(pictures),
+            "kind": torch.tensor([crop.kind for crop in examples]),
+            "glyph": torch.tensor([crop.glyph for crop in examples]),
+            "suit": torch.tensor([crop.suit for crop in examples]),
+            "hidden": torch.tensor([(crop.buried, crop.masked) for crop in examples]).float(),
+            "shifts": torch.from_numpy(np.stack(shifts)).float(),
+        }
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        kind, glyph, suit, hidden, shifts, _ = self.net(batch["pictures"])
+        card = batch["kind"] != Kind.NOTHING
+        miss = functional.smooth_l1_loss(shifts[card], batch["shifts"][card], beta=0.5)
+        return {
+            "kind": functional.cross_entropy(kind, batch["kind"]),
+            "glyph": functional.cross_entropy(glyph, batch["glyph"], ignore_index=stills.UNSET),
+            "suit": functional.cross_entropy(suit, batch["suit"], ignore_index=stills.UNSET),
+            "hidden": 3 * functional.binary_cross_entropy(hidden[card], batch["hidden"][card]),
+            "corners": 0.4 * miss,
+        }
