@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import threading
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,6 +14,16 @@ from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 PREVIEW_PX = 768
+
+
+class _Scalers(threading.local):
+    """Setting a scaler up costs more than using it, and one cannot be shared between threads."""
+
+    def __init__(self) -> None:
+        self.by_size: dict[int, VideoReformatter] = defaultdict(VideoReformatter)
+
+
+_SCALERS = _Scalers()
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +37,10 @@ class Frame:
     preview: NDArray[Any]
     _source: VideoFrame
 
+    @classmethod
+    def of(cls, source: VideoFrame, time_ns: int) -> Frame:
+        return cls(time_ns, _converted(source, PREVIEW_PX), source)
+
     @property
     def size(self) -> tuple[int, int]:
         """Width and height of the full picture."""
@@ -36,25 +52,16 @@ class Frame:
         return self.resized(max(self.size))
 
     def resized(self, long_side: int) -> NDArray[Any]:
-        return _converted(self._source, long_side, VideoReformatter())
+        return _converted(self._source, long_side)
 
 
 def _quarter_turns(source: VideoFrame) -> int:
     return round(source.rotation / 90) % 4
 
 
-def _converted(source: VideoFrame, long_side: int, scaler: VideoReformatter) -> NDArray[Any]:
+def _converted(source: VideoFrame, long_side: int) -> NDArray[Any]:
     scale = long_side / max(source.width, source.height)
     width, height = (max(1, round(side * scale)) for side in (source.width, source.height))
-    converted = scaler.reformat(source, width, height, "bgr24", interpolation="AREA")
+    scaler = _SCALERS.by_size[long_side]
+    converted = scaler.reformat(source, width, height, "bgr24", interpolation="AREA", threads=1)
     return np.ascontiguousarray(np.rot90(converted.to_ndarray(), _quarter_turns(source)))
-
-
-class FrameMaker:
-    """Keeps one scaler for a whole source, since setting one up costs more than using it."""
-
-    def __init__(self) -> None:
-        self._scaler = VideoReformatter()
-
-    def __call__(self, source: VideoFrame, time_ns: int) -> Frame:
-        return Frame(time_ns, _converted(source, PREVIEW_PX, self._scaler), source)

@@ -14,12 +14,13 @@ import av
 import cv2
 from av.container import InputContainer
 
-from referee.capture.frame import Frame, FrameMaker
+from referee.capture.frame import Frame
 from referee.errors import RefereeError
 
 logger = logging.getLogger(__name__)
 STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
 STREAM_TIMEOUT_S = 8.0
+CLOCK_JUMP_NS = 5_000_000_000
 _UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "jpeg_pipe")
 """FFmpeg makes up 25 frames a second for these."""
 _NOT_FILM = re.compile(r"image2|.*_pipe|tty")
@@ -64,7 +65,7 @@ class Film:
         return container
 
     def frames(self) -> Frames:
-        make, first_ns, last_ns = FrameMaker(), None, -1
+        first_ns, last_ns = None, -1
         with self._open() as container:
             stream = container.streams.video[0]
             stream.thread_type = "AUTO"
@@ -75,7 +76,7 @@ class Film:
                     first_ns = stamp_ns if first_ns is None else first_ns
                     if stamp_ns - first_ns > last_ns:
                         last_ns = stamp_ns - first_ns
-                        yield make(decoded, last_ns)
+                        yield Frame.of(decoded, last_ns)
             except av.FFmpegError:
                 if last_ns >= 0:
                     logger.warning(
@@ -104,10 +105,8 @@ class LiveClock:
         if self._last:
             last_stamp_ns, last_arrival_ns = self._last
             step_ns = max(1, arrival_ns - last_arrival_ns)
-            if stamp_ns is not None and last_stamp_ns is not None:
-                if 0 < stamp_ns - last_stamp_ns < step_ns + 5_000_000_000:
-                    step_ns = stamp_ns - last_stamp_ns
-            self._time_ns += step_ns
+            own_ns = 0 if stamp_ns is None or last_stamp_ns is None else stamp_ns - last_stamp_ns
+            self._time_ns += own_ns if 0 < own_ns < step_ns + CLOCK_JUMP_NS else step_ns
         self._last = stamp_ns, arrival_ns
         return self._time_ns
 
@@ -137,13 +136,13 @@ class Stream:
 
     def frames(self) -> Frames:
         """Ends with an error when the stream does. Calling it again reconnects."""
-        make, container, self._container = FrameMaker(), self._container or self._open(), None
+        container, self._container = self._container or self._open(), None
         timed = container.format.name not in _UNTIMED_FORMATS
         with container:
             try:
                 for decoded in container.decode(video=0):
                     stamp_ns = _stamp_ns(decoded) if timed else None
-                    yield make(decoded, self._clock.time_ns(stamp_ns, time.perf_counter_ns()))
+                    yield Frame.of(decoded, self._clock.time_ns(stamp_ns, time.perf_counter_ns()))
             except (av.FFmpegError, OSError):
                 pass
         raise RefereeError(f"{self.name} stopped sending. Check the camera and the network.")
@@ -175,13 +174,13 @@ class Camera:
 
     def frames(self) -> Frames:
         """Ends with an error when the camera stops. Calling it again reopens it."""
-        make, capture, self._capture = FrameMaker(), self._capture or self._open(), None
+        capture, self._capture = self._capture or self._open(), None
         try:
             while capture.grab():
                 time_ns = self._clock.time_ns(None, time.perf_counter_ns())
                 whole, picture = capture.retrieve()
                 if whole:
-                    yield make(
+                    yield Frame.of(
                         av.VideoFrame.from_ndarray(picture.astype("uint8", copy=False), "bgr24"),
                         time_ns,
                     )

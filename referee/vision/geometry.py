@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import cv2
@@ -32,16 +33,20 @@ def area(quad: Quad) -> float:
     return cv2.contourArea(quad.astype(np.float32))
 
 
+def spans(quad: Quad) -> tuple[float, float]:
+    """The mean of the first and third sides, and of the other two."""
+    a, b, c, d = quad.tolist()
+    return (math.dist(a, b) + math.dist(c, d)) / 2, (math.dist(b, c) + math.dist(d, a)) / 2
+
+
 def length(quad: Quad) -> float:
-    """The mean of the longer pair of opposite sides."""
-    sides = np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1)
-    return float(max(sides[0] + sides[2], sides[1] + sides[3]) / 2)
+    return max(spans(quad))
 
 
 def is_sound(quad: Quad) -> bool:
     """Whether the corners are convex and clockwise, as a card's always are."""
-    edges = np.roll(quad, -1, axis=0) - quad
-    after = np.roll(edges, -1, axis=0)
+    edges = quad[[1, 2, 3, 0]] - quad
+    after = edges[[1, 2, 3, 0]]
     return bool((edges[:, 0] * after[:, 1] - edges[:, 1] * after[:, 0] > 1).all())
 
 

@@ -10,7 +10,8 @@ from referee.vision.layout import FINDER_CARD_PX
 from referee.vision.reader import Reader
 from referee.vision.sighting import Sighting
 
-LEAST_SCORE = 0.15
+LEAST_SCORE, GOOD_SCORE = 0.3, 0.55
+MOST_SHARED = 0.45
 SMALLEST_CARD_PX = 50
 MOST_FINDER_PX = 1400
 SCALE_STEP = 1.6
@@ -27,17 +28,25 @@ def _scales(picture: Picture) -> list[float]:
     return scales
 
 
-def uncovered(sightings: Iterable[Sighting]) -> list[Sighting]:
-    """Leaves out buried cards. Of two that claim the same place, the clearer one stays."""
+def _share_under(quad: Quad, kept: Iterable[Sighting]) -> float:
+    """The most that `quad` and any one kept card overlap, as a share of the smaller."""
+    shares = (shared_area(quad, k.corners) / min(area(quad), area(k.corners)) for k in kept)
+    return max(shares, default=0)
+
+
+def _uncovered(readings: Iterable[tuple[Find, Sighting]]) -> list[Sighting]:
+    """Of two that claim the same place, the one that both models like better stays."""
     kept: list[Sighting] = []
-    for one in sorted(sightings, key=lambda s: s.buried + s.masked / 2 - s.confidence):
-        shares = (
-            shared_area(one.corners, other.corners) / min(area(one.corners), area(other.corners))
-            for other in kept
-        )
-        if one.buried <= MOST_BURIED and all(share < 0.5 for share in shares):
-            kept.append(one)
+    for _, seen in sorted(readings, key=lambda r: r[1].buried - r[1].confidence - r[0].score):
+        if _share_under(seen.corners, kept) < MOST_SHARED:
+            kept.append(seen)
     return kept
+
+
+def _is_card(find: Find, seen: Sighting) -> bool:
+    """A weak find needs a sure face: a patch of patterned cloth can pass for a back."""
+    agreed = overlap(find.corners, seen.corners) > 0.6
+    return agreed and seen.buried <= MOST_BURIED and (find.score >= GOOD_SCORE or bool(seen.card))
 
 
 def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[Sighting]:
@@ -49,9 +58,13 @@ def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[Sight
         for find in finder.find(picture, scale, LEAST_SCORE)
         if low * 0.8 <= length(find.corners) * scale <= high * 1.25
     ]
-    tried: list[Find] = []
+    readings: list[tuple[Find, Sighting]] = []
+    settled: list[Sighting] = []
     for find in sorted(finds, key=lambda find: -find.score):
-        if all(overlap(find.corners, other.corners) < 0.8 for other in tried):
-            tried.append(find)
-    sightings = (reader.read(picture, find.corners) for find in tried)
-    return sorted(uncovered(s for s in sightings if s), key=lambda s: s.centre[0])
+        if _share_under(find.corners, settled) >= MOST_SHARED:
+            continue
+        if (seen := reader.read(picture, find.corners)) and _is_card(find, seen):
+            readings.append((find, seen))
+            if find.score >= GOOD_SCORE and seen.confidence > 0.97 and seen.buried < 0.05:
+                settled.append(seen)
+    return sorted(_uncovered(readings), key=lambda seen: seen.centre[0])

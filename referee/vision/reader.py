@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.bundled import MODELS
-from referee.vision.geometry import Picture, Quad, homography, is_sound, length, project
+from referee.vision.geometry import Picture, Quad, homography, is_sound, length, project, spans
 from referee.vision.layout import COURT_LETTERS, CROP_CARD, CROP_SIZE, GLYPHS, Kind
 from referee.vision.runtime import load
 from referee.vision.sighting import Sighting
@@ -65,8 +65,8 @@ class Reader:
         Each pass corrects the corners for the next, which sees the card the other way up. The
         answer is the mean of the last `looks` passes.
         """
-        sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
-        if sides[0] + sides[2] > sides[1] + sides[3]:
+        across, down = spans(corners)
+        if across > down:
             corners = np.roll(corners, 1, axis=0)
         passes: list[_Pass] = []
         mirrored, settled = False, 0
@@ -82,7 +82,7 @@ class Reader:
                 mirrored ^= kind is Kind.MIRRORED
                 continue
             passes.append(seen)
-            settled += seen.moved_px < SETTLED_PX * (3 - looks if looks < 2 else 1)
+            settled += seen.moved_px < SETTLED_PX * (3 if looks == 1 else 1)
             if settled >= looks or len(passes) > looks + 1:
                 break
         return self._sighting(passes[-looks:], corners, mirrored) if passes else None

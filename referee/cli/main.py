@@ -1,0 +1,110 @@
+"""The commands and their options. Each loads its work late, so that --help is quick."""
+
+from __future__ import annotations
+
+import io
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from referee.bundled import DEMO_CLIP, DEMO_SEATS
+from referee.cli import options as o
+from referee.errors import RefereeError
+from referee.game.rules import DEFAULT_PRESET, preset
+from referee.game.seats import Seat
+
+app = Typer(
+    help="A camera referee and scorer for Racing Demon.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def read(
+    photos: Annotated[list[str], Argument(metavar="PHOTO...")],
+    as_json: o.Json = False,
+    draw: Annotated[
+        Path | None,
+        Option(metavar="OUT", help="Save the picture with outlines. For several photos, a folder."),
+    ] = None,
+) -> None:
+    """Name the uncovered cards in photos."""
+    from referee.cli.read import read_photos
+
+    read_photos(photos, as_json, draw)
+
+
+@app.command()
+def score(
+    video: Annotated[Path, Argument(metavar="VIDEO", readable=False)],
+    seat: o.Seats = None,
+    left: Annotated[
+        list[str] | None, Option(metavar="NAME=N", help="Cards left in a Demon pile. Repeat it.")
+    ] = None,
+    caller: Annotated[str | None, Option(metavar="NAME", help="Who called Demon.")] = None,
+    rules: o.Preset = DEFAULT_PRESET,
+    start: Annotated[str, Option("--from", metavar="TIME", help="When the dealing is over.")] = "0",
+    call_at: Annotated[str | None, Option(metavar="TIME", help="When play stopped.")] = None,
+    centre: o.Centre = None,
+    as_json: o.Json = False,
+) -> None:
+    """Referee and score a filmed round."""
+    from referee.cli.score import Ending, score_film
+
+    call_ns = None if call_at is None else o.parse_time_ns("--call-at", call_at)
+    score_film(
+        video,
+        o.parse_seats(seat or []),
+        preset(rules),
+        o.parse_time_ns("--from", start),
+        Ending(caller, call_ns, o.parse_left(left or [])),
+        o.parse_centre(centre),
+        as_json,
+    )
+
+
+@app.command()
+def play(
+    source: Annotated[
+        str, Option(help="A camera's number, an RTSP or MJPEG address, or a video file.")
+    ] = "0",
+    seat: o.Seats = None,
+    rules: o.Preset = DEFAULT_PRESET,
+    centre: o.Centre = None,
+    port: o.Port = o.DEFAULT_PORT,
+    browser: o.Browser = True,
+    data: o.Data = None,
+) -> None:
+    """Referee a live game, with the dashboard."""
+    from referee.cli.play import Hosting, host, log_path
+
+    seats = o.parse_seats(seat) if seat else []
+    host(
+        source, seats, preset(rules), o.parse_centre(centre), Hosting(port, browser, log_path(data))
+    )
+
+
+@app.command()
+def demo(port: o.Port = o.DEFAULT_PORT, browser: o.Browser = True) -> None:
+    """Watch the referee at work on a bundled clip. Nothing is saved."""
+    from referee.cli.play import Hosting, host
+
+    seats = [Seat(name, (hour,)) for name, hour in DEMO_SEATS.items()]
+    host(str(DEMO_CLIP), seats, preset(DEFAULT_PRESET), None, Hosting(port, browser, None, True))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A Windows pipe cannot hold every name.
+            stream.reconfigure(errors="backslashreplace")
+    logging.basicConfig(format="referee: %(message)s")
+    try:
+        app(prog_name="referee")
+    except RefereeError as error:
+        sys.exit(f"referee: {error}")

@@ -1,0 +1,78 @@
+"""Options that several commands share, and reading their values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from referee.errors import RefereeError
+from referee.game.rules import PRESETS, SECOND_NS
+from referee.game.seats import Seat, check_seats
+
+Seats = Annotated[
+    list[str] | None,
+    Option(
+        "--seat",
+        metavar="NAME=HOUR",
+        help="A player, and their hour on a clock laid over the picture (12 at the top). Repeat it.",
+    ),
+]
+Preset = Annotated[str, Option("--rules", metavar="PRESET", help=f"One of {', '.join(PRESETS)}.")]
+Centre = Annotated[
+    str | None,
+    Option(
+        metavar='"X,Y X,Y ..."',
+        help="The corners of the centre, in pixels. Other cards are ignored.",
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Port = Annotated[int, Option(min=0, max=65535, help="The dashboard's port; 0 takes any free one.")]
+Browser = Annotated[bool, Option(help="Open the dashboard in a browser.")]
+Data = Annotated[Path | None, Option(help="The folder for scores. Default: your user data folder.")]
+DEFAULT_PORT = 8052
+
+
+def parse_seats(texts: Sequence[str]) -> list[Seat]:
+    seats = [Seat.parse(text) for text in texts]
+    check_seats(seats)
+    return seats
+
+
+def parse_left(texts: Sequence[str]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for text in texts:
+        name, _, count = (part.strip() for part in text.rpartition("="))
+        if not name or not count.isdecimal():
+            raise RefereeError(f"--left {text!r} is not NAME=N. Write one such as Ada=4.")
+        if counts.setdefault(name, int(count)) != int(count):
+            raise RefereeError(f"--left gives {name} two different counts. Keep the right one.")
+    return counts
+
+
+def parse_time_ns(flag: str, text: str) -> int:
+    """Seconds, or minutes and seconds as a video player shows them."""
+    try:
+        parts = [float(part) for part in text.split(":")]
+    except ValueError:
+        parts = []
+    if not 1 <= len(parts) <= 3 or not all(0 <= part < 1e6 for part in parts):
+        raise RefereeError(f"{flag} {text!r} is not a time. Give seconds, such as 83.5, or 1:23.5.")
+    return round(sum(part * 60.0**i for i, part in enumerate(reversed(parts))) * SECOND_NS)
+
+
+def parse_centre(text: str | None) -> list[tuple[float, float]] | None:
+    if text is None:
+        return None
+    try:
+        corners = [(float(x), float(y)) for x, y in (pair.split(",") for pair in text.split())]
+    except ValueError:
+        corners = []
+    if len(corners) < 3 or not all(math.isfinite(x + y) for x, y in corners):
+        raise RefereeError(
+            f'--centre {text!r} is not three or more corners. Write them as "400,220 1500,240 1470,830".'
+        )
+    return corners

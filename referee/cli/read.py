@@ -1,0 +1,59 @@
+"""`referee read`."""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from referee.capture.photos import load_photo, save_photo
+from referee.errors import RefereeError
+from referee.vision.finder import Finder
+from referee.vision.outline import outlined
+from referee.vision.photo import read_picture
+from referee.vision.reader import Reader
+from referee.vision.sighting import Sighting
+
+logger = logging.getLogger(__name__)
+
+
+def _card_json(sighting: Sighting) -> dict[str, Any]:
+    return {
+        "card": sighting.name,
+        "confidence": round(sighting.confidence, 3),
+        "corners": sighting.corners.round().astype(int).tolist(),
+    }
+
+
+def _drawing_paths(photos: Sequence[str], draw: Path) -> list[Path]:
+    if len(photos) == 1 and not draw.is_dir():
+        paths = [draw]
+    else:
+        paths = [draw / f"{n}-{Path(photo).stem}.jpg" for n, photo in enumerate(photos, 1)]
+    if {path.resolve() for path in paths} & {Path(photo).resolve() for photo in photos}:
+        raise RefereeError(f"--draw {draw} would overwrite a photo. Choose another name.")
+    return paths
+
+
+def read_photos(photos: Sequence[str], as_json: bool, draw: Path | None) -> None:
+    """One bad photo does not stop the rest, but makes the command fail."""
+    drawings = _drawing_paths(photos, draw) if draw else []
+    finder, reader, failed = Finder(), Reader(), False
+    for index, photo in enumerate(photos):
+        try:
+            picture = load_photo(Path(photo))
+        except RefereeError as error:
+            logger.error("%s", error)
+            failed = True
+            continue
+        sightings = read_picture(picture, finder, reader)
+        if as_json:
+            print(json.dumps({"file": photo, "cards": [_card_json(s) for s in sightings]}))
+        else:
+            print(f"{photo}: {' '.join(s.name or '?' for s in sightings) or 'no cards'}")
+        if drawings:
+            save_photo(drawings[index], outlined(picture, sightings))
+    if failed:
+        raise SystemExit(1)

@@ -1,0 +1,53 @@
+"""Scoring a filmed round as fast as it can be decoded."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from referee.capture.frame import Frame
+from referee.capture.sources import Film, Frames
+from referee.errors import RefereeError
+from referee.table.match import FOLLOW_ON_NS, Match
+from referee.watch.watcher import Watcher
+
+FRAMES_AHEAD = 12
+
+
+def _decoded_ahead(frames: Frames) -> Frames:
+    """The same frames, decoded on another thread."""
+    with closing(frames), ThreadPoolExecutor(1, "decode") as decoder:
+        coming = deque(decoder.submit(next, frames, None) for _ in range(FRAMES_AHEAD))
+        while (frame := coming.popleft().result()) is not None:
+            coming.append(decoder.submit(next, frames, None))
+            yield frame
+
+
+def _between(frames: Iterator[Frame], from_ns: int, to_ns: int | None) -> Iterator[Frame]:
+    for frame in frames:
+        if to_ns is not None and frame.time_ns > to_ns:
+            return
+        if frame.time_ns >= from_ns:
+            yield frame
+
+
+def watch_film(
+    film: Film, watcher: Watcher, match: Match, progress: Callable[[float], None]
+) -> None:
+    """Watches the match's current round, from its start until just after any call.
+
+    `progress` is told how many seconds of film have gone by.
+    """
+    number, record = len(match.rounds), match.rounds[-1].record
+    end_ns = None if record.stop_ns is None else record.stop_ns + FOLLOW_ON_NS
+    last_ns = None
+    with closing(_decoded_ahead(film.frames())) as frames:
+        for frame in _between(frames, record.start.at_ns, end_ns):
+            last_ns = frame.time_ns
+            match.saw(number, watcher.see(frame), last_ns)
+            progress(last_ns / 1e9)
+    if last_ns is None:
+        raise RefereeError(f"{film.name} ends before the round starts. Give an earlier --from.")
+    match.saw(number, watcher.finish(), last_ns)

@@ -1,0 +1,118 @@
+"""The dashboard's routes."""
+
+from __future__ import annotations
+
+import asyncio
+import mimetypes
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import cv2
+from fastapi import APIRouter, FastAPI, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel
+
+from referee.errors import RefereeError
+from referee.game.seats import Seat
+from referee.table.lookout import Lookout
+from referee.web.guard import OwnPagesOnly
+from referee.web.view import state
+
+PAGES = Path(__file__).parent / "pages"
+PICTURE_PX = 1280
+PUSH_EVERY_S = 0.05
+
+
+class Start(BaseModel):
+    seats: list[Seat] | None = None
+
+
+class Call(BaseModel):
+    player: str | None
+
+
+class Count(BaseModel):
+    player: str
+    left: int
+
+
+class Decision(BaseModel):
+    play: int
+    player: str | None
+
+
+def _commands(lookout: Lookout) -> APIRouter:
+    router, match = APIRouter(), lookout.match
+
+    @router.post("/start", status_code=204)
+    def start(body: Start) -> None:
+        lookout.start_round(body.seats)
+
+    @router.post("/call", status_code=204)
+    def call(body: Call) -> None:
+        lookout.call(body.player)
+
+    @router.post("/false-call", status_code=204)
+    def false_call() -> None:
+        match.false_call()
+
+    @router.post("/count", status_code=204)
+    def count(body: Count) -> None:
+        match.count(body.player, body.left)
+
+    @router.post("/decide", status_code=204)
+    def decide(body: Decision) -> None:
+        match.decide(body.play, body.player)
+
+    return router
+
+
+def _views(lookout: Lookout) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/state")
+    def current_state() -> dict[str, Any]:
+        return state(lookout)
+
+    @router.get("/picture")
+    def picture() -> Response:
+        if (frame := lookout.frame) is None:
+            return Response(status_code=204)
+        pixels = frame.resized(min(PICTURE_PX, max(frame.size)))
+        packed = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 80])[1]
+        return Response(
+            packed.tobytes(), media_type="image/jpeg", headers={"Cache-Control": "no-store"}
+        )
+
+    @router.websocket("/live")
+    async def live(socket: WebSocket) -> None:
+        """Sends the whole state whenever it changes, until the page says anything or goes."""
+        await socket.accept()
+        sent, gone = None, asyncio.ensure_future(socket.receive())
+        with suppress(WebSocketDisconnect):
+            while not gone.done():
+                if (now := state(lookout)) != sent:
+                    await socket.send_json(sent := now)
+                await asyncio.wait([gone], timeout=PUSH_EVERY_S)
+        gone.cancel()
+
+    return router
+
+
+def create_app(lookout: Lookout) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from the internet.
+    app = FastAPI(title="referee", docs_url=None, redoc_url=None)
+    app.add_middleware(OwnPagesOnly)
+    app.include_router(_commands(lookout), prefix="/api")
+    app.include_router(_views(lookout), prefix="/api")
+    # The Windows registry may call scripts plain text, and browsers then refuse them as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/", StaticFiles(directory=PAGES, html=True))
+
+    @app.exception_handler(RefereeError)
+    def refuse(_: Request, error: RefereeError) -> Response:
+        return JSONResponse({"detail": str(error)}, 409)
+
+    return app

@@ -1,0 +1,39 @@
+// Talking to the referee.
+
+import { byId, el, fill } from "./dom.js";
+
+const LOST = "The referee is not answering. Is it still running?";
+const notices = new Map();
+
+/** Shows a banner of one kind, or clears it when there is no text. */
+export function notice(kind, text) {
+  notices.set(kind, text);
+  const shown = [...notices.values()].filter(Boolean);
+  fill(byId("notices"), shown, () => shown.map((line) => el("p", {}, line)));
+}
+
+export async function send(command, body = {}) {
+  try {
+    const response = await fetch(`api/${command}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    });
+    const detail = response.ok ? "" : (await response.json()).detail;
+    notice("refusal", typeof detail === "string" ? detail : "That needs a whole number.");
+  } catch {
+    notice("refusal", "That did not reach the referee. Try again.");
+  }
+}
+
+export function follow(onState) {
+  const socket = new WebSocket(`ws://${location.host}/api/live`);
+  socket.onmessage = ({ data }) => {
+    notice("lost", "");
+    onState(JSON.parse(data));
+  };
+  socket.onclose = () => {
+    notice("lost", LOST);
+    setTimeout(() => follow(onState), 1000);
+  };
+}
