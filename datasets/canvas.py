@@ -36,7 +36,7 @@ def place(at: NDArray[Any], angle: float, width: float = CARD_WIDTH, length: flo
 def camera(
     size: tuple[int, int], card_px: float, tilt: float, towards: float, height: float
 ) -> Any:
-    """The matrix from table to picture, for a camera `height` away and `tilt` radians off vertical."""
+    """From table to picture, for a camera `height` away and `tilt` radians off vertical."""
     cos, sin = math.cos(towards), math.sin(towards)
     turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
     lean = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / height, 1]])
@@ -77,7 +77,7 @@ class Canvas:
 
     def __init__(self, picture: Picture, view: NDArray[Any]) -> None:
         self.picture, self.view = picture, view
-        self.top = np.zeros(picture.shape[:2], np.uint8)
+        self.top: Picture = np.zeros(picture.shape[:2], np.uint8)
 
     @classmethod
     def covered(cls, surface: Picture, where: Quad, size: tuple[int, int], view: Any) -> Canvas:

@@ -20,7 +20,7 @@ TRUTH = Path(__file__).resolve().parents[1] / "tests" / "data" / "demo.json"
 
 def _felt(rng: Rng, size: Size) -> Picture:
     nap = 1 + 0.03 * clouds(rng, size, (size[0] // 3, size[1] // 3))
-    return (nap[..., None] * (85, 115, 35)).astype(np.uint8)
+    return np.asarray(nap[..., None] * (85, 115, 35), np.uint8)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 import cv2
@@ -28,6 +29,13 @@ PIP_PLACES: dict[int, list[tuple[float, float]]] = {
     9: [*_EIGHT, (0, 0)],
     10: [*_EIGHT, (0, -2 / 3), (0, 2 / 3)],
 }
+OTHER_PIP_PLACES: dict[int, list[tuple[float, float]]] = {
+    7: [*((x, y / 2) for x, y in _CORNERS), (0, -1), (0, 0), (0, 1)],
+    8: _EIGHT,
+    9: [*_SIX, (0, -1), (0, 0), (0, 1)],
+    10: [*_SIX, *((x, y / 2) for x, y in _CORNERS)],
+}
+"""Makers disagree on these; the Eight in two rows of four is the commonest."""
 
 
 def _paper() -> Picture:
@@ -83,16 +91,17 @@ class _Designer:
         self.font, self.stroke = pick(rng, fonts()), pick(rng, (0, 0, 1, 1, 2))
         self.jumbo = rng.random() < 0.2
         self.four_indices = rng.random() < 0.25
-        low, high = ((0.15, 0.16), (0.21, 0.23)) if self.jumbo else ((0.085, 0.085), (0.135, 0.14))
+        low, high = ((0.15, 0.16), (0.21, 0.23)) if self.jumbo else ((0.065, 0.065), (0.135, 0.14))
         self.index_width, self.index_height = rng.uniform(low, high)
-        self.margin = rng.uniform(0.02, 0.055)
-        self.index_pip = rng.uniform(0.8, 1.05) * self.index_width
+        self.margin = rng.uniform(0.02, 0.075)
+        self.index_pip = rng.uniform(0.8, 1.15) * self.index_width
         self.frame_x = min(0.3, self.margin + self.index_width + rng.uniform(0.005, 0.03))
-        self.frame_y = rng.uniform(0.13, 0.22) if self.jumbo else rng.uniform(0.07, 0.14)
-        self.pip = rng.uniform(0.11, 0.15) if self.jumbo else rng.uniform(0.16, 0.235)
+        self.frame_y = rng.uniform(0.13, 0.22) if self.jumbo else rng.uniform(0.07, 0.17)
+        self.pip = rng.uniform(0.11, 0.15) if self.jumbo else rng.uniform(0.135, 0.235)
         self.pip_height = self.pip * rng.uniform(0.72, 0.92)
-        self.spread_x = 0.5 - self.frame_x - self.pip * rng.uniform(0.4, 0.65)
+        self.spread_x = 0.5 - self.frame_x - self.pip * rng.uniform(0.4, 0.8)
         self.spread_y = rng.uniform(0.2, 0.27) if self.jumbo else rng.uniform(0.27, 0.34)
+        self.court_pips = rng.random() < 0.55
         self.panel = as_colour(rng.uniform((170, 235, 240), 255)) if rng.random() < 0.5 else WHITE
         self.red = as_colour(rng.uniform((10, 0, 170), (70, 50, 245)))
         self.black = as_colour(rng.uniform(0, 40) + rng.uniform(0, 12, 3))
@@ -130,9 +139,12 @@ class _Designer:
 
     def _pips(self, paper: Picture, card: Card, ink: Colour) -> None:
         mark, height = self.marks[card.suit], self.pip_height
-        if card.rank > 8:
+        places = PIP_PLACES[card.rank]
+        if self.rng.random() < (0.45 if card.rank == 8 else 0.08):
+            places = OTHER_PIP_PLACES.get(card.rank, places)
+        if card.rank >= 8:
             height = min(height, self.spread_y * 0.65)
-        for x, y in PIP_PLACES[card.rank]:
+        for x, y in places:
             box = 0.5 + x * self.spread_x, 0.5 + y * self.spread_y, self.pip, height
             stamp(paper, mark[::-1] if y > 0 else mark, box, ink)
 
@@ -159,18 +171,22 @@ class _Designer:
 
     def _court(self, paper: Picture, card: Card, ink: Colour) -> None:
         rng, inside = self.rng, self._frame(paper)
-        borrowed = bool(self.lenders) and rng.random() < 0.8
-        if borrowed:
-            # Often another rank's figure: real decks disagree on the art, never on the index.
-            rank = card.rank if rng.random() < 0.6 else int(rng.integers(JACK, KING + 1))
-            figure = pick(rng, self.lenders).faces[Card(rank, card.suit)][26:-26, 40:-40]
-            figure = np.ascontiguousarray(figure[:, :: pick(rng, (1, 1, -1))])
+        if self.lenders and rng.random() < 0.85:
+            # Often another card's figure: real decks disagree on the art, never on the index.
+            other = Card(int(rng.integers(JACK, KING + 1)), pick(rng, list(Suit)))
+            lent = pick(rng, self.lenders).faces[card if rng.random() < 0.3 else other]
+            figure = lent[26:-26, 40:-40][:, :: pick(rng, (1, -1))].copy()
+            for rows, columns in itertools.product(np.s_[:52, -52:], np.s_[:40, -40:]):
+                figure[rows, columns] = 255  # Its own pip is in one of the corners.
+            if rng.random() < 0.5:
+                figure = cv2.transform(figure, rng.dirichlet((0.3, 0.3, 0.3), 3))
         else:
             figure = draw_figure(rng, card.rank, self.palette)
         inside[:] = cv2.resize(figure, inside.shape[1::-1], interpolation=cv2.INTER_AREA)
-        if not borrowed and rng.random() < 0.85:
+        if self.court_pips:
+            box = pick(rng, (0.16, 0.16, 0.84)), 0.11, rng.uniform(0.2, 0.3), 0.17
             for way_up in (inside, inside[::-1, ::-1]):
-                stamp(way_up, self.marks[card.suit], (0.16, 0.11, 0.26, 0.17), ink)
+                stamp(way_up, self.marks[card.suit], box, ink)
 
 
 def draw_deck(rng: Rng, lenders: Sequence[Deck] = (), language: str = "english") -> Deck:

@@ -50,7 +50,7 @@ def _seat_players(rng: Rng, shoot: Shoot) -> list[Player]:
     loaded = load_decks(shoot.artwork) if shoot.artwork else []
     decks = [deck for deck in loaded if deck.language == "english"]
     decks += [draw_deck(rng) for _ in range(max(len(shoot.seats), len(decks) // 4))]
-    players = []
+    players: list[Player] = []
     for hour in shoot.seats.values():
         out = heading((hour - 3) * math.pi / 6 + rng.normal(0, 0.05))
         edge = float(np.min(half / np.maximum(np.abs(out), 1e-6)))

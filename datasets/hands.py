@@ -42,7 +42,7 @@ class Look:
         stripe = colour(rng) if rng.random() < 0.25 else sleeve
         cuff = rng.uniform(0.1, 1.2) if rng.random() < 0.65 else ARM_BOX[1]
         return cls(
-            rng.random(), sleeve, stripe, cuff, rng.uniform(0.8, 1.15), int(rng.integers(1e9))
+            rng.random(), sleeve, stripe, cuff, rng.uniform(0.8, 1.15), int(rng.integers(10**9))
         )
 
     @property
@@ -105,7 +105,7 @@ def draw_arm(look: Look, px: int = 40) -> Picture:
 
 
 def limb_places(look: Look, tips: NDArray[Any], pointing: float, arm: float) -> tuple[Quad, Quad]:
-    """Where the hand and arm sprites lie, for fingertips at `tips`. Angles point away from the body."""
+    """The hand's and the arm's place, for fingertips at `tips`. Angles point from the body."""
     wrist = tips - heading(pointing) * GRIP * look.size
     hand_at = wrist + heading(pointing) * (WRIST[1] - HAND_BOX[1] / 2) * look.size
     arm_at = wrist - heading(arm) * ARM_BOX[1] / 2 * look.size

@@ -58,9 +58,9 @@ def suit_mark(rng: Rng, suit: Suit) -> Picture:
         hollow = rng.uniform(1.9, 2.6)
         fill(np.sign(sin) * abs(sin) ** hollow, np.sign(cos) * abs(cos) ** hollow)
     elif suit is Suit.CLUBS:
-        leaf = rng.uniform(0.38, 0.48)
-        for x, y in ((0, -0.55), (-0.52, 0.2), (0.52, 0.2)):
-            fill(x + leaf * sin, y + leaf * cos)
+        leaf = rng.uniform(0.38, 0.54)
+        for across, along in ((0, -0.55), (-0.52, 0.2), (0.52, 0.2)):
+            fill(across + leaf * sin, along + leaf * cos)
         fill(0.24 * sin, 0.3 * cos)
     else:
         x = np.sign(sin) * abs(sin) ** rng.uniform(2.0, 3.0)

@@ -24,7 +24,7 @@ def light(rng: Rng, picture: Picture) -> Picture:
     if rng.random() < 0.25:
         edge = np.clip(clouds(rng, size, (3, 3)) * log_uniform(rng, 1, 20), 0, 1)
         gain *= 1 - rng.uniform(0.15, 0.55) * edge
-    lit = picture.astype(np.float32)
+    lit: Picture = picture.astype(np.float32)
     if rng.random() < 0.2:
         spot = np.clip((clouds(rng, size, (4, 4)) - rng.uniform(-0.3, 1)) * 0.6, 0, 1)
         lit += (270 - lit) * cv2.merge([spot * np.float32(rng.uniform(0.3, 0.9))] * 3)
@@ -39,7 +39,7 @@ def light(rng: Rng, picture: Picture) -> Picture:
 
 
 def capture(rng: Rng, picture: Picture, detail: float) -> Picture:
-    """Blur, noise, sharpening and compression, on a sensor with `detail` times the pixels a side."""
+    """Blur, noise, sharpening and compression, with `detail` times the pixels a side."""
     size = picture.shape[1], picture.shape[0]
     if detail < 1:
         squash = pick(rng, (1, 1, rng.uniform(0.7, 1.3)))
@@ -60,6 +60,8 @@ def capture(rng: Rng, picture: Picture, detail: float) -> Picture:
     noise = rng.standard_normal((*picture.shape[:2], 1), dtype=np.float32) * log_uniform(
         rng, 0.4, 6
     )
+    if rng.random() < 0.1:  # Crumbs, dust and hot pixels.
+        noise += (rng.random(noise.shape) < 0.003) * rng.normal(0, 80, noise.shape)
     picture = np.clip(picture + noise, 0, 255).astype(np.uint8)
     if rng.random() < 0.7:
         packed = cv2.imencode(

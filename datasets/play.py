@@ -24,7 +24,7 @@ TOO_LATE_TO_STOP_S = 0.45
 class Manner:
     """`think_s` is the time between a player's moves. The rest are chances."""
 
-    think_s: float = 0.6
+    think_s: float = 0.4
     race: float = 0.15
     misplay: float = 0.015
     feint: float = 0.02
@@ -33,7 +33,7 @@ class Manner:
 
 @dataclass(eq=False)
 class Laid:
-    """A card on a pile. It touches at `at`, slides by `slide`, and may be moved again by `shoves`."""
+    """A card that touches a pile at `at`, slides by `slide`, and may be moved by `shoves`."""
 
     card: Card
     player: int
@@ -161,7 +161,7 @@ class Round:
         end_s = leave_s + rng.uniform(0.3, 0.55)
         self._free_s[player] = max(end_s, self._free_s[player])
         self.reaches.append(
-            Reach(player, start_s, arrive_s, leave_s, end_s, to, int(rng.integers(1e9)))
+            Reach(player, start_s, arrive_s, leave_s, end_s, to, int(rng.integers(10**9)))
         )
         return self.reaches[-1]
 

@@ -14,7 +14,7 @@ from referee.vision.geometry import Picture
 from referee.vision.layout import COURT_LETTERS
 
 SURFACE_PX = 384
-ARTWORK_WEIGHT = 6
+ARTWORK_WEIGHT = 5
 """How many times likelier a loaded design is than a drawn one."""
 
 

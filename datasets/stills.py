@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -63,7 +63,7 @@ class _Dealer:
         self.width = rng.uniform(0.63, 0.73)
         self.stock = rng.uniform(0.86, 1) - rng.uniform(0, (0.07, 0.03, 0.03))
         self.sun = heading(rng.uniform(0, 7))
-        self.edge = rng.uniform(0.1, 0.65)
+        self.edge = rng.uniform(0.08, 0.6)
         self.laid: list[Quad] = []
 
     def _shadow(self, height: float, depth: float) -> Shadow:
@@ -98,7 +98,7 @@ class _Dealer:
     def heap(self, at: NDArray[Any], angle: float, count: int) -> None:
         """A pile, tidy or not, or a fan, that ends beside `at`."""
         rng, mess = self.rng, log_uniform(self.rng, 0.03, 0.35)
-        step = heading(rng.uniform(0, 7)) * rng.uniform(0.12, 0.5) * (rng.random() < 0.3)
+        step = heading(rng.uniform(0, 7)) * rng.uniform(0.12, 0.5) * (rng.random() < 0.4)
         for below in range(count, 0, -1):
             spot = at + step * below + rng.normal(0, mess * 0.7, 2)
             self.card(place(spot, angle + rng.normal(0, mess * 2.5), self.width))
@@ -115,6 +115,7 @@ class _Dealer:
 
     def hand(self, tips: NDArray[Any], pointing: float) -> None:
         look, hand, arm = pick(self.rng, self.props.limbs)
+        look = replace(look, size=look.size * self.rng.uniform(0.9, 1.3))  # It is nearer the lens.
         hand_at, arm_at = limb_places(look, tips, pointing, pointing + self.rng.normal(0, 0.15))
         shadow = self._shadow(self.rng.uniform(0.03, 0.2), self.rng.uniform(0.1, 0.5))
         for sprite, where in ((hand, hand_at), (arm, arm_at)):
@@ -126,9 +127,15 @@ class _Dealer:
         tips = at + self.rng.normal(0, 0.12, 2) - heading(pointing) * self.rng.uniform(-0.2, 0.35)
         self.hand(tips, pointing)
 
+    def reach_past(self, at: NDArray[Any]) -> None:
+        """A palm or a forearm over one side of `at`, on its way to somewhere else."""
+        pointing, aside = self.rng.uniform(0, 7), self.rng.uniform(0.3, 0.85)
+        past = heading(pointing) * self.rng.uniform(0.5, 5)
+        self.hand(at + past + heading(pointing + math.pi / 2) * aside, pointing)
+
     def carried(self) -> NDArray[Any]:
         """How far a card in a hand moves while the shutter is open."""
-        return heading(self.rng.uniform(0, 7)) * log_uniform(self.rng, 0.005, 0.12)
+        return np.asarray(heading(self.rng.uniform(0, 7)) * log_uniform(self.rng, 0.005, 0.12))
 
     def shown(self, layer: int) -> float:
         return float((self.canvas.layers_over(self.laid[layer - 1]) == layer).mean())
@@ -141,8 +148,8 @@ class _Dealer:
 
 def scene(rng: Rng, props: Props) -> Scene:
     """A patch of table with its uncovered cards' corners."""
-    too_large = rng.random() < 0.05
-    card_px = log_uniform(rng, 210, 500) if too_large else log_uniform(rng, *FINDER_CARD_PX)
+    too_large = rng.random() < 0.08
+    card_px = log_uniform(rng, 145, 400) if too_large else log_uniform(rng, *FINDER_CARD_PX)
     span = SCENE_PX / card_px / 2
     tilt = math.radians(rng.uniform(0, 25) if rng.random() < 0.5 else rng.uniform(20, 55))
     size = SCENE_PX, SCENE_PX
@@ -153,7 +160,7 @@ def scene(rng: Rng, props: Props) -> Scene:
     if rng.random() < 0.2:
         _deal_rows(dealer, span)
     else:
-        for _ in range(int(rng.integers(1, 2.5 + 2 * span**2))):
+        for _ in range(int(rng.integers(1, int(2.5 + 2 * span**2)))):
             at, angle = rng.uniform(-span, span, 2) * 0.8, rng.uniform(0, 7)
             dealer.heap(at, angle, pick(rng, (0, 0, 0, 1, 2, 3, 5)))
             dealer.card(place(at, angle, dealer.width))
@@ -168,6 +175,8 @@ def scene(rng: Rng, props: Props) -> Scene:
         dealer.clutter(rng.uniform(-span, span, 2) * 1.3)
     if rng.random() < 0.25:
         dealer.hold(pick(rng, dealer.laid).mean(0) + rng.normal(0, 0.3, 2))
+    elif rng.random() < 0.15:
+        dealer.reach_past(pick(rng, dealer.laid).mean(0))
     shown = [] if too_large else [n for n in layers if dealer.shown(n) >= LEAST_SHOWN]
     cards = [project(dealer.laid[layer - 1], view) for layer in shown]
     picture = lens.light(rng, dealer.canvas.picture)
@@ -201,8 +210,8 @@ def _misplaced(rng: Rng, error: float) -> Quad:
 
 def crop(rng: Rng, props: Props) -> Crop:
     """What the reader is shown for one find, right or wrong."""
-    kind = Kind(int(rng.choice(len(Kind), p=(0.79, 0.04, 0.09, 0.04, 0.04))))
-    corners = _misplaced(rng, log_uniform(rng, 0.006, 0.075))
+    kind = Kind(int(rng.choice(len(Kind), p=(0.77, 0.035, 0.13, 0.03, 0.035))))
+    corners = _misplaced(rng, log_uniform(rng, 0.008, 0.1))
     turns = pick(rng, (0, 2)) + (kind is Kind.SIDEWAYS)
     here, where = np.zeros(2), place(np.zeros(2), 0)
     dealer = _Dealer(rng, props, CROP_SIZE, homography(np.roll(where, turns, axis=0), corners))
@@ -217,12 +226,14 @@ def crop(rng: Rng, props: Props) -> Crop:
     art = pick(rng, props.backs) if kind is Kind.BACK else dealer.deck.faces[card]
     art, held = cv2.flip(art, 1) if kind is Kind.MIRRORED else art, rng.random() < 0.25
     layer = dealer.card(where, art, dealer.carried() * (held and rng.random() < 0.4))
-    for _ in range(pick(rng, (0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2))):
+    for _ in range(pick(rng, (0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2))):
         at = heading(rng.uniform(0, 7)) * rng.uniform(0.2, 0.95)
         dealer.card(place(at, rng.normal(0, pick(rng, (0.15, 1)))))
     buried = dealer.buried(layer)
     if held:
         dealer.hold(here)
+    elif rng.random() < 0.12:
+        dealer.reach_past(here)
     elif rng.random() < 0.05:
         dealer.thing(
             heading(rng.uniform(0, 7)) * rng.uniform(0.7, 1.1), rng.uniform(0, 7), (1, 1.4)
@@ -242,18 +253,23 @@ def crop(rng: Rng, props: Props) -> Crop:
 def _lay_no_card(dealer: _Dealer) -> None:
     """A wrong find: a thing, part of a card, a gap between cards, a hand or the bare table."""
     rng, luck = dealer.rng, dealer.rng.random()
-    if luck < 0.35:
+    if luck < 0.2:
         dealer.thing(np.zeros(2), 0, (dealer.width, 1))
-    elif luck < 0.6:
-        zoom = rng.uniform(1.8, 5)
-        at = rng.uniform(-0.25, 0.25, 2) * zoom
-        dealer.card(place(at, rng.normal(0, pick(rng, (0.1, 2))), dealer.width * zoom, zoom))
-    elif luck < 0.8:
+    elif luck < 0.65:
+        zoom = log_uniform(rng, 1.5, 3.5)
+        angle, step = (
+            pick(rng, (0, math.pi / 2)),
+            heading(rng.uniform(0, 7)) * rng.uniform(0.15, 0.5),
+        )
+        for above in range(-1, pick(rng, (0, 1, 2, 3))):
+            at = (step * above + rng.normal(0, 0.12, 2)) * zoom
+            turn = rng.normal(0, pick(rng, (0.1, 0.3, 1)))
+            dealer.card(place(at, angle + turn, dealer.width * zoom, zoom))
+    elif luck < 0.75:
         zoom, angle = rng.uniform(0.3, 0.6), rng.uniform(0, 7)
         for _ in range(int(rng.integers(1, 6))):
-            dealer.card(
-                place(rng.normal(0, 0.3, 2), angle + rng.normal(), dealer.width * zoom, zoom)
-            )
-    elif luck < 0.92:
+            at = rng.normal(0, 0.3, 2)
+            dealer.card(place(at, angle + rng.normal(), dealer.width * zoom, zoom))
+    elif luck < 0.83:
         pointing = rng.uniform(0, 7)
         dealer.hand(heading(pointing) * rng.uniform(0.3, 3), pointing)

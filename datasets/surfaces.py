@@ -17,7 +17,7 @@ Size = tuple[int, int]
 
 def _blend(share: Picture, a: Sequence[float], b: Sequence[float]) -> Picture:
     low, high = np.array(a, np.float32), np.array(b, np.float32)
-    return np.clip(low + (high - low) * share[..., None], 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(low + (high - low) * share[..., None], 0, 255), np.uint8)
 
 
 def _grain(rng: Rng, size: Size, px: float) -> Picture:
@@ -88,7 +88,7 @@ def load_photos(folder: Path, side: int) -> list[Picture]:
 
 
 def draw_thing(rng: Rng, prints: Sequence[Picture]) -> Picture:
-    """The top of a phone, a note, a leaflet, a box or a joker, with one of `prints` on it or not."""
+    """A phone, a note, a leaflet, a box or a joker, with one of `prints` on it or not."""
     ground = pick(rng, ((245, 245, 245), (245, 245, 245), (25, 22, 22), colour(rng)))
     top = np.full((200, 150, 3), ground, np.uint8)
     if rng.random() < 0.5:

@@ -1,4 +1,4 @@
-"""Makes the checkout's virtual environment. Standard library only, and silent on standard output."""
+"""Makes the checkout's virtual environment. Standard library only; standard output stays clean."""
 
 from __future__ import annotations
 

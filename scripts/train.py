@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT)
 
-STEPS = {"finder": 9000, "reader": 12000}
+STEPS = {"finder": 7000, "reader": 7000}
 
 
 def parse() -> argparse.Namespace:
@@ -24,9 +24,11 @@ def parse() -> argparse.Namespace:
     add("--artwork", type=Path, help="a folder of card designs; without it, drawn decks alone")
     add("--photos", type=Path, help="a folder of pictures with no cards in them, for tables")
     add("--out", type=Path, help="where the checkpoint and model.onnx go (default: runs/MODEL)")
+    add("--start", type=Path, help="an ONNX model to go on from, such as models/reader.onnx")
     add("--steps", type=int, help=f"batches in all (default: {STEPS})")
     add("--rate", type=float, default=0.004, help="the highest learning rate")
     add("--decks", type=int, default=200, help="how many decks to draw")
+    add("--seed", type=int, default=0, help="for the drawn decks, tables and hands")
     add("--reuse", type=int, default=3, help="how often each picture is shown")
     add("--workers", type=int, default=0, help="processes that draw pictures; use many with a GPU")
     add("--threads", type=int, help="PyTorch's threads (default: every core)")
@@ -48,7 +50,7 @@ def main() -> None:
 
     from datasets.props import Props
     from scripts.training.finder import FinderTask
-    from scripts.training.loop import Task, train
+    from scripts.training.loop import Task, start_from, train
     from scripts.training.reader import ReaderTask
 
     warnings.filterwarnings("ignore", category=torch.jit.TracerWarning)
@@ -58,7 +60,12 @@ def main() -> None:
     if args.threads:
         torch.set_num_threads(args.threads)
     task: Task = FinderTask() if args.model == "finder" else ReaderTask()
-    props = Props.gather(np.random.default_rng(0), args.artwork, args.photos, args.decks)
+    if args.start:
+        try:
+            start_from(task.net, args.start)
+        except (OSError, ValueError) as error:
+            sys.exit(str(error))
+    props = Props.gather(np.random.default_rng(args.seed), args.artwork, args.photos, args.decks)
     folder, steps = args.out or ROOT / "runs" / args.model, args.steps or STEPS[args.model]
     print(train(task, props, folder, steps, args.rate, args.reuse, args.workers))
 

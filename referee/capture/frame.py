@@ -3,65 +3,121 @@
 from __future__ import annotations
 
 import threading
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from typing import Any
 
+import cv2
 import numpy as np
 from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-PREVIEW_PX = 768
+MOST_PREVIEW_PX = 1100
+_FULL_RANGE, _BT709, _BT2020 = 2, 1, 9
+"""FFmpeg's numbers for them."""
+_RED_AND_BLUE = {_BT709: (0.2126, 0.0722), _BT2020: (0.2627, 0.0593)}
+_BT601_RED_AND_BLUE = (0.299, 0.114)
+Pixels = NDArray[Any]
 
 
-class _Scalers(threading.local):
-    """Setting a scaler up costs more than using it, and one cannot be shared between threads."""
+class _Converter(threading.local):
+    """Setting one up costs more than using it, and it cannot be shared between threads."""
 
     def __init__(self) -> None:
-        self.by_size: dict[int, VideoReformatter] = defaultdict(VideoReformatter)
+        self.reformat = VideoReformatter().reformat
 
 
-_SCALERS = _Scalers()
+_CONVERTER = _Converter()
+
+
+@cache
+def _to_bgr(colour_space: int, full_range: bool) -> NDArray[Any]:
+    red, blue = _RED_AND_BLUE.get(colour_space, _BT601_RED_AND_BLUE)
+    u, v, green = 2 * (1 - blue), 2 * (1 - red), 1 - red - blue
+    mix = np.array([[1, u, 0], [1, -u * blue / green, -v * red / green], [1, 0, v]])
+    if not full_range:
+        mix *= 255 / np.array([219, 224, 224])
+    return np.c_[mix, -mix @ (0 if full_range else 16, 128, 128)].astype(np.float32)  # type: ignore[no-any-return]
+
+
+def halved(pixels: Pixels) -> Pixels:
+    """Several times quicker than shrinking by any other factor."""
+    height, width = pixels.shape[0] // 2, pixels.shape[1] // 2
+    if not height or not width:
+        return pixels
+    even = pixels[: 2 * height, : 2 * width]
+    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _scaled(plane: Pixels, size: tuple[int, int]) -> Pixels:
+    while plane.shape[1] >= 2 * size[0] and plane.shape[0] >= 2 * size[1]:
+        plane = halved(plane)
+    return plane if plane.shape[::-1] == size else cv2.resize(plane, size)
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`time_ns` counts from the source's first frame. Pictures are BGR and the right way up.
+    """`time_ns` counts from the source's first frame. Everything is the right way up.
 
-    `preview` is the picture shrunk to PREVIEW_PX on its long side, and most frames need no more.
+    The picture stays as the decoder left it, and only the parts asked for are turned to colour.
+    `preview` is its brightness, `shrink` times smaller a side; most frames need little more.
     """
 
     time_ns: int
-    preview: NDArray[Any]
-    _source: VideoFrame
+    preview: Pixels
+    shrink: int
+    _planes: tuple[Pixels, ...]
+    _to_bgr: NDArray[Any]
 
     @classmethod
     def of(cls, source: VideoFrame, time_ns: int) -> Frame:
-        return cls(time_ns, _converted(source, PREVIEW_PX), source)
+        turns = round(source.rotation / 90) % 4
+        if source.format.name not in ("yuv420p", "yuvj420p"):
+            source = _CONVERTER.reformat(source, format="yuv420p", threads=1)
+        rows = (
+            np.asarray(p).reshape(-1, p.line_size)[: p.height, : p.width]
+            for p in source.planes
+        )
+        planes = tuple(np.rot90(plane, turns).copy() if turns else plane for plane in rows)
+        preview, shrink = planes[0], 1
+        while max(preview.shape) > MOST_PREVIEW_PX:
+            preview, shrink = halved(preview), shrink * 2
+        full_range = source.color_range == _FULL_RANGE or source.format.name == "yuvj420p"
+        return cls(time_ns, preview, shrink, planes, _to_bgr(source.colorspace, full_range))
+
+    @classmethod
+    def of_picture(cls, picture: Pixels, time_ns: int) -> Frame:
+        """From BGR pixels."""
+        return cls.of(VideoFrame.from_ndarray(picture, "bgr24"), time_ns)
 
     @property
     def size(self) -> tuple[int, int]:
         """Width and height of the full picture."""
-        size = self._source.width, self._source.height
-        return size[::-1] if _quarter_turns(self._source) % 2 else size
+        return self._planes[0].shape[1], self._planes[0].shape[0]
 
-    @cached_property
-    def picture(self) -> NDArray[Any]:
+    @property
+    def picture(self) -> Pixels:
         return self.resized(max(self.size))
 
-    def resized(self, long_side: int) -> NDArray[Any]:
-        return _converted(self._source, long_side)
+    def resized(self, long_side: int) -> Pixels:
+        scale = long_side / max(self.size)
+        width, height = (max(1, round(side * scale)) for side in self.size)
+        return self.cut((0, 0, *self.size), (width, height))
 
+    def cut(self, box: tuple[int, int, int, int], size: tuple[int, int]) -> Pixels:
+        """BGR pixels of a box (left, top, right, bottom) within the picture, scaled to `size`.
 
-def _quarter_turns(source: VideoFrame) -> int:
-    return round(source.rotation / 90) % 4
-
-
-def _converted(source: VideoFrame, long_side: int) -> NDArray[Any]:
-    scale = long_side / max(source.width, source.height)
-    width, height = (max(1, round(side * scale)) for side in (source.width, source.height))
-    scaler = _SCALERS.by_size[long_side]
-    converted = scaler.reformat(source, width, height, "bgr24", interpolation="AREA", threads=1)
-    return np.ascontiguousarray(np.rot90(converted.to_ndarray(), _quarter_turns(source)))
+        The box is exact when its sides are multiples of 2 and of `shrink`.
+        """
+        small = size[0] * self.shrink <= box[2] - box[0]
+        luma = (self.preview, self.shrink) if small else (self._planes[0], 1)
+        parts = []
+        for plane, step in (luma, (self._planes[1], 2), (self._planes[2], 2)):
+            left, top, right, bottom = (
+                box[0] // step,
+                box[1] // step,
+                *(-(-b // step) for b in box[2:]),
+            )
+            parts.append(_scaled(plane[top:bottom, left:right], size))
+        return cv2.transform(cv2.merge(parts), self._to_bgr)

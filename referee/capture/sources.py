@@ -180,10 +180,7 @@ class Camera:
                 time_ns = self._clock.time_ns(None, time.perf_counter_ns())
                 whole, picture = capture.retrieve()
                 if whole:
-                    yield Frame.of(
-                        av.VideoFrame.from_ndarray(picture.astype("uint8", copy=False), "bgr24"),
-                        time_ns,
-                    )
+                    yield Frame.of_picture(picture, time_ns)
         finally:
             capture.release()
         raise RefereeError(f"{self.name} stopped sending. Check its cable.")

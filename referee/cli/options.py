@@ -18,7 +18,7 @@ Seats = Annotated[
     Option(
         "--seat",
         metavar="NAME=HOUR",
-        help="A player, and their hour on a clock laid over the picture (12 at the top). Repeat it.",
+        help="A player, and their hour on a clock laid over the picture (12 on top). Repeat it.",
     ),
 ]
 Preset = Annotated[str, Option("--rules", metavar="PRESET", help=f"One of {', '.join(PRESETS)}.")]
@@ -73,6 +73,7 @@ def parse_centre(text: str | None) -> list[tuple[float, float]] | None:
         corners = []
     if len(corners) < 3 or not all(math.isfinite(x + y) for x, y in corners):
         raise RefereeError(
-            f'--centre {text!r} is not three or more corners. Write them as "400,220 1500,240 1470,830".'
+            f"--centre {text!r} is not three or more corners. "
+            'Write them as "400,220 1500,240 1470,830".'
         )
     return corners

@@ -14,7 +14,7 @@ from referee.game.rules import Rules
 
 @dataclass
 class Record:
-    """The order of events matters only where people speak twice of one thing: the last word holds."""
+    """Order matters only where people speak twice of one thing: the last word holds."""
 
     start: ev.RoundStarted = field(default_factory=lambda: ev.RoundStarted((), Rules()))
     found: dict[int, Card] = field(default_factory=dict)

@@ -41,7 +41,8 @@ def check_seats(seats: Sequence[Seat]) -> None:
     for seat in seats:
         if not seat.name.strip() or len(seat.name) > LONGEST_NAME or not seat.name.isprintable():
             raise RefereeError(
-                f"{seat.name!r} will not do as a name. Use 1 to {LONGEST_NAME} printable characters."
+                f"{seat.name!r} will not do as a name. "
+                f"Use 1 to {LONGEST_NAME} printable characters."
             )
         if seat.name in names:
             raise RefereeError(f"Two seats are named {seat.name}. Give each its own name.")

@@ -73,7 +73,8 @@ class Log:
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
             raise RefereeError(
-                f"{self._path} was written by a newer referee. Upgrade, or choose another --data folder."
+                f"{self._path} was written by a newer referee. "
+                "Upgrade, or choose another --data folder."
             )
         self._db.execute("PRAGMA journal_mode = WAL")
         if version == 0:

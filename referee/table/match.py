@@ -64,7 +64,7 @@ class Match:
             self._append(len(self.rounds) + 1, [ev.RoundStarted(self.seats, self.rules, at_ns)])
 
     def saw(self, round_number: int, events: Sequence[ev.Event], time_ns: int) -> None:
-        """Takes the camera's events. What it sees well after a call counts only if the call is false."""
+        """Takes the camera's events. Those well after a call count only if the call is false."""
         with self._lock:
             if events and self.rounds and round_number == len(self.rounds):
                 stop_ns = self._record().stop_ns

@@ -26,7 +26,7 @@ def homography(source: Quad, target: Quad) -> NDArray[Any]:
 
 def project(points: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
     """Points shaped (n, 2), moved by a 3x3 matrix."""
-    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0]
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0])
 
 
 def area(quad: Quad) -> float:

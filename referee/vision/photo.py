@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from referee.vision.finder import Find, Finder
-from referee.vision.geometry import Picture, area, length, overlap, shared_area
+from referee.vision.geometry import Picture, Quad, area, length, overlap, shared_area
 from referee.vision.layout import FINDER_CARD_PX
 from referee.vision.reader import Reader
 from referee.vision.sighting import Sighting

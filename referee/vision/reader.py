@@ -22,7 +22,7 @@ MOST_PASSES = 5
 
 
 def straighten(picture: Picture, corners: Quad) -> Picture:
-    """The reader's crop. A large card is sampled finely and averaged, or its thin lines would break."""
+    """The reader's crop. A large card is sampled finely, or its thin lines would break."""
     fine = int(np.clip(round(length(corners) / length(CROP_CARD) + 0.2), 1, 6))
     onto = homography(corners, (CROP_CARD + 0.5) * fine - 0.5)
     size = CROP_SIZE[0] * fine, CROP_SIZE[1] * fine

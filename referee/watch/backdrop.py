@@ -63,7 +63,7 @@ def _joined_to_edge(mask: Mask) -> Mask:
     count, parts = cv2.connectedComponents(mask.view(np.uint8))
     joined = np.zeros(count, bool)
     joined[np.r_[parts[0], parts[-1], parts[:, 0], parts[:, -1]]] = True
-    return np.asarray(joined[parts] & mask)
+    return np.asarray(joined[np.asarray(parts, np.intp)] & mask)
 
 
 class Backdrop:
@@ -76,10 +76,8 @@ class Backdrop:
 
     @staticmethod
     def _shrunk(frame: Frame) -> Planes:
-        small = frame.preview
-        for _ in range(SHRINK // 2):  # Halving is several times quicker than any other factor.
-            half = max(1, small.shape[1] // 2), max(1, small.shape[0] // 2)
-            small = cv2.resize(small, half, interpolation=cv2.INTER_AREA)
+        height, width = (max(1, side // SHRINK) for side in frame.preview.shape)
+        small = frame.cut((0, 0, *frame.size), (width, height))
         return np.array(cv2.split(small), np.float32)
 
     def glance(self, frame: Frame) -> Glance:
@@ -94,7 +92,7 @@ class Backdrop:
         self._changed = differs & ~self._is_shadow(small, level)
         self._last = small
         self._learn(frame.time_ns, differs)
-        grey = cv2.convertScaleAbs(cv2.cvtColor(frame.preview, cv2.COLOR_BGR2GRAY), alpha=gain)
+        grey = cv2.convertScaleAbs(frame.preview, alpha=gain)
         return Glance(frame.time_ns, grey, self._changed, moving)
 
     def _is_shadow(self, small: Planes, level: Picture) -> Mask:

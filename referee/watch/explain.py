@@ -30,7 +30,7 @@ RIVAL_NS = 2_500_000_000
 
 @dataclass
 class Explainer:
-    """`zoned`: the centre is drawn, so any card in it is a play. `to_full` scales preview pixels."""
+    """`zoned`: any card in the drawn centre is a play. `to_full` scales preview pixels."""
 
     seats: Sequence[Seat]
     ledger: Ledger

@@ -10,22 +10,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.capture.frame import PREVIEW_PX, Frame
+from referee.capture.frame import Frame
 from referee.vision.finder import Find, Finder
 from referee.vision.geometry import Quad, length
+from referee.vision.layout import FINDER_STRIDE
 from referee.vision.reader import Reader
 from referee.vision.sighting import Sighting
 
 FINDER_PX = 64
 """The card length that the finder is shown."""
 LEAST_SCORE = 0.2
-FIRST_GUESSES = (PREVIEW_PX / 11, PREVIEW_PX / 5.5)
-"""Card lengths to try until a card has been seen."""
+FIRST_GUESSES = (1 / 11, 1 / 5.5)
+"""Card lengths to try until a card has been seen, as shares of the picture's long side."""
+READING_MARGIN = 0.35
+"""In card lengths: room for the reader to correct the corners."""
 
 
-def to_full(frame: Frame) -> float:
-    """Pixels of the full picture to one of the preview."""
-    return max(frame.size) / PREVIEW_PX
+def _box(frame: Frame, low: NDArray[Any], high: NDArray[Any]) -> NDArray[Any]:
+    """The top left and bottom right of a box in pixels of the full picture, ready for `cut`."""
+    step = max(2, frame.shrink)
+    box = np.round(np.array([low, high]) * frame.shrink / step) * step
+    return np.asarray(box.clip(0, frame.size), int)
 
 
 class Spotter:
@@ -35,9 +40,11 @@ class Spotter:
         self._finder, self._reader = finder, reader
         self._lengths: deque[float] = deque(maxlen=25)
 
-    @property
-    def card_px(self) -> float:
-        return median(self._lengths) if self._lengths else FIRST_GUESSES[0]
+    def card_px(self, frame: Frame) -> list[float]:
+        """The cards' length, or guesses at it."""
+        if self._lengths:
+            return [median(self._lengths)]
+        return [share * max(frame.preview.shape) for share in FIRST_GUESSES]
 
     def learn(self, lying: Sighting) -> None:
         self._lengths.append(length(lying.corners))
@@ -45,22 +52,29 @@ class Spotter:
     def find(
         self, frame: Frame, low: NDArray[Any], high: NDArray[Any], card_px: float = 0
     ) -> list[Find]:
-        """Cards in a box, the likeliest first. `card_px` is their length there, if that is known."""
-        left, top = np.maximum(low, 0).astype(int)
-        right, bottom = np.maximum(high, 0).astype(int)
-        part = frame.preview[top:bottom, left:right]
-        if min(part.shape[:2]) < 8:
+        """Cards in a box, the likeliest first. `card_px` is their length there, if known."""
+        box = _box(frame, low, high)
+        sides = (box[1] - box[0]) / frame.shrink
+        if sides.min() < 8:
             return []
-        guesses = [card_px or self.card_px] if card_px or self._lengths else FIRST_GUESSES
-        finds = [
-            Find(find.corners + np.float32((left, top)), find.score)
-            for guess in guesses
-            for find in self._finder.find(part, FINDER_PX / guess, LEAST_SCORE)
-            if 0.6 < length(find.corners) / guess < 1.55
-        ]
+        finds = []
+        for guess in [card_px] if card_px else self.card_px(frame):
+            size = np.maximum(sides * FINDER_PX / guess, 1).astype(int)
+            size -= (size % FINDER_STRIDE) * ((size % FINDER_STRIDE < 4) & (size > FINDER_STRIDE))
+            part = frame.cut(tuple(box.ravel().tolist()), tuple(size.tolist()))
+            for find in self._finder.find(part, 1, LEAST_SCORE):
+                corners = (find.corners + 0.5) * sides / size + box[0] / frame.shrink - 0.5
+                if 0.6 < length(corners) / guess < 1.55:
+                    finds.append(Find(corners, find.score))
         return sorted(finds, key=lambda find: -find.score)
 
     def read(self, frame: Frame, corners: Quad, looks: int) -> Sighting | None:
-        scale = to_full(frame)
-        seen = self._reader.read(frame.picture, (corners + 0.5) * scale - 0.5, looks)
-        return replace(seen, corners=(seen.corners + 0.5) / scale - 0.5) if seen else None
+        margin = READING_MARGIN * length(corners)
+        box = _box(frame, corners.min(0) - margin, corners.max(0) + margin)
+        if (size := box[1] - box[0]).min() < 8:
+            return None
+        part = frame.cut(tuple(box.ravel().tolist()), tuple(size.tolist()))
+        seen = self._reader.read(part, (corners + 0.5) * frame.shrink - 0.5 - box[0], looks)
+        if seen is None:
+            return None
+        return replace(seen, corners=(seen.corners + box[0] + 0.5) / frame.shrink - 0.5)

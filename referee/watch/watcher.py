@@ -21,7 +21,7 @@ from referee.watch.backdrop import SHRINK, Backdrop, Glance, share
 from referee.watch.explain import Explainer
 from referee.watch.ledger import Ledger
 from referee.watch.pile import STEADY, Look, Pile, apart
-from referee.watch.spotter import Spotter, to_full
+from referee.watch.spotter import Spotter
 from referee.watch.trail import likeness
 
 MS = 1_000_000
@@ -86,7 +86,7 @@ class Watcher:
             self._check_centre(frame)
             self._backdrop = Backdrop(frame)
             self._glances.clear()
-        self._explainer.to_full = to_full(frame)
+        self._explainer.to_full = frame.shrink
         glance = self._backdrop.glance(frame)
         self._glances.append(glance)
         while glance.time_ns - self._glances[0].time_ns > HISTORY_NS:
@@ -117,7 +117,7 @@ class Watcher:
 
     def _search(self, frame: Frame, glance: Glance, backdrop: Backdrop) -> None:
         """Looks for new piles where something has come to rest, and now and then everywhere."""
-        now_ns, card_px = glance.time_ns, self._spotter.card_px
+        now_ns, card_px = glance.time_ns, self._spotter.card_px(frame)[0]
         if now_ns - self._swept_ns >= SWEEP_EVERY_NS:
             self._swept_ns = now_ns
             boxes = [(np.zeros(2), np.array(frame.preview.shape[1::-1]))]
@@ -145,7 +145,7 @@ class Watcher:
 
     def _notice(self, frame: Frame, find: Find) -> None:
         at = find.corners.mean(0)
-        if self._centre is not None and not contains(self._centre, at * to_full(frame)):
+        if self._centre is not None and not contains(self._centre, at * frame.shrink):
             return
         if any(pile.distance(at) < SAME_PILE for pile in self._piles):
             return

@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+import onnx
 import torch
+from onnx import numpy_helper
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from datasets.chance import Rng
@@ -19,6 +22,8 @@ from scripts.training.muon import Muon
 
 CHECKPOINT_SECONDS = 180
 WARM_UP_STEPS = 60
+AVERAGING = 0.99
+"""What is exported is a running mean of the weights, which is steadier than the last of them."""
 POOL_SIZE = 30_000
 Batch = dict[str, Tensor]
 
@@ -70,19 +75,29 @@ def _optimisers(net: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
     learning = [p for p in net.parameters() if p.requires_grad]
     hidden = [p for p in learning if p.ndim > 1 and 32 <= len(p) <= p[0].numel()]
     rest = [p for p in learning if all(p is not h for h in hidden)]
-    return [Muon(hidden, rate, 0.05), torch.optim.AdamW(rest, rate, weight_decay=0)]
+    return [Muon(hidden, rate, 0.05), torch.optim.AdamW(rest, rate / 3, weight_decay=0)]
 
 
-def export(task: Task, sample: Tensor, path: Path) -> None:
-    task.net.eval()
+def export(task: Task, net: nn.Module, sample: Tensor, path: Path) -> None:
+    """Weights keep their names, for `start_from`. ONNX Runtime folds them when it loads them."""
     axes = {"pictures": task.free_axes} | {name: {0: "n"} for name in task.outputs}
     draft = path.with_suffix(".draft")
     torch.onnx.export(
-        task.net, (sample[:1],), draft, dynamo=False, opset_version=17,
+        net.eval(), (sample[:1],), draft, dynamo=False, opset_version=17, do_constant_folding=False,
         input_names=["pictures"], output_names=list(task.outputs), dynamic_axes=axes,
     )  # fmt: skip
     draft.replace(path)
-    task.net.train()
+
+
+def start_from(net: nn.Module, model: Path) -> None:
+    """Takes the weights of an exported model, so that training can go on with no checkpoint."""
+    stored = {t.name: numpy_helper.to_array(t) for t in onnx.load(model).graph.initializer}
+    for name, values in net.state_dict().items():
+        if not values.is_floating_point():
+            continue
+        if name not in stored or stored[name].shape != values.shape:
+            raise ValueError(f"{model} is another kind of model: it has no {name} of this size")
+        values.copy_(torch.tensor(stored[name]))
 
 
 def train(
@@ -101,6 +116,7 @@ def train(
             optimiser.load_state_dict(state)
         done = saved["step"]
     batches = DataLoader(_Batches(task, props, done, reuse), None, num_workers=workers)
+    mean = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(AVERAGING), use_buffers=True)
     sums: Counter[str] = Counter()
     since, saved_at = done, time.monotonic()
     net.train()
@@ -112,8 +128,9 @@ def train(
         nn.utils.clip_grad_norm_(net.parameters(), 10)
         share = min((step - done) / WARM_UP_STEPS, 1, (1 - step / steps) / 0.7 + 0.01)
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate * share
+            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * share
             optimiser.step()
+        mean.update_parameters(net)
         sums.update({name: loss.item() for name, loss in losses.items()})
         seconds = time.monotonic() - saved_at
         if seconds > CHECKPOINT_SECONDS or step == steps:
@@ -121,7 +138,7 @@ def train(
             draft = checkpoint.with_suffix(".draft")
             torch.save({"net": net.state_dict(), "optimisers": states, "step": step}, draft)
             draft.replace(checkpoint)
-            export(task, batch["pictures"], exported)
+            export(task, mean.module, batch["pictures"], exported)
             means = " ".join(f"{name} {total / (step - since):.3f}" for name, total in sums.items())
             print(
                 f"step {step}/{steps}, {(step - since) / seconds:.2f} a second: {means}", flush=True

@@ -34,7 +34,7 @@ class _Reader(nn.Module):
         self.middle = _layer(64, 64)
         self.shrink = _layer(64, 96, 2)
         self.coarse = nn.Sequential(_layer(96, 96), _layer(96, 96))
-        # An index means the same wherever it is found; pips and edges mean something by their place.
+        # An index means the same wherever it is; pips and edges mean something by their place.
         self.anywhere = nn.Sequential(
             _layer(96, 160, side=1), nn.AdaptiveMaxPool2d(1), nn.Flatten()
         )

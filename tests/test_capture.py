@@ -1,0 +1,55 @@
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+
+from referee.capture.sources import Film, LiveClock
+
+MS = 1_000_000
+
+
+def write_film(path, times_ms, rotation=0):
+    picture = np.zeros((96, 160, 3), np.uint8)
+    picture[:24, :24] = 255
+    with av.open(path, "w") as container:
+        stream = container.add_stream("libx264", 30, width=160, height=96)
+        stream.codec_context.time_base = Fraction(1, 1000)
+        stream.set_display_rotation(rotation)
+        for time_ms in times_ms:
+            frame = av.VideoFrame.from_ndarray(picture, "bgr24")
+            frame.pts, frame.time_base = time_ms, Fraction(1, 1000)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return Film(path)
+
+
+def test_times_are_the_file_s_own_from_its_first_frame(tmp_path):
+    film = write_film(tmp_path / "uneven: rate.mkv", [500, 533, 600, 617, 900])
+    assert [frame.time_ns // MS for frame in film.frames()] == [0, 33, 100, 117, 400]
+
+
+def test_a_sideways_phone_clip_is_turned_upright(tmp_path):
+    frame = next(write_film(tmp_path / "phone.mp4", [0, 33], rotation=-90).frames())
+    assert frame.size == frame.picture.shape[1::-1] == (96, 160)
+    assert frame.picture[5, -5].min() > 200
+    assert frame.preview[5, -5] > 200
+
+
+@pytest.mark.parametrize(
+    ("stamps_ms", "expected_ms"),
+    [
+        ([100, 133, 166], [0, 33, 66]),
+        ([0, 0, 0], [0, 50, 60]),
+        ([None, None, None], [0, 50, 60]),
+        ([9000, 9033, 0], [0, 33, 43]),
+        ([0, 33, 99_000], [0, 33, 43]),
+    ],
+)
+def test_a_live_clock_trusts_stamps_only_while_they_rise_sensibly(stamps_ms, expected_ms):
+    clock = LiveClock()
+    times = [
+        clock.time_ns(None if stamp is None else stamp * MS, arrival * MS) // MS
+        for stamp, arrival in zip(stamps_ms, [1000, 1050, 1060], strict=True)
+    ]
+    assert times == expected_ms

@@ -1,0 +1,75 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from referee.bundled import DEMO_CLIP
+from tests.rig import dashboard, true_counts
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture
+def page():
+    """The system's Chromium, or the one that CHROMIUM names, or else Chrome, or Edge on Windows."""
+    path = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+    which = (
+        {"executable_path": path}
+        if path
+        else {"channel": "msedge" if os.name == "nt" else "chrome"}
+    )
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(args=QUIET, **which).new_page()
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        assert errors == []
+
+
+def test_the_tally_rises_and_the_round_is_scored(page):
+    counts = true_counts()
+    with dashboard("demo") as client:
+        page.goto(str(client.base_url))
+        tally = page.locator("#players .count")
+        expect(tally).to_have_count(len(counts))
+        assert sum(map(int, tally.all_inner_texts())) < sum(counts.values())
+        expect(page.get_by_role("status")).to_contain_text("The film has ended")
+        expect(tally).to_have_text([str(count) for count in counts.values()])
+        expect(page.locator("#feed .beaten").first).to_contain_text("beaten by")
+        expect(page.locator("#feed .illegal").first).to_contain_text("illegal")
+        expect(page.locator("#piles .pile").first).to_be_visible()
+
+        caller, *others = counts
+        page.get_by_label(f"{caller} calls Demon!").click()
+        for left, name in enumerate(others, 2):
+            page.get_by_label(f"Cards {name} has left").fill(str(left))
+        totals = [counts[caller] + 10] + [counts[name] - 2 * n for n, name in enumerate(others, 2)]
+        shown = [str(total).replace("-", "\N{MINUS SIGN}") for total in totals]
+        expect(page.locator(".round-score")).to_have_text(shown)
+        expect(page.locator(".sum").first).to_have_text(
+            f"{counts[caller]} played + 1 call \N{MULTIPLICATION SIGN} 10 = {totals[0]}"
+        )
+        page.get_by_role("button", name="Start next round").click()
+        expect(page.get_by_role("status")).to_have_text("Round 2: playing")
+
+
+def test_players_are_seated_on_the_page_and_a_name_stays_text(page, tmp_path):
+    with dashboard("play", "--source", DEMO_CLIP, "--data", tmp_path) as client:
+        page.goto(str(client.base_url))
+        page.get_by_label("Player 1's name").fill("<b>Zoë</b>")
+        page.get_by_label("Player 2's name").fill("<b>Zoë</b>")
+        page.get_by_role("button", name="Start round").click()
+        expect(page.get_by_role("alert")).to_contain_text("Two seats are named")
+        page.get_by_label("Player 2's name").fill("Ben")
+        page.get_by_role("button", name="Start round").click()
+        expect(page.locator("#players .name")).to_have_text(["<b>Zoë</b>", "Ben"])
+
+        page.get_by_label("Ben calls Demon!").click()
+        page.get_by_role("button", name="False call").click()
+        page.get_by_role("button", name="End with no caller").click()
+        page.get_by_label("Cards Ben has left").fill("1")
+        expect(page.locator(".sum").last).to_contain_text("1 false call")
