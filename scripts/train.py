@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Trains the finder or the reader on generated pictures, on a GPU if there is one.
+"""Trains one of the models on generated pictures, on a GPU if there is one.
 
 Stop it at any time: the same command goes on from the last checkpoint. See docs/training.md.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT)
 
-STEPS = {"finder": 7000, "reader": 7000}
+STEPS = {"finder": 7000, "reader": 7000, "hands": 12000}
 
 
 def parse() -> argparse.Namespace:
@@ -50,6 +50,7 @@ def main() -> None:
 
     from datasets.props import Props
     from scripts.training.finder import FinderTask
+    from scripts.training.hands import HandsTask
     from scripts.training.loop import Task, start_from, train
     from scripts.training.reader import ReaderTask
 
@@ -59,7 +60,8 @@ def main() -> None:
     torch.set_flush_denormal(True)
     if args.threads:
         torch.set_num_threads(args.threads)
-    task: Task = FinderTask() if args.model == "finder" else ReaderTask()
+    tasks: dict[str, type[Task]] = {"finder": FinderTask, "reader": ReaderTask, "hands": HandsTask}
+    task = tasks[args.model]()
     if args.start:
         try:
             start_from(task.net, args.start)

@@ -1,4 +1,4 @@
-"""What the two models take and give. Training and reading share these numbers."""
+"""What the models take and give. Training and reading share these numbers."""
 
 from enum import IntEnum
 
@@ -17,6 +17,15 @@ CROP_CARD = rectangle(11.5, 11.5, 99.5, 131.5)
 GLYPHS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "V", "D", "R", "B", "H")
 """The reader names the printed index, not the rank: a V is a French Jack but a Dutch Queen."""
 COURT_LETTERS = {"english": "JQK", "french": "VDR", "german": "BDK", "dutch": "BVH"}
+
+HANDS_CARD_PX = 20
+"""The length of card that the hand finder is shown."""
+HANDS_CELL_PX, HANDS_STRIDE = 4, 16
+"""It answers for each cell, and its input sides are multiples of the stride."""
+HAND_STEP_PX = 8
+"""The unit of its distances."""
+HEAT, CARRYING, TIPS, ARM, MOVED = 0, 1, slice(2, 4), slice(4, 6), slice(6, 8)
+"""Its channels: two logits, then three pairs of x and y."""
 
 
 class Kind(IntEnum):

@@ -1,1 +1,1 @@
-"""Training the finder and the reader. Needs the `train` extra."""
+"""Training the models. Needs the `train` extra."""

@@ -20,7 +20,7 @@ SHIFT_PX = 8
 """The unit in which corners are learned."""
 
 
-def _layer(inputs: int, outputs: int, stride: int = 1, side: int = 3) -> nn.Module:
+def layer(inputs: int, outputs: int, stride: int = 1, side: int = 3) -> nn.Module:
     convolution = nn.Conv2d(inputs, outputs, side, stride, side // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -29,16 +29,16 @@ class _Reader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(
-            _layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32), _layer(32, 64, 2)
+            layer(3, 16, 2), layer(16, 32, 2), layer(32, 32), layer(32, 64, 2)
         )
-        self.middle = _layer(64, 64)
-        self.shrink = _layer(64, 96, 2)
-        self.coarse = nn.Sequential(_layer(96, 96), _layer(96, 96))
+        self.middle = layer(64, 64)
+        self.shrink = layer(64, 96, 2)
+        self.coarse = nn.Sequential(layer(96, 96), layer(96, 96))
         # An index means the same wherever it is; pips and edges mean something by their place.
         self.anywhere = nn.Sequential(
-            _layer(96, 160, side=1), nn.AdaptiveMaxPool2d(1), nn.Flatten()
+            layer(96, 160, side=1), nn.AdaptiveMaxPool2d(1), nn.Flatten()
         )
-        self.placed = nn.Sequential(_layer(96, 32, side=1), nn.Flatten(), nn.Linear(32 * 63, 128))
+        self.placed = nn.Sequential(layer(96, 32, side=1), nn.Flatten(), nn.Linear(32 * 63, 128))
         self.mix = nn.Sequential(nn.Linear(288, 192), nn.BatchNorm1d(192), nn.ReLU())
         self.names = nn.Linear(192, len(Kind) + len(GLYPHS) + len(Suit) + 2)
         self.shifts = nn.Linear(128 + 192, 8)
