@@ -132,7 +132,9 @@ def _reach(table: _Table, goal: NDArray[Any], layer: int) -> tuple[list[_Sprite]
     knuckles = tips - heading(pointing) * KNUCKLES * look.size
     points = project(np.array([knuckles, tips, tips - heading(bend), tips - moved]), table.view)
     back = points[2] - points[1]
-    mark = HandMark(points[0], points[1], back / np.hypot(*back), points[1] - points[3], carrying, 0)
+    mark = HandMark(
+        points[0], points[1], back / np.hypot(*back), points[1] - points[3], carrying, 0
+    )
     return held + limbs, mark
 
 

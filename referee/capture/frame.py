@@ -76,8 +76,7 @@ class Frame:
         if source.format.name not in ("yuv420p", "yuvj420p"):
             source = _CONVERTER.reformat(source, format="yuv420p", threads=1)
         rows = (
-            np.asarray(p).reshape(-1, p.line_size)[: p.height, : p.width]
-            for p in source.planes
+            np.asarray(p).reshape(-1, p.line_size)[: p.height, : p.width] for p in source.planes
         )
         planes = tuple(np.rot90(plane, turns).copy() if turns else plane for plane in rows)
         preview, shrink = planes[0], 1

@@ -18,8 +18,7 @@ from referee.game.seats import Seat
 from referee.store.log import Log
 from referee.table.lookout import Lookout
 from referee.table.match import Match
-from referee.vision.finder import Finder
-from referee.vision.reader import Reader
+from referee.vision.models import Models
 from referee.watch.watcher import Watcher
 from referee.web.app import create_app
 from referee.web.server import address, listen, serve
@@ -48,7 +47,7 @@ def host(
 ) -> None:
     """Watches the source and serves the dashboard until Ctrl+C."""
     with listen(hosting.port) as listener:
-        new_watcher = partial(Watcher, finder=Finder(), reader=Reader(), centre=centre)
+        new_watcher = partial(Watcher, models=Models(), centre=centre)
         source = open_source(source_name)
         with (
             closing(Log(hosting.log)) as log,

@@ -20,8 +20,7 @@ from referee.store.log import Log
 from referee.table.filmed import watch_film
 from referee.table.match import Match, Outcome
 from referee.table.report import round_json
-from referee.vision.finder import Finder
-from referee.vision.reader import Reader
+from referee.vision.models import Models
 from referee.watch.watcher import Watcher
 
 
@@ -74,7 +73,7 @@ def score_film(
     match.call(ending.caller, ending.call_ns)
     for player, left in ending.left.items():
         match.count(player, left)
-    film, watcher = Film(video), Watcher(seats, Finder(), Reader(), centre)
+    film, watcher = Film(video), Watcher(seats, Models(), centre)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Watching", total=film.seconds)

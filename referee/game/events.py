@@ -79,6 +79,13 @@ class TakenBack:
 
 
 @dataclass(frozen=True)
+class Retracted:
+    """The camera was mistaken: there was no such play. It stays if the table has ruled on it."""
+
+    play: int
+
+
+@dataclass(frozen=True)
 class Called:
     """Play stopped. `player` is None when all agreed to stop, and `at_ns` when no card is late."""
 
@@ -121,6 +128,7 @@ Event = (
     | PileFound
     | Landing
     | TakenBack
+    | Retracted
     | Called
     | FalseCall
     | Counted

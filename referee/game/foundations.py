@@ -16,7 +16,8 @@ def judge(record: Record) -> list[Ruling]:
     """The rulings, in the order that the cards landed."""
     piles: dict[int, list[Landing]] = defaultdict(list)
     for landing in sorted(record.landings.values(), key=_by_time):
-        piles[landing.pile].append(landing)
+        if landing.play in record.decided or landing.play not in record.retracted:
+            piles[landing.pile].append(landing)
     rulings = [
         _with_last_word(ruling, record)
         for pile, landings in piles.items()

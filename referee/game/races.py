@@ -27,7 +27,9 @@ def rule_race(rivals: Sequence[Landing], record: Record) -> list[Ruling]:
     """A ruling for each of two or more rivals, in their order."""
     chosen = [a for a in rivals if record.decided.get(a.play) is not None]
     lying = [a for a in rivals if record.gone_ns(a) is None]
-    leaders = chosen or _leaders(lying or rivals)
+    # If it is not known whose card was on top, nor is it known whose was taken back.
+    mixed_up = [a for a in rivals if Doubt.ORDER in a.doubts]
+    leaders = chosen or (mixed_up if lying and len(mixed_up) > 1 else _leaders(lying or rivals))
     rulings = []
     for landing in rivals:
         rival = next(a for a in (*leaders, *rivals) if a is not landing)

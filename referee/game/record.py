@@ -20,6 +20,7 @@ class Record:
     found: dict[int, Card] = field(default_factory=dict)
     landings: dict[int, ev.Landing] = field(default_factory=dict)
     taken_back_ns: dict[int, int] = field(default_factory=dict)
+    retracted: set[int] = field(default_factory=set)
     call: ev.Called | None = None
     false_calls: Counter[str] = field(default_factory=Counter)
     left: dict[str, int] = field(default_factory=dict)
@@ -60,6 +61,8 @@ class Record:
                     self.landings[event.play] = event
             case ev.TakenBack():
                 self.taken_back_ns[event.play] = event.at_ns
+            case ev.Retracted():
+                self.retracted.add(event.play)
             case ev.Called():
                 self.call = event
             case ev.FalseCall():

@@ -20,6 +20,7 @@ _KINDS: dict[type, str] = {
     ev.PileFound: "pile_found",
     ev.Landing: "landing",
     ev.TakenBack: "taken_back",
+    ev.Retracted: "retracted",
     ev.Called: "called",
     ev.FalseCall: "false_call",
     ev.Counted: "counted",

@@ -15,6 +15,8 @@ Picture = NDArray[Any]
 Quad = NDArray[Any]
 """Four corners, shaped (4, 2), clockwise on the screen. Pixel centres are whole numbers."""
 
+_TURNS = (np.arange(4) + np.arange(4)[:, None]) % 4
+
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> Quad:
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
@@ -41,6 +43,12 @@ def spans(quad: Quad) -> tuple[float, float]:
 
 def length(quad: Quad) -> float:
     return max(spans(quad))
+
+
+def apart(a: Quad, b: Quad) -> float:
+    """The mean distance between two outlines' corners, in card lengths."""
+    gaps = a - b[_TURNS]
+    return float(np.hypot(gaps[..., 0], gaps[..., 1]).sum(1).min()) / 4 / length(a)
 
 
 def is_sound(quad: Quad) -> bool:

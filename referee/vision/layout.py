@@ -24,8 +24,8 @@ HANDS_CELL_PX, HANDS_STRIDE = 4, 16
 """It answers for each cell, and its input sides are multiples of the stride."""
 HAND_STEP_PX = 8
 """The unit of its distances."""
-HEAT, CARRYING, TIPS, ARM, MOVED = 0, 1, slice(2, 4), slice(4, 6), slice(6, 8)
-"""Its channels: two logits, then three pairs of x and y."""
+HEAT, CARRYING, TIPS, ARM = 0, 1, slice(2, 4), slice(4, 6)
+"""Its channels: two logits, then two pairs of x and y."""
 
 
 class Kind(IntEnum):

@@ -12,28 +12,30 @@ from numpy.typing import NDArray
 
 from referee.capture.frame import Frame
 from referee.vision.geometry import Picture, Quad
+from referee.watch.steadier import Steadier
 
 SHRINK = 4
 """Masks are this many times smaller than the preview, a side."""
 LEAST_CHANGE = 0.09
 """As a share of a pixel's brightness; flicker and noise stay under it."""
 NOISE_LEVELS = 4.0
-DEEPEST_SHADOW = 0.5
-SHADOW_TINT = 0.07
 LEFT_LYING_NS = 900_000_000
 """What lies still this long, and is joined to no edge of the picture, is part of the table."""
 RESTING_ARM_NS = 2_500_000_000
+LEARN_EVERY_NS, LEARNING_RATE = 90_000_000, 0.1
+KNOCKED = 0.35
+"""When this share of the table's edges moves at once, it may be the camera that moved."""
 Mask = NDArray[Any]
-Planes = NDArray[Any]
-"""float32, shaped (3, height, width)."""
 
 
 @dataclass(frozen=True, eq=False)
 class Glance:
-    """What is kept of a frame. `grey` is the preview, evened to the backdrop's exposure."""
+    """What is kept of a frame, steadied and evened to the backdrop's exposure. `grey` is the
+    preview; `small`, in colour, is the size of the masks."""
 
     time_ns: int
     grey: Picture
+    small: Picture
     changed: Mask
     moving: Mask
 
@@ -47,16 +49,18 @@ def _ring(outer: int, inner: int) -> tuple[NDArray[Any], NDArray[Any]]:
 
 def share(mask: Mask, at: NDArray[Any], radius: float, inner: float = 0) -> float:
     """How much of a disc or ring, given in preview pixels, a mask covers."""
-    x, y = _ring(round(radius / SHRINK), round(inner / SHRINK))
-    values = mask[
-        (y + int(at[1] / SHRINK)).clip(0, mask.shape[0] - 1),
-        (x + int(at[0] / SHRINK)).clip(0, mask.shape[1] - 1),
-    ]
+    outer = round(radius / SHRINK)
+    x, y = _ring(outer, round(inner / SHRINK))
+    x, y = x + int(at[0] / SHRINK), y + int(at[1] / SHRINK)
+    values = mask.take(
+        y * mask.shape[1] + np.minimum(np.maximum(x, 0), mask.shape[1] - 1), mode="clip"
+    )
     return np.count_nonzero(values) / len(values)
 
 
-def _differs(a: Planes, b: Planes, level: Picture) -> Mask:
-    return np.asarray(np.abs(a - b).max(0) > level * LEAST_CHANGE + NOISE_LEVELS)
+def _strongest(picture: Picture) -> Picture:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
 
 
 def _joined_to_edge(mask: Mask) -> Mask:
@@ -66,55 +70,71 @@ def _joined_to_edge(mask: Mask) -> Mask:
     return np.asarray(joined[np.asarray(parts, np.intp)] & mask)
 
 
+def _shrunk(frame: Frame) -> Picture:
+    height, width = (max(1, side // SHRINK) for side in frame.preview.shape)
+    return frame.cut((0, 0, *frame.size), (width, height))
+
+
 class Backdrop:
-    """The table with no arm over it. `moved_ns` holds when each of its pixels last moved."""
+    """`resting` is the table with no arm over it, and `moved_ns` when each pixel last moved."""
 
     def __init__(self, first: Frame) -> None:
-        self._resting = self._last = self._shrunk(first)
-        self.moved_ns = np.full(self._last.shape[1:], first.time_ns, np.int64)
-        self._changed = np.zeros(self._last.shape[1:], bool)
+        self.steadier = Steadier()
+        small = _shrunk(first)
+        nothing = np.zeros(small.shape[:2], bool)
+        self._last = Glance(first.time_ns, first.preview, small, nothing, nothing)
+        self.moved_ns = np.full(small.shape[:2], first.time_ns, np.int64)
+        self._mean, self._learned_ns = small.astype(np.float32), first.time_ns
+        self._refresh()
 
-    @staticmethod
-    def _shrunk(frame: Frame) -> Planes:
-        height, width = (max(1, side // SHRINK) for side in frame.preview.shape)
-        small = frame.cut((0, 0, *frame.size), (width, height))
-        return np.array(cv2.split(small), np.float32)
-
-    def glance(self, frame: Frame) -> Glance:
-        small = self._shrunk(frame)
-        ratios = (self._resting[:, ::4, ::4].sum(0) + 3) / (small[:, ::4, ::4].sum(0) + 3)
-        gain = float(np.median(ratios))
-        small *= gain
-        level = self._resting.max(0)
-        moving = _differs(small, self._last, level)
-        self.moved_ns[cv2.dilate(moving.view(np.uint8), np.ones((3, 3))).view(bool)] = frame.time_ns
-        differs = _differs(small, self._resting, level)
-        self._changed = differs & ~self._is_shadow(small, level)
-        self._last = small
-        self._learn(frame.time_ns, differs)
-        grey = cv2.convertScaleAbs(frame.preview, alpha=gain)
-        return Glance(frame.time_ns, grey, self._changed, moving)
-
-    def _is_shadow(self, small: Planes, level: Picture) -> Mask:
-        """Darker, and otherwise the same colour."""
-        now = small.max(0)
-        dimming = (now + 1) / (level + 1)
-        tint = np.abs(small - self._resting * dimming).max(0)
-        return np.asarray(
-            (dimming < 1) & (dimming > DEEPEST_SHADOW) & (tint < now * SHADOW_TINT + 2)
+    def _refresh(self) -> None:
+        self.resting = cv2.convertScaleAbs(self._mean)
+        level = _strongest(self.resting)
+        self._least = cv2.convertScaleAbs(level, alpha=LEAST_CHANGE, beta=NOISE_LEVELS)
+        self._edges = (
+            cv2.morphologyEx(level, cv2.MORPH_GRADIENT, np.ones((3, 3))) > self._least * 2.0
         )
 
-    def _learn(self, now_ns: int, differs: Mask) -> None:
-        still_ns = now_ns - self.moved_ns
-        settled = differs & (still_ns > LEFT_LYING_NS)
+    def _differs(self, a: Picture, b: Picture) -> Mask:
+        return np.asarray(_strongest(cv2.absdiff(a, b)) > self._least)
+
+    def _evened(self, frame: Frame, shrunk: Picture) -> Glance:
+        small = self.steadier.steadied(shrunk, SHRINK)
+        ratios = (self.resting[::6, ::6, 1] + 1.0) / (small[::6, ::6, 1] + 1.0)
+        gain = float(np.median(ratios))
+        small = cv2.convertScaleAbs(small, alpha=gain)
+        grey = cv2.convertScaleAbs(self.steadier.steadied(frame.preview), alpha=gain)
+        changed, moving = self._differs(small, self.resting), self._differs(small, self._last.small)
+        return Glance(frame.time_ns, grey, small, changed, moving)
+
+    def glance(self, frame: Frame) -> Glance:
+        now_ns, last, shrunk = frame.time_ns, self._last, _shrunk(frame)
+        glance = self._evened(frame, shrunk)
+        jolted = np.count_nonzero(glance.moving & self._edges) > KNOCKED * self._edges.sum()
+        if (jolted or self.steadier.is_shaking(now_ns)) and self.steadier.follow(
+            last.grey, ~last.changed, frame.preview, now_ns
+        ):
+            glance = self._evened(frame, shrunk)
+        self.moved_ns[cv2.dilate(glance.moving.view(np.uint8), np.ones((3, 3))).view(bool)] = now_ns
+        self._last = glance
+        if now_ns - self._learned_ns >= LEARN_EVERY_NS:
+            self._learn(glance)
+        return glance
+
+    def _learn(self, glance: Glance) -> None:
+        self._learned_ns, changed = glance.time_ns, glance.changed
+        still_ns = glance.time_ns - self.moved_ns
+        settled = changed & (still_ns > LEFT_LYING_NS)
         if settled.any():
-            settled &= ~_joined_to_edge(differs) | (still_ns > RESTING_ARM_NS)
-        rate = np.where(differs, settled, np.float32(0.03))
-        self._resting = self._resting + (self._last - self._resting) * rate
+            settled &= ~_joined_to_edge(changed) | (still_ns > RESTING_ARM_NS)
+            self._mean[settled] = glance.small[settled]
+        cv2.accumulateWeighted(glance.small, self._mean, LEARNING_RATE, (~changed).view(np.uint8))
+        self._refresh()
 
     def settle(self, corners: Quad) -> None:
         """Takes a card that is known to be lying, in preview pixels, as part of the table."""
-        area = np.zeros(self._changed.shape, np.uint8)
+        area = np.zeros(self.moved_ns.shape, np.uint8)
         grown = corners + (corners - corners.mean(0)) * 0.1
         cv2.fillConvexPoly(area, (grown / SHRINK).astype(np.int32), 1)
-        self._resting = np.where(area, self._last, self._resting)
+        cv2.accumulateWeighted(self._last.small, self._mean, 1, area)
+        self._refresh()

@@ -1,102 +1,82 @@
-"""Numbering plays, settling whose they are, and turning them into events."""
+"""Turning what is believed of each pile into events, and correcting those told before."""
 
 from __future__ import annotations
 
 import itertools
-import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from referee.game.cards import Card
-from referee.game.events import Doubt, Event, Landing, PileFound, TakenBack, Window
+from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
 from referee.game.seats import Seat
+from referee.watch.claims import Claim
+from referee.watch.owners import Owners
 
 SURE_OF_PLAYER = 0.93
-TWICE_IN_ONE_DECK = 6.0
-"""The log-odds against it. It is not ruled out, since a card may have been misread."""
-MOST_WEIGHED_TOGETHER = 8
-MOST_CANDIDATES = 3
 
 
-@dataclass(eq=False)
-class Play:
-    """`scores` holds each seat's log-likelihood, from the arms alone."""
-
-    number: int
-    card: Card
-    pile: int
-    window: Window
-    at: tuple[int, int]
-    scores: NDArray[Any]
-    over: int | None
-    doubts: tuple[Doubt, ...]
-    gone_ns: float = math.inf
-    told: Landing | None = None
-
-    def shared_the_table(self, other: Play) -> bool:
-        return self.window.middle_ns < other.gone_ns and other.window.middle_ns < self.gone_ns
-
-
-def _chances(plays: Sequence[Play]) -> NDArray[Any]:
-    """Each play's chance of being each seat's, given that a deck has one of each card."""
-    candidates = [np.argsort(-play.scores, kind="stable")[:MOST_CANDIDATES] for play in plays]
-    ways = np.array(list(itertools.product(*candidates)))
-    worth = np.sum([play.scores[ways[:, i]] for i, play in enumerate(plays)], axis=0)
-    for (i, a), (j, b) in itertools.combinations(enumerate(plays), 2):
-        if a.shared_the_table(b):
-            worth -= TWICE_IN_ONE_DECK * (ways[:, i] == ways[:, j])
-    weights = np.exp(worth - worth.max())
-    seats = len(plays[0].scores)
-    return np.array([np.bincount(way, weights, seats) for way in ways.T]) / weights.sum()  # type: ignore[no-any-return]
+@dataclass
+class _Told:
+    play: int
+    landing: Landing | None = None
+    gone: bool = False
 
 
 class Ledger:
     def __init__(self, seats: Sequence[Seat]) -> None:
-        self._names = [seat.name for seat in seats]
-        self.plays: list[Play] = []
+        self._names, self._owners = [seat.name for seat in seats], Owners(seats)
+        self._claims: dict[int, Sequence[Claim]] = {}
+        self._told: dict[tuple[int, Hashable], _Told] = {}
+        self._plays, self._piles = itertools.count(1), itertools.count(1)
         self._news: list[Event] = []
-        self._stirred: dict[Card, None] = {}
+        self._stale = False
 
-    def add(self, play: Play) -> Play:
-        self.plays.append(play)
-        self.revise(play)
-        return play
+    def new_pile(self, found: Card | None) -> int:
+        number = next(self._piles)
+        if found:
+            self._news.append(PileFound(number, found))
+        return number
 
-    def revise(self, play: Play) -> None:
-        self._stirred[play.card] = None
+    def believe(self, pile: int, claims: Sequence[Claim]) -> None:
+        """These are all of a pile's plays; any others told of it were mistakes."""
+        self._claims[pile], self._stale = claims, True
+        current = {claim.key: claim for claim in claims}
+        for (number, key), told in list(self._told.items()):
+            if number == pile and (
+                key not in current or (told.gone and current[key].gone_ns is None)
+            ):
+                del self._told[number, key]
+                if told.landing:
+                    self._news.append(Retracted(told.play))
+        for key in current:
+            if (pile, key) not in self._told:
+                self._told[pile, key] = _Told(next(self._plays))
 
-    def found(self, pile: int, top: Card) -> None:
-        self._news.append(PileFound(pile, top))
-
-    def take_back(self, play: Play, at_ns: int) -> None:
-        play.gone_ns = at_ns
-        self._news.append(TakenBack(play.number, at_ns))
-        self.revise(play)
-
-    def news(self) -> list[Event]:
-        """The events since it was last asked."""
-        landings = [landing for card in self._stirred for landing in self._settle(card)]
-        news, self._news, self._stirred = [*landings, *self._news], [], {}
+    def news(self, size: NDArray[Any], card_px: float, to_full: int) -> list[Event]:
+        """The events since it was last asked. `to_full` scales the preview's pixels."""
+        placed = [(pile, claim) for pile, claims in self._claims.items() for claim in claims]
+        if self._stale and placed and self._names:
+            chances = self._owners.chances([claim for _, claim in placed], size, card_px)
+            for (pile, claim), row in zip(placed, chances, strict=True):
+                self._tell(pile, claim, row, to_full)
+        news, self._news, self._stale = self._news, [], False
         return news
 
-    def _settle(self, card: Card) -> list[Landing]:
-        """The landings of this card that are new, or that the others have changed."""
-        plays = [play for play in self.plays if play.card == card][-MOST_WEIGHED_TOGETHER:]
-        if not self._names:
-            return []
-        changed = []
-        for play, chances in zip(plays, _chances(plays), strict=True):
-            unowned = chances.max() < SURE_OF_PLAYER and Doubt.UNSEEN not in play.doubts
-            doubts = (*play.doubts, Doubt.PLAYER) if unowned else play.doubts
-            player = self._names[int(chances.argmax())]
-            landing = Landing(
-                play.number, card, player, play.pile, play.window, play.at, play.over, doubts
-            )
-            if play.told is None or replace(play.told, revision=0) != landing:
-                play.told = replace(landing, revision=play.told.revision + 1 if play.told else 0)
-                changed.append(play.told)
-        return changed
+    def _tell(self, pile: int, claim: Claim, chances: NDArray[Any], to_full: int) -> None:
+        told, under = self._told[pile, claim.key], self._told.get((pile, claim.over))
+        doubts = claim.doubts
+        if chances.max() < SURE_OF_PLAYER and not {Doubt.UNSEEN, Doubt.PLAYER} & set(doubts):
+            doubts = (*doubts, Doubt.PLAYER)
+        x, y = (round(float(value) * to_full) for value in claim.at)
+        player, over = self._names[int(chances.argmax())], under.play if under else None
+        landing = Landing(told.play, claim.card, player, pile, claim.window, (x, y), over, doubts)
+        if told.landing is None or replace(told.landing, revision=0) != landing:
+            revision = told.landing.revision + 1 if told.landing else 0
+            told.landing = replace(landing, revision=revision)
+            self._news.append(told.landing)
+        if claim.gone_ns is not None and not told.gone:
+            told.gone = True
+            self._news.append(TakenBack(told.play, claim.gone_ns))

@@ -1,4 +1,4 @@
-"""What is known of one place on the table where cards lie."""
+"""One place on the table where cards lie: how it has looked, and its story."""
 
 from __future__ import annotations
 
@@ -10,23 +10,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.game.cards import DECK, Card
-from referee.vision.geometry import Quad, length
+from referee.game.cards import Card
+from referee.vision.geometry import Quad, apart
 from referee.vision.sighting import Sighting
 from referee.watch.backdrop import Glance
-from referee.watch.ledger import Play
+from referee.watch.evidence import View
+from referee.watch.story import Story
+from referee.watch.trail import likeness
 
 STEADY = 0.045
 """In card lengths: how far the models' corners wander on a card that lies still."""
-CHANCE_OF_SKIP, CHANCE_OF_ANY = 0.1, 0.003
-"""Beside 1 for the pile's next card, and for those already on it."""
-_TURNS = (np.arange(4) + np.arange(4)[:, None]) % 4
-
-
-def apart(a: Quad, b: Quad) -> float:
-    """The mean distance between two outlines' corners, in card lengths."""
-    gaps = a - b[_TURNS]
-    return float(np.hypot(gaps[..., 0], gaps[..., 1]).sum(1).min()) / 4 / length(a)
+LOOKS_THE_SAME, IS_THE_SAME = 0.65, 0.85
+"""Likeness to a known card's picture that settles it: when the reader agrees, and when not."""
+MISREAD = 0.03
+"""The chance that a sure reading is wrong. Most such misreadings keep the rank or the suit."""
+_RANKS, _SUITS = np.divmod(np.arange(52), 4)
+_NEAR_MISSES = (_RANKS[:, None] == _RANKS) + 0.6 * (_SUITS[:, None] == _SUITS) + 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,71 +42,61 @@ class Look:
         return self.sighting.corners
 
 
-@dataclass(eq=False)
-class Lying:
-    """A card on the pile; `card` is None for a back. `shown` is a clear view of it, if there
-    was one, and `before` a view of the pile without it."""
-
-    card: Card | None
-    corners: Quad
-    shown: Glance | None = None
-    play: Play | None = None
-    before: Glance | None = None
-    fair: bool = True
+def pooled(looks: Sequence[Look]) -> NDArray[Any]:
+    """The chance of each card of DECK, then of a back, allowing for a misreading."""
+    odds = np.mean([look.sighting.odds for look in looks], axis=0)
+    back = np.mean([look.sighting.back for look in looks])
+    return np.append(odds + MISREAD * odds @ _NEAR_MISSES / 10, back) + 1e-5
 
 
 @dataclass(eq=False)
 class Pile:
-    """`number` is 0 until it is known to be a foundation. `settled` is the last glance that showed
-    it with no hand on it, and `looks` are the sightings since. `stirred_ns` is when it last moved,
-    or None while nothing about it needs a look."""
+    """`number` is 0 until it is known to be a foundation, and `own` is set once it is known to be
+    a player's. `shown` holds the last few cards seen on top, the latest last. `settled` is the last
+    glance that showed it with no hand on it, and `looks` are the clear sightings since.
+    `stirred_ns` is when it last moved, or None while nothing about it needs a look."""
 
     at: NDArray[Any]
     card_px: float
     stirred_ns: int | None
+    seen_ns: int
     number: int = 0
-    cards: list[Lying] = field(default_factory=list)
+    own: bool = False
+    story: Story | None = None
+    shown: list[tuple[View, Look]] = field(default_factory=list)
     settled: Glance | None = None
     looks: list[Look] = field(default_factory=list)
     looked_ns: float = -math.inf
-    seen_ns: int = 0
+    retell_ns: float = math.inf
 
     @property
-    def top(self) -> Lying | None:
-        return self.cards[-1] if self.cards else None
-
-    @property
-    def stands_at(self) -> Card | None:
-        return next((lying.card for lying in reversed(self.cards) if lying.fair), None)
+    def top(self) -> Card | None:
+        top = self.story.best.top if self.story else None
+        return top.card if top else None
 
     def distance(self, at: NDArray[Any]) -> float:
         return math.dist(self.at, at) / self.card_px
 
-    def steady_looks(self) -> list[Look]:
-        """The latest run of looks in which the card lay still with nothing on it."""
-        run: list[Look] = []
-        for look in reversed(self.looks):
-            clear = look.sighting.masked < 0.12 and look.sighting.buried < 0.2
-            if not clear or apart(look.corners, self.looks[-1].corners) > STEADY:
-                break
-            run.insert(0, look)
-        return run
+    def add_look(self, look: Look) -> None:
+        """Keeps the latest run of looks in which the card lay still."""
+        self.looks = [k for k in self.looks if apart(k.corners, look.corners) < STEADY] + [look]
 
-    def name(self, looks: Sequence[Look]) -> tuple[Card, float]:
-        """The card that the looks show, and the chance of it. The rules inform the reading."""
-        odds = np.exp(np.mean([np.log(look.sighting.odds + 1e-9) for look in looks], axis=0))
-        prior = np.array([self._chance(card) for card in DECK])
-        chances = odds * prior / (odds * prior).sum()
-        return DECK[int(chances.argmax())], float(chances.max())
+    def expects(self, card: Card | None) -> bool:
+        if self.story is None:
+            return card is not None and card.follows(None)
+        best = self.story.best
+        return card in best.expected() or card in [laid.card for laid in best.lying[-3:]]
 
-    def expects(self, card: Card) -> bool:
-        on_top = self.top.card if self.top else None
-        known = any(lying.card == card for lying in self.cards[-3:])
-        return known or card.follows(self.stands_at) or card.follows(on_top)
+    def twin_of(self, look: Look) -> View | None:
+        """The view of this very card, if it lies just where it did."""
+        for view, known in reversed(self.shown):
+            agreed = view.odds.argmax() == pooled([look]).argmax()
+            alike = likeness(known.corners, known.glance, look.glance)
+            if alike > (LOOKS_THE_SAME if agreed else IS_THE_SAME):
+                return view
+        return None
 
-    def _chance(self, card: Card) -> float:
-        base = self.stands_at
-        if self.expects(card):
-            return 1
-        skips = base is not None and card.suit is base.suit and 1 < card.rank - base.rank <= 4
-        return CHANCE_OF_SKIP if skips else CHANCE_OF_ANY
+    def remember(self, view: View, look: Look) -> None:
+        first = view.twin or view
+        self.shown = [(v, k) for v, k in self.shown[-3:] if v is not first] + [(first, look)]
+        self.at = np.mean([k.sighting.centre for _, k in self.shown[-2:]], axis=0)

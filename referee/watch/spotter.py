@@ -7,15 +7,17 @@ from dataclasses import replace
 from statistics import median
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from referee.capture.frame import Frame
-from referee.vision.finder import Find, Finder
-from referee.vision.geometry import Quad, length
+from referee.vision.finder import Find
+from referee.vision.geometry import Quad, length, overlap, project
 from referee.vision.layout import FINDER_STRIDE
-from referee.vision.reader import Reader
+from referee.vision.models import Models
 from referee.vision.sighting import Sighting
+from referee.watch.backdrop import Glance
 
 FINDER_PX = 64
 """The card length that the finder is shown."""
@@ -34,10 +36,12 @@ def _box(frame: Frame, low: NDArray[Any], high: NDArray[Any]) -> NDArray[Any]:
 
 
 class Spotter:
-    """Everything that it takes and gives is in preview pixels."""
+    """Everything that it takes and gives is in steadied preview pixels, which `pose` takes to the
+    frame's own."""
 
-    def __init__(self, finder: Finder, reader: Reader) -> None:
-        self._finder, self._reader = finder, reader
+    def __init__(self, models: Models) -> None:
+        self._finder, self._reader = models.finder, models.reader
+        self.pose: NDArray[Any] = np.eye(3)
         self._lengths: deque[float] = deque(maxlen=25)
 
     def card_px(self, frame: Frame) -> list[float]:
@@ -53,7 +57,7 @@ class Spotter:
         self, frame: Frame, low: NDArray[Any], high: NDArray[Any], card_px: float = 0
     ) -> list[Find]:
         """Cards in a box, the likeliest first. `card_px` is their length there, if known."""
-        box = _box(frame, low, high)
+        box = _box(frame, *project(np.array([low, high]), self.pose))
         sides = (box[1] - box[0]) / frame.shrink
         if sides.min() < 8:
             return []
@@ -65,10 +69,11 @@ class Spotter:
             for find in self._finder.find(part, 1, LEAST_SCORE):
                 corners = (find.corners + 0.5) * sides / size + box[0] / frame.shrink - 0.5
                 if 0.6 < length(corners) / guess < 1.55:
-                    finds.append(Find(corners, find.score))
+                    finds.append(Find(project(corners, np.linalg.inv(self.pose)), find.score))
         return sorted(finds, key=lambda find: -find.score)
 
     def read(self, frame: Frame, corners: Quad, looks: int) -> Sighting | None:
+        corners = project(corners, self.pose)
         margin = READING_MARGIN * length(corners)
         box = _box(frame, corners.min(0) - margin, corners.max(0) + margin)
         if (size := box[1] - box[0]).min() < 8:
@@ -77,4 +82,12 @@ class Spotter:
         seen = self._reader.read(part, (corners + 0.5) * frame.shrink - 0.5 - box[0], looks)
         if seen is None:
             return None
-        return replace(seen, corners=(seen.corners + box[0] + 0.5) / frame.shrink - 0.5)
+        corners = (seen.corners + box[0] + 0.5) / frame.shrink - 0.5
+        return replace(seen, corners=project(corners, np.linalg.inv(self.pose)))
+
+    def had_card(self, glance: Glance, corners: Quad) -> bool:
+        """Whether an earlier glance shows some card in about this place."""
+        side, middle = round(2 * length(corners)), corners.mean(0)
+        part = cv2.getRectSubPix(glance.grey, (side, side), middle.tolist())
+        finds = self._finder.find(cv2.merge([part] * 3), 2 * FINDER_PX / side, 0.5)
+        return any(overlap(find.corners + middle - side / 2, corners) > 0.3 for find in finds)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import cv2
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from referee.game.events import Window
 from referee.vision.geometry import Picture, Quad, length
 from referee.watch.backdrop import Glance
+from referee.watch.evidence import Flight
 
 PATCH_CARD_PX = 56
 """Cards are matched at this length."""
@@ -23,8 +23,8 @@ LEAST_MATCH = 0.17
 """The share of a card's edges that must show. Fingers alone match less than this."""
 JUMP_COST = 0.5
 """Match given up for each card length between a place and the expected one."""
-FAR = 0.75
-"""A card that came this many lengths was carried."""
+CARRIED, FAR = 0.3, 0.75
+"""In card lengths: a card that came so far was brought, not pushed; none is followed further."""
 LANDING_SPEED = 1.3
 """In card lengths a second. A carried card is faster than this until just before it touches."""
 TOUCH_EARLY_NS, TOUCH_LATE_NS = 35_000_000, 60_000_000
@@ -32,29 +32,6 @@ TOUCH_EARLY_NS, TOUCH_LATE_NS = 35_000_000, 60_000_000
 SPEED_OVER_NS = 30_000_000
 LOST_NS = 100_000_000
 MOSTLY = 0.7
-
-
-@dataclass(frozen=True)
-class Trail:
-    """`path` holds each time that the card showed, oldest first, and its offset in card lengths
-    from where it ended. `absent_ns` is the last time that its place showed the pile as before."""
-
-    path: list[tuple[int, NDArray[Any]]]
-    absent_ns: int | None
-    window: Window
-    still_ns: int
-    """How long it was seen at rest."""
-
-    def offset_at(self, time_ns: int) -> NDArray[Any] | None:
-        return next((offset for shown_ns, offset in self.path if shown_ns == time_ns), None)
-
-    @property
-    def came_from(self) -> NDArray[Any]:
-        return self.path[0][1]
-
-    @property
-    def travelled(self) -> float:
-        return math.hypot(*self.came_from)
 
 
 class _Patches:
@@ -133,7 +110,7 @@ class _Follower:
         return bool(max(pixels.mean() for pixels in alike) > MOSTLY)
 
 
-def _timed(path: list[tuple[int, NDArray[Any]]], absent_ns: int | None, first_ns: int) -> Trail:
+def _timed(path: list[tuple[int, NDArray[Any]]], absent_ns: int | None, first_ns: int) -> Window:
     """The card was in the air while it was fast or absent, and is down soon after it is slow."""
     airborne_ns, slow_ns = absent_ns, path[-1][0]
     for index, (time_ns, offset) in enumerate(path):
@@ -147,13 +124,12 @@ def _timed(path: list[tuple[int, NDArray[Any]]], absent_ns: int | None, first_ns
             break
         airborne_ns = time_ns if hidden else path[index + 1][0] - TOUCH_EARLY_NS
     after_ns = first_ns if airborne_ns is None else airborne_ns
-    window = Window(min(after_ns, slow_ns - TOUCH_EARLY_NS), slow_ns + TOUCH_LATE_NS)
-    return Trail(path, absent_ns, window, path[-1][0] - slow_ns)
+    return Window(min(after_ns, slow_ns - TOUCH_EARLY_NS), slow_ns + TOUCH_LATE_NS)
 
 
-def follow_back(corners: Quad, glances: Sequence[Glance], before: Glance) -> Trail:
+def follow_back(corners: Quad, glances: Sequence[Glance], before: Glance) -> Flight | None:
     """Traces the card that lies at `corners` in the last of `glances`, back as far as `before`,
-    which shows its place without it."""
+    which shows its place without it. None if it was not seen to be brought."""
     follower = _Follower(corners, glances[-1], before)
     path, velocity = [(glances[-1].time_ns, np.zeros(2))], np.zeros(2)
     absent_ns = None
@@ -175,7 +151,10 @@ def follow_back(corners: Quad, glances: Sequence[Glance], before: Glance) -> Tra
             absent_ns = glance.time_ns
             break
     in_lengths = [(time_ns, offset / PATCH_CARD_PX) for time_ns, offset in reversed(path)]
-    return _timed(in_lengths, absent_ns, glances[0].time_ns)
+    came_from = in_lengths[0][1]
+    if math.hypot(*came_from) < CARRIED:
+        return None
+    return Flight(_timed(in_lengths, absent_ns, glances[0].time_ns), came_from)
 
 
 def likeness(corners: Quad, a: Glance, b: Glance) -> float:

@@ -1,4 +1,4 @@
-"""The hand finder: marks each hand, and says where it points, how it moves and if it has a card."""
+"""The hand finder: marks each hand, and says where it points and whether it has a card."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from torch.nn import functional
 from datasets.chance import Rng
 from datasets.props import Props
 from datasets.reaching import SIDE_PX, Reaching, reaching
-from referee.vision.layout import ARM, CARRYING, HAND_STEP_PX, HANDS_CELL_PX, HEAT, MOVED, TIPS
+from referee.vision.layout import ARM, CARRYING, HAND_STEP_PX, HANDS_CELL_PX, HEAT, TIPS
 from scripts.training.loop import Batch, as_tensor
 from scripts.training.reader import layer
 
@@ -25,22 +25,37 @@ LEAST_MOVE_PX = 0.8
 _CELLS = (np.indices((SIDE_PX // HANDS_CELL_PX,) * 2)[::-1] + 0.5) * HANDS_CELL_PX - 0.5
 
 
+def _cues(pictures: Tensor) -> Tensor:
+    """Colours, changes, outlines and flow. Left to find these alone, it learns them very slowly."""
+    # Logarithms make a change the same in any light.
+    now, last, rest = (pictures.permute(0, 3, 1, 2).float().contiguous() + 12).log().split(3, 1)
+    level = functional.avg_pool2d(now, 4).amax((1, 2, 3), keepdim=True)
+    step, change = now - last, now - rest
+    outlines = [(3 * d.abs().amax(1, True)).tanh() for d in (change, last - rest, step)]
+    paleness = [(2 * (frame.amin(1, True) - level) + 1.5).relu() for frame in (now, last)]
+    green = functional.pad(now[:, 1:2] + last[:, 1:2], (1, 1, 1, 1), "replicate")
+    dx, dy = (
+        green[..., 1:-1, 2:] - green[..., 1:-1, :-2],
+        green[..., 2:, 1:-1] - green[..., :-2, 1:-1],
+    )
+    flow = 4 * step[:, 1:2] / (dx * dx + dy * dy + 0.03)
+    flows = [(flow * dx).tanh(), (flow * dy).tanh()]
+    return torch.cat([now - level + 0.7, 2 * step, 1.5 * change, *outlines, *paleness, *flows], 1)
+
+
 class _Hands(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(layer(9, 16, 2), layer(16, 32, 2), layer(32, 24))
+        self.fine = nn.Sequential(layer(16, 16, 2), layer(16, 32, 2), layer(32, 24))
         self.middle = nn.Sequential(layer(24, 48, 2), layer(48, 48))
         self.shrink = layer(48, 64, 2)
         self.coarse = nn.Sequential(layer(64, 64), layer(64, 64))
         self.to_middle, self.mixed = layer(64, 48, side=1), layer(48, 64)
         self.to_fine, self.detail = layer(64, 48, side=1), layer(24, 48, side=1)
-        self.head = nn.Sequential(layer(48, 48, side=1), nn.Conv2d(48, MOVED.stop, 1))
+        self.head = nn.Sequential(layer(48, 48, side=1), nn.Conv2d(48, ARM.stop, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
-        # Logarithms make a change the same in any light.
-        now, last, rest = (pictures.permute(0, 3, 1, 2).float() + 12).log().split(3, 1)
-        level = functional.avg_pool2d(now, 4).amax((1, 2, 3), keepdim=True)
-        fine = self.fine(torch.cat([now - level + 0.7, 2 * (now - last), 1.5 * (now - rest)], 1))
+        fine = self.fine(_cues(pictures).contiguous(memory_format=torch.channels_last))
         middle = self.middle(fine)
         coarse = self.shrink(middle)
         coarse = self.to_middle(coarse + self.coarse(coarse))
@@ -51,7 +66,7 @@ class _Hands(nn.Module):
 
 def _targets(example: Reaching, flips: Any, swap: bool) -> Any:
     """The model's channels, then the weights of the heat, of `carrying` and of the rest."""
-    maps = np.zeros((MOVED.stop + 3, *_CELLS.shape[1:]), np.float32)
+    maps = np.zeros((ARM.stop + 3, *_CELLS.shape[1:]), np.float32)
     maps[-3], order = 1, slice(None, None, -1 if swap else 1)
     for hand in example.hands:
         knuckles, tips = (
@@ -66,7 +81,6 @@ def _targets(example: Reaching, flips: Any, swap: bool) -> Any:
         maps[HEAT][own], maps[CARRYING][own] = heat[own], hand.carrying
         maps[TIPS][:, own] = (tips - _CELLS)[:, own] / HAND_STEP_PX
         maps[ARM][:, own] = (hand.arm * flips)[order, None]
-        maps[MOVED][:, own] = (hand.moved * flips)[order, None] / HAND_STEP_PX
         maps[-1][own] = heat[own]
         maps[-2][own] = heat[own] * (np.hypot(*hand.moved) > LEAST_MOVE_PX)
     return maps
@@ -89,7 +103,7 @@ class HandsTask:
             flips, swap = rng.choice((1, -1), 2), rng.random() < 0.5
             picture = example.pictures[:: flips[1], :: flips[0]]
             if rng.random() < 0.25:  # No colour is the colour of a hand.
-                picture = picture[..., (rng.permutation(3) + [[0], [3], [6]]).ravel()]
+                picture = picture[..., np.arange(9).reshape(3, 3)[:, rng.permutation(3)].ravel()]
             pictures.append(picture.transpose(1, 0, 2) if swap else picture)
             targets.append(_targets(example, flips, swap))
         return {"pictures": as_tensor(pictures), "targets": as_tensor(targets)}
@@ -107,8 +121,7 @@ class HandsTask:
 
         return {
             "heat": surprise(HEAT, counted),
-            "carrying": 1.5 * surprise(CARRYING, moving),
+            "carrying": 3 * surprise(CARRYING, moving),
             "tips": 0.7 * miss(TIPS),
             "arm": miss(ARM),
-            "moved": 1.5 * miss(MOVED),
         }

@@ -35,9 +35,7 @@ class _Reader(nn.Module):
         self.shrink = layer(64, 96, 2)
         self.coarse = nn.Sequential(layer(96, 96), layer(96, 96))
         # An index means the same wherever it is; pips and edges mean something by their place.
-        self.anywhere = nn.Sequential(
-            layer(96, 160, side=1), nn.AdaptiveMaxPool2d(1), nn.Flatten()
-        )
+        self.anywhere = nn.Sequential(layer(96, 160, side=1), nn.AdaptiveMaxPool2d(1), nn.Flatten())
         self.placed = nn.Sequential(layer(96, 32, side=1), nn.Flatten(), nn.Linear(32 * 63, 128))
         self.mix = nn.Sequential(nn.Linear(288, 192), nn.BatchNorm1d(192), nn.ReLU())
         self.names = nn.Linear(192, len(Kind) + len(GLYPHS) + len(Suit) + 2)

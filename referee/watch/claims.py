@@ -1,0 +1,126 @@
+"""The plays of a pile's likeliest account, with the doubts that the other accounts cast."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from numpy.typing import NDArray
+
+from referee.game.cards import Card
+from referee.game.events import Doubt, Window
+from referee.watch.account import Account, Laid, Part
+from referee.watch.evidence import Visit
+
+SURE = 0.9
+"""A play that is less likely than this is asked about."""
+WORTH_TELLING = 0.7
+"""A beaten card scores nothing, so a doubtful one is left out and not asked about."""
+SAME_ARM = math.cos(math.radians(12))
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """A card landed. `key` stays the same for as long as the claim holds, and `over` is the key of
+    the card under it. `at` is in preview pixels."""
+
+    key: Hashable
+    card: Card
+    window: Window
+    at: NDArray[Any]
+    visit: Visit | None
+    over: Hashable = None
+    doubts: tuple[Doubt, ...] = ()
+    gone_ns: int | None = None
+
+
+def _key(laid: Laid) -> Hashable:
+    return laid.visit or (laid.card, laid.window.by_ns)
+
+
+def _same_player(a: Laid, b: Laid) -> bool:
+    if a.visit is None or b.visit is None or a.visit is b.visit:
+        return a.visit is b.visit
+    return float(a.visit.arm @ b.visit.arm) > SAME_ARM
+
+
+def _window(laid: Laid) -> Window:
+    """The card's own flight, where it was seen, times it better than the hand that held it."""
+    flight = laid.view.flight if laid.view else None
+    if flight is None or (laid.visit and not laid.visit.could_make(flight)):
+        return laid.window
+    return min(flight.window, laid.window, key=lambda window: window.by_ns - window.after_ns)
+
+
+class _Jury:
+    def __init__(self, accounts: Sequence[Account]) -> None:
+        whole = sum(math.exp(account.worth) for account in accounts)
+        self._votes = [
+            (math.exp(a.worth) / whole, a.lying, [laid for laid, _ in a.gone]) for a in accounts
+        ]
+
+    def _chance(self, fits: Callable[[Laid], bool], gone_too: bool = False) -> float:
+        return sum(
+            vote
+            for vote, lying, gone in self._votes
+            if any(map(fits, lying + gone if gone_too else lying))
+        )
+
+    def scores(self, laid: Laid, by_anyone: bool = False) -> float:
+        """The chance that this card scores for the player who brought it."""
+        return self._chance(
+            lambda a: (
+                a.part is Part.FAIR and a.card == laid.card and (by_anyone or _same_player(a, laid))
+            )
+        )
+
+    def happened(self, laid: Laid, in_any_part: bool = False) -> float:
+        return self._chance(
+            lambda a: (
+                a.card == laid.card
+                and (in_any_part or a.part is laid.part)
+                and _same_player(a, laid)
+            ),
+            gone_too=True,
+        )
+
+
+def _doubts(laid: Laid, cards: Sequence[Laid], jury: _Jury) -> tuple[Doubt, ...] | None:
+    """None if the card is not to be reported at all."""
+    if laid.visit is None and laid.part is not Part.RIVAL:
+        return (Doubt.PLAYER,) if laid.view else (Doubt.UNSEEN,)
+    if laid.part is Part.MISPLAY:
+        return None if laid.view is None else () if jury.happened(laid) >= SURE else (Doubt.CARD,)
+    race = [a for a in cards if a.card == laid.card and a.part in (Part.FAIR, Part.RIVAL)]
+    rivals = [a for a in race if a.visit and jury.happened(a, in_any_part=True) >= WORTH_TELLING]
+    wins = [jury.scores(a) for a in rivals]
+    if laid in rivals and len(rivals) > 1 and max(wins) < SURE <= sum(wins):
+        return (Doubt.ORDER,)
+    if laid.part is Part.RIVAL:
+        return () if laid in rivals else None
+    if jury.scores(laid) >= SURE:
+        return ()
+    if jury.scores(laid, by_anyone=True) >= SURE:
+        return (Doubt.PLAYER,)
+    return (Doubt.CARD,) if laid.view else (Doubt.TOUCH,)
+
+
+def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
+    """In the order that they landed. `at` stands in for the place of a card that never showed."""
+    best, jury = accounts[0], _Jury(accounts)
+    gone_ns = dict(best.gone)
+    cards = sorted([*best.lying, *gone_ns], key=lambda laid: laid.window.middle_ns)
+    told: list[Claim] = []
+    for laid in cards:
+        if laid.card is None or laid.part is Part.FOUND:
+            continue
+        if laid in gone_ns and laid.part is Part.FAIR and laid.view is None:
+            continue
+        if (doubts := _doubts(laid, cards, jury)) is not None:
+            place = laid.view.at if laid.view else at
+            over = _key(laid.under) if laid.under and Doubt.ORDER not in doubts else None
+            claim = Claim(_key(laid), laid.card, _window(laid), place, laid.visit, over, doubts)
+            told.append(replace(claim, gone_ns=gone_ns.get(laid)))
+    return told

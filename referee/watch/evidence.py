@@ -1,0 +1,72 @@
+"""What the camera learns of a pile: hands that stop at it, and clear views of its top card.
+
+Places are in preview pixels.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.game.events import Window
+
+SLACK_NS = 100_000_000
+
+
+@dataclass(eq=False)
+class Visit:
+    """A hand's stop. It is filled in as the hand stays and leaves.
+
+    `window` holds the moment at which a card in it would have touched, and `came_from` is where
+    it was a little earlier, in card lengths from `at`. `brought` and `took` are the log-odds that
+    it came and left with a card. `follows` is the same hand's last stop, if it came straight on.
+    `arm` is a unit step towards the shoulder, and `clarity` about how many frames showed the hand.
+    `glimpses` are the reader's odds for the card under its fingers.
+    """
+
+    at: NDArray[Any]
+    window: Window
+    came_from: NDArray[Any]
+    brought: float
+    took: float = 0
+    follows: Visit | None = None
+    left_ns: int = 0
+    still_ns: int = 0
+    arm: NDArray[Any] = field(default_factory=lambda: np.zeros(2))
+    colours: NDArray[Any] = field(default_factory=lambda: np.full((3, 3), np.nan))
+    clarity: float = 0
+    glimpses: list[NDArray[Any]] = field(default_factory=list)
+
+    @property
+    def time_ns(self) -> int:
+        return self.window.middle_ns
+
+    def could_make(self, flight: Flight) -> bool:
+        """Whether the hand was here when a card was seen to land."""
+        window = flight.window
+        return self.window.after_ns - SLACK_NS < window.by_ns and window.after_ns < self.left_ns
+
+
+@dataclass(frozen=True, eq=False)
+class Flight:
+    """How a card was seen to come to where it lies. `came_from` is in card lengths."""
+
+    window: Window
+    came_from: NDArray[Any]
+
+
+@dataclass(eq=False)
+class View:
+    """The top card, lying still. `odds` holds the chance of each card of DECK, then of a back.
+
+    `twin` is the first view that looked just like this one: it is that card, unmoved.
+    """
+
+    time_ns: int
+    at: NDArray[Any]
+    odds: NDArray[Any]
+    flight: Flight | None = None
+    twin: View | None = None

@@ -1,0 +1,105 @@
+"""Whose each card is: by where its arm leads, how the arm looks, and who else has played it."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.game.seats import Seat
+from referee.watch.claims import Claim
+from referee.watch.evidence import Visit
+
+SHOULDER_BEYOND_EDGE = 2.5
+"""In card lengths."""
+ARM_SPREAD, PATH_SPREAD = math.radians(13), math.radians(24)
+"""How far an arm, and its way in, stray from the line to its seat: either hand may be used."""
+STRAY = 0.002
+"""The chance left for a seat however far off the arm points."""
+COLOUR_SPREAD = np.array([0.2, 0.06, 0.06])
+"""In log brightness and two log colour ratios: shade changes the first far more."""
+_OPPONENT = np.array([[1, 1, 1], [-1.5, 0, 1.5], [-1, 2, -1]]).T / 3
+LEAST_LIKENESS = 0.03
+TWICE_IN_ONE_DECK = 6.0
+"""The log-odds against it. It is not ruled out, since a card may have been misread."""
+MOST_WEIGHED_TOGETHER, MOST_CANDIDATES = 8, 3
+
+
+def _fit(way: NDArray[Any], towards: NDArray[Any], spread: float) -> float:
+    turn = math.atan2(way[0] * towards[1] - way[1] * towards[0], way @ towards)
+    return math.log(STRAY + math.exp(-((turn / spread) ** 2) / 2))
+
+
+def _by_direction(visit: Visit, hour: float, size: NDArray[Any], card_px: float) -> float:
+    out = np.array([math.sin(hour * math.pi / 6), -math.cos(hour * math.pi / 6)])
+    edge = np.min(size / 2 / np.maximum(np.abs(out), 1e-6))
+    towards = size / 2 + out * (edge + SHOULDER_BEYOND_EDGE * card_px) - visit.at
+    by_arm = _fit(visit.arm, towards, ARM_SPREAD) if visit.arm.any() else 0
+    trust = 0.6 * min(1, math.hypot(*visit.came_from))
+    return by_arm + trust * _fit(visit.came_from, towards, PATH_SPREAD)
+
+
+def _shares(scores: NDArray[Any]) -> NDArray[Any]:
+    raised = np.exp(scores - scores.max(-1, keepdims=True))
+    return np.asarray(raised / raised.sum(-1, keepdims=True))
+
+
+def _by_looks(claims: Sequence[Claim], chances: NDArray[Any]) -> NDArray[Any]:
+    """How like each arm is to the others that each seat has put out, as a log-likelihood."""
+    unknown = np.full((3, 3), np.nan)
+    looks = np.array([c.visit.colours if c.visit else unknown for c in claims]) @ _OPPONENT
+    gaps = (((looks[:, None] - looks) / COLOUR_SPREAD) ** 2).sum(3) / 2
+    compared = (~np.isnan(gaps)).sum(2)
+    alike = np.exp(-np.nansum(np.minimum(gaps, 4), 2) / np.maximum(compared, 1) * 1.5)
+    known = (compared > 0) & ~np.eye(len(claims), dtype=bool)
+    usual = ((alike * known).sum(1) / (known.sum(1) + 1))[:, None]
+    likeness = ((alike * known) @ chances + 2 * usual) / (known @ chances + 2)
+    return np.asarray(np.log(likeness + LEAST_LIKENESS * usual + 1e-3))
+
+
+def _shared_the_table(a: Claim, b: Claim) -> bool:
+    return all(
+        first.gone_ns is None or second.window.middle_ns < first.gone_ns
+        for first, second in ((a, b), (b, a))
+    )
+
+
+def _one_each(claims: Sequence[Claim], scores: NDArray[Any]) -> NDArray[Any]:
+    """The chances for several plays of one card, given that a deck has one of it."""
+    candidates = np.argsort(-scores, kind="stable")
+    counts = [MOST_CANDIDATES if claim.visit else None for claim in claims]
+    if math.prod(count or scores.shape[1] for count in counts) > 10_000:
+        counts = [MOST_CANDIDATES] * len(claims)
+    options = (row[:count] for row, count in zip(candidates, counts, strict=True))
+    ways = np.array(list(itertools.product(*options)))
+    worth = np.take_along_axis(scores.T, ways, 0).sum(1)
+    for (i, a), (j, b) in itertools.combinations(enumerate(claims), 2):
+        if _shared_the_table(a, b):
+            worth -= TWICE_IN_ONE_DECK * (ways[:, i] == ways[:, j])
+    return np.array([np.bincount(way, _shares(worth), scores.shape[1]) for way in ways.T])
+
+
+class Owners:
+    def __init__(self, seats: Sequence[Seat]) -> None:
+        self._seats = seats
+
+    def chances(self, claims: Sequence[Claim], size: NDArray[Any], card_px: float) -> NDArray[Any]:
+        """Each claim's chance of being each seat's. `size` is the preview's."""
+        scores = np.zeros((len(claims), len(self._seats)))
+        for row, claim in zip(scores, claims, strict=True):
+            if visit := claim.visit:
+                row[:] = [
+                    max(_by_direction(visit, hour, size, card_px) for hour in seat.hours)
+                    for seat in self._seats
+                ]
+        scores += _by_looks(claims, _shares(scores + _by_looks(claims, _shares(scores))))
+        chances = _shares(scores)
+        for card in {claim.card for claim in claims}:
+            rows = [i for i, claim in enumerate(claims) if claim.card == card]
+            if len(rows := rows[-MOST_WEIGHED_TOGETHER:]) > 1:
+                chances[rows] = _one_each([claims[i] for i in rows], scores[rows])
+        return chances

@@ -1,0 +1,162 @@
+"""One hand's way over the table, and the places where it stops."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.game.events import Window
+from referee.vision.hands import Hand
+from referee.watch.evidence import Visit
+
+MS = 1_000_000
+SLOW, TURNING, STILL = 1.9, 5.0, 0.7
+"""In card lengths a second: a hand that has arrived, that may be turning back, and at rest."""
+LEAVING = 0.5
+"""A hand that has gone this many card lengths has left its stop."""
+EVIDENCE_NS = 400 * MS
+"""Whether a hand has a card is judged over this long, before a stop and after it."""
+MOST_LOG_ODDS = 5.0
+HOP_NS = 600 * MS
+"""A hand cannot fetch another card in less."""
+JUST_SEEN_NS = 70 * MS
+LOST_MOVING_NS, LOST_STOPPED_NS = 220 * MS, 900 * MS
+TOUCH_EARLY_NS, TOUCH_LATE_NS = 20 * MS, 75 * MS
+"""From above, a card may touch this long before its hand is seen to be slow, or after."""
+ARM_TURN = math.radians(22)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A hand in one frame, in preview pixels. `velocity` is since the hand was last seen, in card
+    lengths a second."""
+
+    time_ns: int
+    hand: Hand
+    colours: NDArray[Any]
+    velocity: NDArray[Any] | None = None
+
+    @property
+    def middle(self) -> NDArray[Any]:
+        return np.asarray((self.hand.knuckles + self.hand.tips) / 2)
+
+    @property
+    def speed(self) -> float:
+        return TURNING if self.velocity is None else math.hypot(*self.velocity)
+
+
+def _carrying(samples: Sequence[Sample]) -> float:
+    """The log-odds of a card in hand. Frames err together, so many count for little more."""
+    moving = [sample for sample in samples if sample.speed > SLOW]
+    if not moving:
+        return 0
+    weights = [sample.hand.score**2 for sample in moving]
+    mean = np.average([sample.hand.carrying for sample in moving], weights=weights)
+    return float(np.clip(mean * min(1.5, 2 * sum(weights)), -MOST_LOG_ODDS, MOST_LOG_ODDS))
+
+
+def _turns_back(before: Sample, now: Sample) -> bool:
+    """A quick hand drops its card and is on its way home before any frame shows it still."""
+    if before.velocity is None or now.velocity is None:
+        return False
+    return bool(
+        now.speed < TURNING and before.velocity @ now.hand.arm < 0 < now.velocity @ now.hand.arm
+    )
+
+
+class Reach:
+    """`stop` is the visit that the hand is making now, if it is making one."""
+
+    def __init__(self) -> None:
+        self.stop: Visit | None = None
+        self._way: list[Sample] = []
+        self._stay: list[Sample] = []
+        self._left: Visit | None = None
+
+    @property
+    def last(self) -> Sample:
+        return (self._stay or self._way)[-1]
+
+    def is_lost(self, now_ns: int) -> bool:
+        at_rest = self.stop is not None and self.last.speed < SLOW
+        return now_ns - self.last.time_ns > (LOST_STOPPED_NS if at_rest else LOST_MOVING_NS)
+
+    def is_at(self, at: NDArray[Any], radius: float, now_ns: int) -> bool:
+        last = self.last
+        return now_ns - last.time_ns < JUST_SEEN_NS and math.dist(last.hand.tips, at) < radius
+
+    def unlike(self, sample: Sample, card_px: float) -> float:
+        """How far a sample is from being this hand's next; 1 is as far as it can be."""
+        last, seconds = self.last, (sample.time_ns - self.last.time_ns) / 1e9
+        way = np.zeros(2) if last.velocity is None else last.velocity * min(seconds, 0.1)
+        miss, (x, y) = (sample.middle - last.middle) / card_px - way, last.hand.arm
+        turn = math.acos(min(1, max(-1, float(sample.hand.arm @ last.hand.arm))))
+        slack = (
+            0.5 + 0.5 * math.hypot(*way) + 2 * min(seconds, 0.15) + 0.4 * (last.velocity is None)
+        )
+        along, across = miss @ (x, y) / (1.7 * slack), miss @ (y, -x) / slack
+        return math.hypot(along, across, turn / (2 * ARM_TURN))
+
+    def add(self, sample: Sample, card_px: float) -> Visit | None:
+        """Returns the visit that this sample begins, if it begins one."""
+        if self._way or self._stay:
+            seconds = (sample.time_ns - self.last.time_ns) / 1e9
+            sample = replace(
+                sample, velocity=(sample.middle - self.last.middle) / card_px / seconds
+            )
+        if self.stop and math.dist(sample.hand.tips, self.stop.at) < LEAVING * card_px:
+            self._stay.append(sample)
+            self._describe(self.stop)
+            return None
+        if self.stop:
+            self._way += self._stay
+            self._left, self.stop, self._stay = self.stop, None, []
+        if sample.speed < SLOW or (self._way and _turns_back(self._way[-1], sample)):
+            self._stay = [sample]
+            self.stop = self._arrival(sample, card_px)
+            self._describe(self.stop)
+            return self.stop
+        self._way = [s for s in self._way if sample.time_ns - s.time_ns < EVIDENCE_NS] + [sample]
+        if (left := self._left) and sample.time_ns - left.left_ns < EVIDENCE_NS:
+            left.took = _carrying([s for s in self._way if s.time_ns > left.left_ns])
+        return None
+
+    def _arrival(self, sample: Sample, card_px: float) -> Visit:
+        way = [s for s in self._way if sample.time_ns - s.time_ns < EVIDENCE_NS]
+        window = Window(sample.time_ns - EVIDENCE_NS // 2, sample.time_ns + TOUCH_LATE_NS)
+        came_from = np.zeros(2)
+        if way and way[-1].velocity is not None:
+            before, gap_ns = way[-1], sample.time_ns - way[-1].time_ns
+            share = (before.speed - SLOW) / max(before.speed - sample.speed, 1e-6)
+            slow_ns = before.time_ns + round(gap_ns * min(1, max(0, share)))
+            unsure_ns = max(0, gap_ns - 50 * MS) // 2
+            window = Window(
+                slow_ns - TOUCH_EARLY_NS - unsure_ns, slow_ns + TOUCH_LATE_NS + unsure_ns
+            )
+            came_from = (way[0].hand.tips - sample.hand.tips) / card_px
+        follows = (
+            self._left if self._left and sample.time_ns - self._left.left_ns < HOP_NS else None
+        )
+        return Visit(sample.hand.tips, window, came_from, _carrying(way), follows=follows)
+
+    def _describe(self, stop: Visit) -> None:
+        """Brings a visit up to date with the frames in which its hand stayed."""
+        first = self._stay[0]
+        stayed = [s for s in self._stay if s is first or s.speed < SLOW]
+        stop.left_ns = stayed[-1].time_ns
+        if stop.left_ns - first.time_ns > EVIDENCE_NS:
+            self._stay = self._stay[:1] + self._stay[1:][-20:]
+            return
+        still = [s.time_ns for s in stayed if s.speed < STILL]
+        stop.still_ns = still[-1] - still[0] if still else 0
+        stop.at = np.median([s.hand.tips for s in stayed], axis=0)
+        stop.colours = np.median([s.colours for s in stayed], axis=0)
+        seen = self._way[-3:] + stayed
+        arm = np.sum([s.hand.arm * s.hand.score**2 for s in seen], axis=0)
+        stop.arm = arm / (math.hypot(*arm) + 1e-6)
+        stop.clarity = sum(s.hand.score for s in seen)

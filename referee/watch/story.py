@@ -1,0 +1,86 @@
+"""Everything seen at one pile, and the likeliest accounts of it.
+
+Nothing is decided for good: a later view can show that an earlier hand did something else.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from referee.game.cards import DECK, Card
+from referee.game.events import Window
+from referee.watch.account import Account, Laid, Part
+from referee.watch.evidence import View, Visit
+from referee.watch.moves import hand_comes, hand_goes, missed_before, pile_shows
+
+MOST_ACCOUNTS = 48
+LEAST_WORTH = -13.0
+"""Accounts this far below the best are dropped."""
+OPEN_NS = 2_000_000_000
+"""Evidence is weighed afresh for this long, while more is learned of it."""
+
+
+def _likeliest(accounts: Iterable[Account]) -> list[Account]:
+    ranked = sorted(accounts, key=lambda account: -account.worth)[:MOST_ACCOUNTS]
+    best = ranked[0].worth
+    return [replace(a, worth=a.worth - best) for a in ranked if a.worth - best > LEAST_WORTH]
+
+
+class Story:
+    """`accounts` are as of the last `tell`, the likeliest first. The place was bare at `since_ns`,
+    unless `found` was lying there, as `shown`."""
+
+    def __init__(self, since_ns: int, found: Card | None = None, shown: View | None = None) -> None:
+        top = Laid(found, Part.FOUND, None, Window(since_ns, since_ns), None, shown, shown)
+        self.accounts = self._closed = [Account(top=top if found else None)]
+        self.views: list[View] = []
+        self._closed_ns = self._seen_ns = since_ns
+        self._visits: dict[Visit, float] = {}
+
+    @property
+    def best(self) -> Account:
+        return self.accounts[0]
+
+    @property
+    def seen_ns(self) -> int:
+        return self.views[-1].time_ns if self.views else self._seen_ns
+
+    def visited(self, visit: Visit, here: float) -> None:
+        """`here` is the chance that the hand stopped at this pile."""
+        if visit.time_ns > self._closed_ns:
+            self._visits.setdefault(visit, here)
+
+    def tell(self, until_ns: int) -> None:
+        """Weighs all that happened up to a time."""
+        steps: list[tuple[int, bool, Visit | View]] = [(v.time_ns, False, v) for v in self.views]
+        for visit in self._visits:
+            steps += [
+                (visit.time_ns, False, visit),
+                (max(visit.left_ns, visit.time_ns), True, visit),
+            ]
+        accounts, seen_ns = self._closed, self._seen_ns
+        for time_ns, leaving, step in sorted(steps, key=lambda step: step[:2]):
+            if not self._closed_ns < time_ns <= until_ns:
+                continue
+            if isinstance(step, View):
+                accounts = _likeliest(b for a in accounts for b in pile_shows(a, step, seen_ns))
+                seen_ns = time_ns
+                if time_ns < until_ns - OPEN_NS:
+                    self._closed, self._closed_ns, self._seen_ns = accounts, time_ns, time_ns
+            elif leaving:
+                accounts = _likeliest([b for a in accounts for b in hand_goes(a, step)] or accounts)
+            else:
+                accounts = self._after_visit(accounts, step, seen_ns)
+        self.accounts = accounts
+        self.views = [view for view in self.views if view.time_ns > self._closed_ns]
+        self._visits = {v: here for v, here in self._visits.items() if v.left_ns > self._closed_ns}
+
+    def _after_visit(self, accounts: list[Account], visit: Visit, seen_ns: int) -> list[Account]:
+        later = [view.odds[:-1] for view in self.views if view.time_ns > visit.time_ns][:2]
+        suspects = [DECK[int(np.argmax(odds))] for odds in later if odds.max() > 0.2]
+        accounts = _likeliest(b for a in accounts for b in missed_before(a, visit, seen_ns))
+        here = self._visits[visit]
+        return _likeliest(b for a in accounts for b in hand_comes(a, visit, here, suspects))

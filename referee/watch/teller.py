@@ -1,0 +1,160 @@
+"""Adding what was seen to each pile's story, and passing its plays to the ledger."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from referee.game.cards import ACE, DECK, KING, Card
+from referee.vision.geometry import Quad, length
+from referee.watch.account import Part
+from referee.watch.backdrop import Glance, share
+from referee.watch.claims import claims
+from referee.watch.evidence import Flight, View, Visit
+from referee.watch.ledger import Ledger
+from referee.watch.pile import Look, Pile, pooled
+from referee.watch.story import Story
+from referee.watch.traffic import Traffic
+from referee.watch.trail import follow_back, likeness
+
+WITHIN_REACH, REACH_SPREAD = 0.5, 0.17
+"""In card lengths: how far fingertips may be from the middle of the pile that they are at."""
+RETELL_NS = 450_000_000
+"""By this long after a view, the hands that were there have been seen to leave."""
+
+
+def _card(view: View) -> Card | None:
+    index = int(view.odds.argmax())
+    return DECK[index] if index < len(DECK) else None
+
+
+@dataclass
+class Teller:
+    """`zoned`: any card in the drawn centre is a play. `had_card` looks in an earlier glance."""
+
+    ledger: Ledger
+    traffic: Traffic
+    glances: Sequence[Glance]
+    piles: Sequence[Pile]
+    zoned: bool
+    had_card: Callable[[Glance, Quad], bool]
+
+    def shows(self, pile: Pile, looks: Sequence[Look]) -> None:
+        """The looks show one card, lying still on top of the pile."""
+        look = looks[-1]
+        view = View(look.time_ns, look.sighting.centre, pooled(looks), twin=pile.twin_of(look))
+        before = pile.settled or self._last_without(look)
+        if before and not view.twin:
+            view.flight = follow_back(look.corners, list(self.glances), before)
+        self._begin_any_story(pile, view, look, before)
+        self._add(pile, view)
+        pile.remember(view, look)
+
+    def is_as_it_was(self, pile: Pile, now_ns: int) -> None:
+        first = pile.shown[-1][0]
+        self._add(pile, View(now_ns, first.at, first.odds, twin=first))
+
+    def vanishes(self, pile: Pile, now_ns: int) -> None:
+        """The place is bare. A pile may be carried off, but a lone card was taken back."""
+        if pile.story and pile.number and len(pile.story.best.lying) == 1:
+            told = claims(pile.story.accounts, pile.at)
+            self.ledger.believe(
+                pile.number, [replace(c, gone_ns=c.gone_ns or now_ns) for c in told]
+            )
+
+    def ends(self, pile: Pile, now_ns: int) -> None:
+        """No view will come, so the hands alone must say what was played since the last."""
+        if pile.story and self._hear(pile, pile.story, pile.at, now_ns):
+            self.tell(pile, now_ns)
+
+    def was_pushed(self, old: Pile, new: Pile) -> bool:
+        """Whether a hand went from one place to the other."""
+        return any(
+            new.distance(visit.at) < 2 * WITHIN_REACH
+            and visit.follows is not None
+            and old.distance(visit.follows.at) < 2 * WITHIN_REACH
+            for visit in self.traffic.visits
+        )
+
+    def _last_without(self, look: Look) -> Glance | None:
+        """The last quiet view of a new place without its card."""
+        at, radius = look.sighting.centre, length(look.corners) / 2
+        without = None
+        for glance in reversed(self.glances):
+            quiet = share(glance.moving, at, radius) < 0.02
+            if quiet and likeness(look.corners, look.glance, glance) < 0.3:
+                without = glance
+                if share(glance.changed, at, radius) < 0.05:
+                    break
+        return without
+
+    def _begin_any_story(self, pile: Pile, view: View, look: Look, before: Glance | None) -> None:
+        card = _card(view)
+        is_ace = card is not None and card.rank == ACE
+        if pile.story:
+            base = pile.story.best.stands_at
+            finished = pile.top is None or (base is not None and base.rank == KING)
+            if is_ace and finished and not pile.own and not view.twin:
+                pile.story, pile.number = Story(pile.story.seen_ns), 0
+        elif before is None:
+            pile.story, view.twin = Story(view.time_ns - 1, card, view), view
+        elif card and not is_ace and self.had_card(before, look.corners):
+            pile.story = Story(before.time_ns, Card(card.rank - 1, card.suit))
+        else:
+            pile.story = Story(before.time_ns)
+
+    def _chance_here(self, pile: Pile, visit: Visit, distance: float) -> float:
+        others = [other.distance(visit.at) for other in self.piles if other is not pile]
+        pull = [math.exp(-min(30, (d / 0.3) ** 2 / 2)) for d in (distance, *others)]
+        near = math.exp(-((max(0, distance - WITHIN_REACH) / REACH_SPREAD) ** 2) / 2)
+        real = 1 - 0.8 * math.exp(-visit.clarity)
+        return 0.99 * near * real * pull[0] / sum(pull)
+
+    def _hear(self, pile: Pile, story: Story, at: Quad, now_ns: int) -> list[Visit]:
+        """Adds the hands that have stopped at the pile since it was last seen."""
+        heard = []
+        for visit in self.traffic.visits:
+            if story.seen_ns < visit.time_ns <= now_ns:
+                distance = min(pile.distance(visit.at), math.dist(at, visit.at) / pile.card_px)
+                if (here := self._chance_here(pile, visit, distance)) > 0.003:
+                    story.visited(visit, here)
+                    heard.append(visit)
+        return heard
+
+    def _add(self, pile: Pile, view: View) -> None:
+        assert pile.story
+        heard = self._hear(pile, pile.story, view.at, view.time_ns)
+        if view.flight and not any(visit.could_make(view.flight) for visit in heard):
+            pile.story.visited(_unseen_hand(view, view.flight), 0.5)
+        if heard or not (pile.shown and view.twin is pile.shown[-1][0]):
+            pile.story.views.append(view)
+            self.tell(pile, view.time_ns)
+            pile.retell_ns = view.time_ns + RETELL_NS
+
+    def tell(self, pile: Pile, until_ns: int) -> None:
+        assert pile.story
+        pile.story.tell(until_ns)
+        pile.retell_ns = math.inf
+        if pile.number or self._becomes_foundation(pile, pile.story):
+            self.ledger.believe(pile.number, claims(pile.story.accounts, pile.at))
+
+    def _becomes_foundation(self, pile: Pile, story: Story) -> bool:
+        """With no zone, a foundation is an Ace on the bare table, or cards built up in suit."""
+        lying = [laid for laid in story.best.lying if laid.card]
+        if not lying:
+            return False
+        first, built = lying[0], sum(laid.part is Part.FAIR for laid in lying)
+        found = first.part is Part.FOUND
+        if self.zoned or (built > pile.own if found else first.part is Part.FAIR):
+            pile.number = self.ledger.new_pile(first.card if found else None)
+        elif not built and len(lying) + len(story.best.gone) > 1 and story.views:
+            view = story.views[-1]
+            pile.story, pile.own = Story(view.time_ns, _card(view), view.twin or view), True
+        return bool(pile.number)
+
+
+def _unseen_hand(view: View, flight: Flight) -> Visit:
+    """A card was seen to fly in, so it was thrown, or its hand was missed."""
+    left_ns = flight.window.by_ns
+    return Visit(view.at, flight.window, flight.came_from, brought=3, took=-3, left_ns=left_ns)
