@@ -1,14 +1,16 @@
 """One way that a pile may have been built, and how likely each move on it is.
 
 The chances are judgements of how people play. They matter only where the camera is unsure.
+Thousands of accounts are made for each play, so they share their lower cards and are tuples.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
 
 from referee.game.cards import ACE, KING, Card, Suit
 from referee.game.events import Window
@@ -22,20 +24,19 @@ _ACES = [Card(ACE, suit) for suit in Suit]
 
 
 class Part(Enum):
-    """What a card is to its pile."""
+    """What a card is to its pile. A FOUND one was there before the watching began."""
 
     FOUND = auto()
-    """It was there before the watching began."""
     FAIR = auto()
     RIVAL = auto()
     MISPLAY = auto()
     BACK = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Laid:
-    """A card on top of `under`. `visit` brought it, unless none was seen to; `view` first showed it
-    and `twin` stands for how it looked last. `builder` is the fair card that the pile stands at."""
+    """A card on top of `under`, never changed once made. `visit` brought it, unless none was seen
+    to; `view` first showed it, and `twin` stands for how it looked last."""
 
     card: Card | None
     part: Part
@@ -45,19 +46,29 @@ class Laid:
     view: View | None = None
     twin: View | None = None
 
-    def downwards(self) -> Iterator[Laid]:
-        laid: Laid | None = self
-        while laid:
-            yield laid
-            laid = laid.under
+    @cached_property
+    def stack(self) -> list[Laid]:
+        """From the bottom of the pile up to this card."""
+        return [*self.under.stack, self] if self.under else [self]
 
-    @property
+    @cached_property
     def builder(self) -> Laid | None:
-        return next((a for a in self.downwards() if a.part in (Part.FAIR, Part.FOUND)), None)
+        """The fair card that the pile stands at."""
+        if self.part in (Part.FAIR, Part.FOUND):
+            return self
+        return self.under.builder if self.under else None
+
+    @cached_property
+    def expected(self) -> dict[Card, Part]:
+        """The cards that anyone might bring next."""
+        base = self.builder.card if self.builder else None
+        fair = [base.next if base else None, self.card.next if self.card else None]
+        return {card: Part.FAIR for card in [*fair, *([] if base else _ACES)] if card} | (
+            {base: Part.RIVAL} if base else {}
+        )
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     """`worth` is its log-likelihood. `gone` holds the cards taken back, with when, and `lifting`
     the hands that will leave with the top card."""
 
@@ -68,37 +79,33 @@ class Account:
 
     @property
     def lying(self) -> list[Laid]:
-        """From the bottom up."""
-        return list(self.top.downwards())[::-1] if self.top else []
+        return self.top.stack if self.top else []
 
     @property
     def stands_at(self) -> Card | None:
         builder = self.top.builder if self.top else None
         return builder.card if builder else None
 
+    @property
+    def expected(self) -> dict[Card, Part]:
+        return self.top.expected if self.top else dict.fromkeys(_ACES, Part.FAIR)
+
     def weighed(self, chance: float) -> Account:
         return Account(self.worth + math.log(chance + 1e-12), self.top, self.gone, self.lifting)
 
-    def expected(self) -> list[Card]:
-        """The cards that anyone might be bringing."""
-        base, top = self.stands_at, self.top.card if self.top else None
-        cards = [base, base.next] if base else list(_ACES)
-        return [card for card in dict.fromkeys([*cards, top.next if top else None]) if card]
+    def topped(self, top: Laid | None) -> Account:
+        return Account(self.worth, top, self.gone, self.lifting)
 
     def part_of(self, card: Card) -> Part:
-        base, top = self.stands_at, self.top
-        if card.follows(base):
-            return Part.FAIR
-        recent = [laid.card for laid in self.lying if laid.part is Part.FAIR][-2:]
-        if card in recent or card == base:
-            return Part.RIVAL
-        return Part.FAIR if top and top.card and card.follows(top.card) else Part.MISPLAY
+        base = self.stands_at
+        overtaken = base is not None and base.follows(card)
+        return self.expected.get(card) or (Part.RIVAL if overtaken else Part.MISPLAY)
 
     def chance_of(self, card: Card, time_ns: int) -> float:
         """That a card brought at this time is this one."""
         base, part = self.stands_at, self.part_of(card)
-        builder = self.top.builder if self.top else None
-        since_ns = time_ns - builder.window.middle_ns if builder and builder.visit else math.inf
+        last = self.top.builder if self.top else None
+        since_ns = time_ns - last.window.by_ns if last and last.part is Part.FAIR else math.inf
         if part is Part.MISPLAY:
             return 0.004 if base and card.suit is base.suit else 0.001
         if part is Part.RIVAL:
@@ -106,7 +113,8 @@ class Account:
             return by_time * (0.03 if card != base else 0.1 if card.rank == ACE else 1)
         if not card.follows(base):
             return 0.02
-        return (0.25 if base is None else 0.9) * (0.2 if since_ns < REACTION_NS else 1)
+        hasty = last and last.visit and since_ns < REACTION_NS
+        return (0.25 if base is None else 0.9) * (0.2 if hasty else 1)
 
     def chance_of_taking(self) -> float:
         """That a hand which comes to the pile leaves with its top card."""
@@ -115,16 +123,15 @@ class Account:
         return 0.5 if self.top.part in (Part.RIVAL, Part.MISPLAY) else 0.003
 
     def with_card(self, card: Card, window: Window, visit: Visit | None = None) -> Account:
-        return replace(self, top=Laid(card, self.part_of(card), self.top, window, visit))
+        return self.topped(Laid(card, self.part_of(card), self.top, window, visit))
 
     def turned_over(self, time_ns: int) -> Account:
-        base = self.stands_at
-        back = Laid(None, Part.BACK, self.top, Window(time_ns, time_ns))
-        return replace(self, top=back).weighed(1 if base is None or base.rank == KING else 0.02)
+        base, back = self.stands_at, Laid(None, Part.BACK, self.top, Window(time_ns, time_ns))
+        return self.topped(back).weighed(1 if base is None or base.rank == KING else 0.02)
 
     def without_top(self, time_ns: int) -> Account:
         assert self.top
-        return replace(self, top=self.top.under, gone=(*self.gone, (self.top, time_ns)))
+        return Account(self.worth, self.top.under, (*self.gone, (self.top, time_ns)), self.lifting)
 
     def with_hands_swapped(self) -> Account:
         """The top two cards came by each other's hand."""
@@ -132,4 +139,4 @@ class Account:
         assert self.top.under
         top, under = self.top, self.top.under
         lower = replace(under, visit=top.visit, window=top.window)
-        return replace(self, top=replace(top, under=lower, visit=under.visit, window=under.window))
+        return self.topped(replace(top, under=lower, visit=under.visit, window=under.window))

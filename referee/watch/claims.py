@@ -18,6 +18,7 @@ SURE = 0.9
 """A play that is less likely than this is asked about."""
 WORTH_TELLING = 0.7
 """A beaten card scores nothing, so a doubtful one is left out and not asked about."""
+LEAST_VOTE = -6.0
 SAME_ARM = math.cos(math.radians(12))
 
 
@@ -58,7 +59,9 @@ class _Jury:
     def __init__(self, accounts: Sequence[Account]) -> None:
         whole = sum(math.exp(account.worth) for account in accounts)
         self._votes = [
-            (math.exp(a.worth) / whole, a.lying, [laid for laid, _ in a.gone]) for a in accounts
+            (math.exp(a.worth) / whole, a.lying, [laid for laid, _ in a.gone])
+            for a in accounts
+            if a.worth > LEAST_VOTE
         ]
 
     def _chance(self, fits: Callable[[Laid], bool], gone_too: bool = False) -> float:

@@ -85,7 +85,7 @@ class Pile:
         if self.story is None:
             return card is not None and card.follows(None)
         best = self.story.best
-        return card in best.expected() or card in [laid.card for laid in best.lying[-3:]]
+        return card in best.expected or card in [laid.card for laid in best.lying[-3:]]
 
     def twin_of(self, look: Look) -> View | None:
         """The view of this very card, if it lies just where it did."""

@@ -15,8 +15,8 @@ from referee.vision.hands import Hand
 from referee.watch.evidence import Visit
 
 MS = 1_000_000
-SLOW, TURNING, STILL = 1.9, 5.0, 0.7
-"""In card lengths a second: a hand that has arrived, that may be turning back, and at rest."""
+SLOW, TURNING = 1.9, 5.0
+"""In card lengths a second: a hand that has arrived, and one that may be turning back."""
 LEAVING = 0.5
 """A hand that has gone this many card lengths has left its stop."""
 EVIDENCE_NS = 400 * MS
@@ -26,7 +26,7 @@ HOP_NS = 600 * MS
 """A hand cannot fetch another card in less."""
 JUST_SEEN_NS = 70 * MS
 LOST_MOVING_NS, LOST_STOPPED_NS = 220 * MS, 900 * MS
-TOUCH_EARLY_NS, TOUCH_LATE_NS = 20 * MS, 75 * MS
+TOUCH_EARLY_NS, TOUCH_LATE_NS = 85 * MS, 10 * MS
 """From above, a card may touch this long before its hand is seen to be slow, or after."""
 ARM_TURN = math.radians(22)
 
@@ -34,11 +34,12 @@ ARM_TURN = math.radians(22)
 @dataclass(frozen=True, eq=False)
 class Sample:
     """A hand in one frame, in preview pixels. `velocity` is since the hand was last seen, in card
-    lengths a second."""
+    lengths a second. A `still` hand's pixels have not changed."""
 
     time_ns: int
     hand: Hand
     colours: NDArray[Any]
+    still: bool
     velocity: NDArray[Any] | None = None
 
     @property
@@ -47,6 +48,8 @@ class Sample:
 
     @property
     def speed(self) -> float:
+        if self.still:
+            return 0
         return TURNING if self.velocity is None else math.hypot(*self.velocity)
 
 
@@ -152,7 +155,7 @@ class Reach:
         if stop.left_ns - first.time_ns > EVIDENCE_NS:
             self._stay = self._stay[:1] + self._stay[1:][-20:]
             return
-        still = [s.time_ns for s in stayed if s.speed < STILL]
+        still = [s.time_ns for s in stayed if s.still]
         stop.still_ns = still[-1] - still[0] if still else 0
         stop.at = np.median([s.hand.tips for s in stayed], axis=0)
         stop.colours = np.median([s.colours for s in stayed], axis=0)

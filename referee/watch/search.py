@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from referee.watch.backdrop import SHRINK, Backdrop, Glance
 from referee.watch.pile import Pile
+from referee.watch.reach import Reach
 
 STILL_NS = 90_000_000
 SWEEP_EVERY_NS = 4_000_000_000
@@ -23,7 +24,12 @@ class Search:
         self._searched_ns = self._swept_ns = -SWEEP_EVERY_NS
 
     def boxes(
-        self, glance: Glance, backdrop: Backdrop, piles: Sequence[Pile], card_px: float
+        self,
+        glance: Glance,
+        backdrop: Backdrop,
+        piles: Sequence[Pile],
+        reaches: Sequence[Reach],
+        card_px: float,
     ) -> list[tuple[NDArray[Any], NDArray[Any]]]:
         """Top left and bottom right corners, in preview pixels."""
         now_ns = glance.time_ns
@@ -40,6 +46,10 @@ class Search:
             now_ns,
         )
         fresh = (glance.changed & (rested_ns > since_ns) & (rested_ns <= now_ns)).view(np.uint8)
+        for reach in reaches:
+            hand = reach.last.hand
+            ends = np.array([hand.knuckles, hand.knuckles + hand.arm * 9 * card_px]) / SHRINK
+            cv2.line(fresh, *ends.astype(int).tolist(), 0, round(1.8 * card_px / SHRINK))
         for pile in piles:
             middle = (pile.at / SHRINK).astype(int).tolist()
             cv2.circle(fresh, middle, round(0.7 * pile.card_px / SHRINK), 0, -1)

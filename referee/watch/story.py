@@ -6,7 +6,6 @@ Nothing is decided for good: a later view can show that an earlier hand did some
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,19 +13,17 @@ from referee.game.cards import DECK, Card
 from referee.game.events import Window
 from referee.watch.account import Account, Laid, Part
 from referee.watch.evidence import View, Visit
-from referee.watch.moves import hand_comes, hand_goes, missed_before, pile_shows
+from referee.watch.moves import LEAST_WORTH, Arrival, Showing, hand_goes
 
-MOST_ACCOUNTS = 48
-LEAST_WORTH = -13.0
-"""Accounts this far below the best are dropped."""
-OPEN_NS = 2_000_000_000
-"""Evidence is weighed afresh for this long, while more is learned of it."""
+MOST_ACCOUNTS, MOST_CLOSED = 32, 12
+OPEN_NS = 450_000_000
+"""By this long after a view, the hands that were there have been seen to leave."""
 
 
 def _likeliest(accounts: Iterable[Account]) -> list[Account]:
     ranked = sorted(accounts, key=lambda account: -account.worth)[:MOST_ACCOUNTS]
     best = ranked[0].worth
-    return [replace(a, worth=a.worth - best) for a in ranked if a.worth - best > LEAST_WORTH]
+    return [a._replace(worth=a.worth - best) for a in ranked if a.worth - best > LEAST_WORTH]
 
 
 class Story:
@@ -53,8 +50,8 @@ class Story:
         if visit.time_ns > self._closed_ns:
             self._visits.setdefault(visit, here)
 
-    def tell(self, until_ns: int) -> None:
-        """Weighs all that happened up to a time."""
+    def tell(self, until_ns: int, now_ns: int) -> None:
+        """Weighs all that happened up to `until_ns`."""
         steps: list[tuple[int, bool, Visit | View]] = [(v.time_ns, False, v) for v in self.views]
         for visit in self._visits:
             steps += [
@@ -66,10 +63,12 @@ class Story:
             if not self._closed_ns < time_ns <= until_ns:
                 continue
             if isinstance(step, View):
-                accounts = _likeliest(b for a in accounts for b in pile_shows(a, step, seen_ns))
+                showing = Showing(step, seen_ns)
+                accounts = _likeliest(b for a in accounts for b in showing.ways(a))
                 seen_ns = time_ns
-                if time_ns < until_ns - OPEN_NS:
-                    self._closed, self._closed_ns, self._seen_ns = accounts, time_ns, time_ns
+                if time_ns <= now_ns - OPEN_NS:
+                    self._closed = accounts = accounts[:MOST_CLOSED]
+                    self._closed_ns = self._seen_ns = time_ns
             elif leaving:
                 accounts = _likeliest([b for a in accounts for b in hand_goes(a, step)] or accounts)
             else:
@@ -81,6 +80,5 @@ class Story:
     def _after_visit(self, accounts: list[Account], visit: Visit, seen_ns: int) -> list[Account]:
         later = [view.odds[:-1] for view in self.views if view.time_ns > visit.time_ns][:2]
         suspects = [DECK[int(np.argmax(odds))] for odds in later if odds.max() > 0.2]
-        accounts = _likeliest(b for a in accounts for b in missed_before(a, visit, seen_ns))
-        here = self._visits[visit]
-        return _likeliest(b for a in accounts for b in hand_comes(a, visit, here, suspects))
+        arrival = Arrival(visit, self._visits[visit], suspects, seen_ns)
+        return _likeliest(b for a in accounts for b in arrival.ways(a))

@@ -14,14 +14,14 @@ from referee.watch.claims import claims
 from referee.watch.evidence import Flight, View, Visit
 from referee.watch.ledger import Ledger
 from referee.watch.pile import Look, Pile, pooled
-from referee.watch.story import Story
+from referee.watch.story import OPEN_NS, Story
 from referee.watch.traffic import Traffic
 from referee.watch.trail import follow_back, likeness
 
 WITHIN_REACH, REACH_SPREAD = 0.5, 0.17
 """In card lengths: how far fingertips may be from the middle of the pile that they are at."""
-RETELL_NS = 450_000_000
-"""By this long after a view, the hands that were there have been seen to leave."""
+LEAVING_NS = 350_000_000
+"""A card that is lifted off or pushed can look like one that flies in, for this long."""
 
 
 def _card(view: View) -> Card | None:
@@ -83,7 +83,7 @@ class Teller:
         without = None
         for glance in reversed(self.glances):
             quiet = share(glance.moving, at, radius) < 0.02
-            if quiet and likeness(look.corners, look.glance, glance) < 0.3:
+            if quiet and likeness(look.corners, look.glance, glance) < 0.55:
                 without = glance
                 if share(glance.changed, at, radius) < 0.05:
                     break
@@ -125,16 +125,25 @@ class Teller:
     def _add(self, pile: Pile, view: View) -> None:
         assert pile.story
         heard = self._hear(pile, pile.story, view.at, view.time_ns)
-        if view.flight and not any(visit.could_make(view.flight) for visit in heard):
-            pile.story.visited(_unseen_hand(view, view.flight), 0.5)
+        if view.flight and not self._had_a_hand(view, view.flight, pile.card_px):
+            pile.story.visited(_unseen_hand(view, view.flight), 0.3)
         if heard or not (pile.shown and view.twin is pile.shown[-1][0]):
             pile.story.views.append(view)
             self.tell(pile, view.time_ns)
-            pile.retell_ns = view.time_ns + RETELL_NS
+            pile.retell_ns = view.time_ns + OPEN_NS
+
+    def _had_a_hand(self, view: View, flight: Flight, card_px: float) -> bool:
+        return any(
+            math.dist(visit.at, view.at) < (WITHIN_REACH + REACH_SPREAD) * card_px
+            and (
+                visit.could_make(flight) or 0 < flight.window.after_ns - visit.left_ns < LEAVING_NS
+            )
+            for visit in self.traffic.visits
+        )
 
     def tell(self, pile: Pile, until_ns: int) -> None:
         assert pile.story
-        pile.story.tell(until_ns)
+        pile.story.tell(until_ns, self.glances[-1].time_ns)
         pile.retell_ns = math.inf
         if pile.number or self._becomes_foundation(pile, pile.story):
             self.ledger.believe(pile.number, claims(pile.story.accounts, pile.at))
@@ -156,5 +165,6 @@ class Teller:
 
 def _unseen_hand(view: View, flight: Flight) -> Visit:
     """A card was seen to fly in, so it was thrown, or its hand was missed."""
-    left_ns = flight.window.by_ns
-    return Visit(view.at, flight.window, flight.came_from, brought=3, took=-3, left_ns=left_ns)
+    visit = Visit(view.at, flight.window, flight.came_from, brought=3, took=-3)
+    visit.left_ns, visit.glimpses = flight.window.by_ns, [view.odds[:-1]]
+    return visit

@@ -20,6 +20,8 @@ STEP_NS = 28_000_000
 """Hands are looked for no oftener than this, whatever the frame rate."""
 KEPT_NS = 6_000_000_000
 NEW_HAND_SCORE = 0.35
+STILL_STEP = 0.015
+"""In card lengths a frame."""
 MARGIN = 1.0
 """In card lengths, around all that has changed."""
 _ALONG_ARM = np.array([[0.1, 0.3, 0.5], [1.5, 1.8, 2.1], [2.6, 2.9, 3.2]])
@@ -34,6 +36,19 @@ def _colours(small: Picture, hand: Hand, card_px: float) -> NDArray[Any]:
     inside = ((x >= 0) & (x < columns) & (y >= 0) & (y < rows)).all(1)
     colours = np.sort(small[y % rows, x % columns], axis=1)[:, 1]
     return np.where(inside[:, None], np.log(colours + 12.0), np.nan)
+
+
+def _is_still(hand: Hand, now: Glance, earlier: Glance, card_px: float) -> bool:
+    """By how much the hand's pixels changed, beside how much they would in a small step."""
+    side, middle = round(0.8 * card_px), ((hand.knuckles + hand.tips) / 2).tolist()
+    a, b = (
+        cv2.blur(cv2.getRectSubPix(g.grey, (side, side), middle), (3, 3)) for g in (now, earlier)
+    )
+    step = max(1, round(STILL_STEP * card_px))
+    stepped = cv2.norm(a[step:], a[:-step], cv2.NORM_L1) + cv2.norm(
+        a[:, step:], a[:, :-step], cv2.NORM_L1
+    )
+    return cv2.norm(a, b, cv2.NORM_L1) / (STILL_STEP * card_px) < stepped / 2 / step
 
 
 class Traffic:
@@ -52,7 +67,12 @@ class Traffic:
         self.reaches = [reach for reach in self.reaches if not reach.is_lost(now_ns)]
         self.visits = [visit for visit in self.visits if now_ns - visit.left_ns < KEPT_NS]
         samples = [
-            Sample(now_ns, h, _colours(glance.small, h, card_px))
+            Sample(
+                now_ns,
+                h,
+                _colours(glance.small, h, card_px),
+                _is_still(h, glance, earlier, card_px),
+            )
             for h in self._hands(glance, earlier, resting, card_px)
         ]
         for reach, sample in self._paired(samples, card_px):

@@ -101,7 +101,9 @@ class Watcher:
             self._glances.popleft()
         self._spotter.pose, self._card_px = backdrop.steadier.pose, self._spotter.card_px(frame)[0]
         self._traffic.follow(self._glances, backdrop.resting, self._card_px)
-        for low, high in self._search.boxes(glance, backdrop, self._piles, self._card_px):
+        for low, high in self._search.boxes(
+            glance, backdrop, self._piles, self._traffic.reaches, self._card_px
+        ):
             for find in self._spotter.find(frame, low, high):
                 self._notice(frame, find)
         for pile in list(self._piles):
