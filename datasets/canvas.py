@@ -72,6 +72,17 @@ def _smeared(picture: Picture, px: NDArray[Any]) -> Picture:
     return picture
 
 
+def _warped(sprite: Picture, quad: Quad, size: tuple[int, int]) -> tuple[Picture, Picture]:
+    """A sprite's colours and its alpha, in a picture of `size`."""
+    while sprite.shape[0] * sprite.shape[1] > 2.6 * area(quad) and min(sprite.shape[:2]) > 8:
+        half = sprite.shape[1] // 2, sprite.shape[0] // 2
+        sprite = cv2.resize(sprite, half, interpolation=cv2.INTER_AREA)
+    onto = homography(rectangle(0, 0, *sprite.shape[1::-1]) - 0.5, quad)
+    colours = cv2.warpPerspective(sprite, onto, size, borderMode=cv2.BORDER_REPLICATE)
+    alpha = cv2.warpPerspective(np.ascontiguousarray(sprite[..., 3]), onto, size)
+    return cv2.cvtColor(colours, cv2.COLOR_BGRA2BGR), alpha
+
+
 class Canvas:
     """A picture being built from the table up. `top` holds the layer uppermost at each pixel."""
 
@@ -86,9 +97,16 @@ class Canvas:
         return cls(cv2.warpPerspective(surface, onto, size, borderMode=cv2.BORDER_REFLECT), view)
 
     def lay(
-        self, sprite: Picture, where: Quad, shadow: Shadow, layer: int = 0, moved: Any = (0, 0)
+        self,
+        sprite: Picture,
+        where: Quad,
+        shadow: Shadow,
+        layer: int = 0,
+        moved: Any = (0, 0),
+        coarse: int = 1,
     ) -> None:
-        """`moved` is how far the sprite travels while the shutter is open."""
+        """`moved` is how far the sprite travels while the shutter is open. A large, soft sprite is
+        quicker drawn `coarse` times smaller."""
         quad = project(where, self.view)
         px = math.sqrt(area(quad) / area(where))
         cast = project(where + shadow.offset, self.view).mean(0) - quad.mean(0)
@@ -99,23 +117,25 @@ class Canvas:
         if right - left < 2 or bottom - top < 2:
             return
         size = right - left, bottom - top
-        while sprite.shape[0] * sprite.shape[1] > 2.6 * area(quad) and min(sprite.shape[:2]) > 8:
-            half = sprite.shape[1] // 2, sprite.shape[0] // 2
-            sprite = cv2.resize(sprite, half, interpolation=cv2.INTER_AREA)
-        edges = rectangle(0, 0, *sprite.shape[1::-1]) - 0.5
-        onto = homography(edges, quad - (left, top))
-        warped = cv2.warpPerspective(sprite, onto, size, borderMode=cv2.BORDER_REPLICATE)
-        alpha = cv2.warpPerspective(np.ascontiguousarray(sprite[..., 3]), onto, size)
-        warped, alpha = _smeared(warped, smear), _smeared(alpha, smear)
+        small = max(2, size[0] // coarse), max(2, size[1] // coarse)
+        scale = np.divide(small, size)
+        warped, alpha = _warped(sprite, (quad - (left, top) + 0.5) * scale - 0.5, small)
+        warped, alpha = _smeared(warped, smear * scale), _smeared(alpha, smear * scale)
         cover = alpha * np.float32(1 / 255)
-        shade = cv2.warpAffine(cover, np.array([[1, 0, cast[0]], [0, 1, cast[1]]]), size)
-        spread = 2 * round(shadow.softness * px) + 1
+        shade = cv2.warpAffine(cover, np.c_[np.eye(2), cast * scale], small)
+        spread = 2 * round(shadow.softness * px / coarse) + 1
         shade = cv2.blur(cv2.GaussianBlur(shade, (3, 3), 0), (spread, spread))
+        shown = cv2.convertScaleAbs((1 - cover) * (1 - np.float32(shadow.depth) * shade), alpha=255)
+        paint, kept = (
+            cv2.multiply(warped, cv2.merge([alpha] * 3), scale=1 / 255),
+            cv2.merge([shown] * 3),
+        )
+        if coarse > 1:
+            paint, kept, alpha = (cv2.resize(part, size) for part in (paint, kept, alpha))
         under = self.picture[top:bottom, left:right]
-        shown = (1 - cover) * (1 - np.float32(shadow.depth) * shade)
-        mixed = cv2.blendLinear(cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), under, cover, shown)
-        under[:] = cv2.multiply(mixed, cv2.merge([cover + shown] * 3), dtype=cv2.CV_8U)
-        self.top[top:bottom, left:right][alpha > 127] = layer
+        under[:] = cv2.add(cv2.multiply(under, kept, scale=1 / 255), paint)
+        if layer:
+            self.top[top:bottom, left:right][alpha > 127] = layer
 
     def layers_over(self, where: Quad) -> NDArray[Any]:
         """The uppermost layer at 80 points of a card; -1 where it is out of the picture."""

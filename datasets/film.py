@@ -1,12 +1,7 @@
-"""Films a seeded round, and writes its truth beside it.
-
-python -m datasets.film OUT.mp4 --seed 3 --players 4 --seconds 40
-"""
+"""Films a seeded round."""
 
 from __future__ import annotations
 
-import argparse
-import json
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -22,18 +17,26 @@ from datasets.canvas import Canvas, camera, place
 from datasets.chance import Rng, clouds, heading, pick
 from datasets.drawn import draw_back, draw_deck
 from datasets.hands import Look
+from datasets.moves import OWN_PILE
 from datasets.play import Manner, Round
 from datasets.stage import Player, Stage, resting_place
 from datasets.surfaces import SURFACES, Size
-from referee.vision.geometry import Picture, project
+from datasets.upsets import Upsets, add_idle_hands, add_own_piles
+from referee.vision.geometry import Picture, project, rectangle
+
+HOME_BEYOND_EDGE = 1.3
 
 
 @dataclass(frozen=True)
 class Shoot:
-    """`noise` is the sensor's, in grey levels. With no `artwork`, every deck is drawn."""
+    """`noise` is the sensor's, in grey levels. With no `artwork`, every deck is drawn.
+
+    A seat is an hour, or two for a pair, as `--seat` takes them. With `own_piles` the players' own
+    cards are in view, and if it is `zoned` the truth gives the centre's corners.
+    """
 
     seed: int
-    seats: Mapping[str, float]
+    seats: Mapping[str, float | str]
     seconds: float = 40
     size: Size = (1280, 720)
     fps: int = 30
@@ -43,6 +46,29 @@ class Shoot:
     manner: Manner = field(default_factory=Manner)
     surface: Callable[[Rng, Size], Picture] | None = None
     artwork: Path | None = None
+    upsets: Upsets = field(default_factory=Upsets)
+    own_piles: bool = False
+    zoned: bool = False
+
+    @classmethod
+    def random(cls, seed: int, seconds: float, artwork: Path | None = None) -> Shoot:
+        """Any table: two to six players, some an hour apart, in any of the simulator's troubles."""
+        rng = np.random.default_rng([seed, 1])
+        count = pick(rng, (2, 3, 4, 4, 5, 6, 6))
+        hours = [(seed + round(12 * i / count)) % 12 + 1 for i in range(count)]
+        own_piles, luck = count <= 4 and rng.random() < 0.35, rng.random()
+        if luck < 0.25 and not own_piles:
+            hours[1] = hours[0] % 12 + 1
+        seats: dict[str, float | str] = {f"P{n}": hour for n, hour in enumerate(hours, 1)}
+        if luck > 0.8 and count > 3:
+            seats["P1"] = f"{hours[0]},{seats.pop('P2')}"
+        manner = Manner(rng.uniform(0.2, 0.6), rng.uniform(0.1, 0.3), misplay=0.02)
+        return cls(
+            seed, seats, seconds, card_px=95 if own_piles else rng.uniform(105, 140),
+            noise=rng.uniform(1, 4), manner=manner, artwork=artwork,
+            upsets=Upsets.random(rng, seconds), own_piles=own_piles,
+            zoned=own_piles and rng.random() < 0.6,
+        )  # fmt: skip
 
 
 def _seat_players(rng: Rng, shoot: Shoot) -> list[Player]:
@@ -51,36 +77,52 @@ def _seat_players(rng: Rng, shoot: Shoot) -> list[Player]:
     decks = [deck for deck in loaded if deck.language == "english"]
     decks += [draw_deck(rng) for _ in range(max(len(shoot.seats), len(decks) // 4))]
     players: list[Player] = []
-    for hour in shoot.seats.values():
-        out = heading((hour - 3) * math.pi / 6 + rng.normal(0, 0.05))
-        edge = float(np.min(half / np.maximum(np.abs(out), 1e-6)))
-        deck = pick(rng, decks) if loaded else decks[len(players)]
-        home, shoulder = out * (edge + 1.3), out * (edge + rng.uniform(2.5, 4))
-        players.append(Player(Look.random(rng), deck, draw_back(rng), home, shoulder))
+    for hours in shoot.seats.values():
+        deck, back, player = (
+            pick(rng, decks) if loaded else decks[len(players)],
+            draw_back(rng),
+            None,
+        )
+        for hour in map(float, str(hours).split(",")):
+            out = heading((hour - 3) * math.pi / 6 + rng.normal(0, 0.05))
+            edge = float(np.min(half / np.maximum(np.abs(out), 1e-6)))
+            home, shoulder = out * (edge + HOME_BEYOND_EDGE), out * (edge + rng.uniform(2.5, 4))
+            player = Player(Look.random(rng), deck, back, home, shoulder, player)
+        players += [player] if player else []
     return players
 
 
-def _through_webcam(rng: Rng, shoot: Shoot, stage: Stage) -> Iterator[Picture]:
-    """Frames under an uneven, flickering lamp, with noise and an exposure that hunts."""
+def _through_webcam(rng: Rng, shoot: Shoot, stage: Stage) -> Iterator[tuple[int, Picture]]:
+    """Numbered frames under an uneven, flickering lamp, with noise and an exposure that hunts."""
     width, height = shoot.size
     lamp = np.clip(0.88 + 0.05 * clouds(rng, shoot.size, (3, 2)), 0.6, 1)[..., None]
     lamp = (lamp * np.array([rng.uniform(0.85, 1), 0.97, 1]) * 255).astype(np.uint8)
     grain = rng.normal(0, shoot.noise, (height + 64, width + 64, 3)).round().astype(np.int8)
+    lighter, darker = (side.clip(0).astype(np.uint8) for side in (grain, -grain))
     exposure, usual = 1.0, 0.0
     for index in range(round(shoot.seconds * shoot.fps)):
-        picture = cv2.GaussianBlur(stage.draw(index / shoot.fps), (3, 3), 0.6)
-        brightness = float(picture[::16, ::16].mean())
+        time_s, upsets = index / shoot.fps, shoot.upsets
+        if index and rng.random() < upsets.dropped:
+            continue
+        picture = cv2.GaussianBlur(stage.draw(time_s), (3, 3), 0.6)
+        if time_s > upsets.knock_s:
+            pose = upsets.pose(time_s, shoot.size)[:2]
+            picture = cv2.warpAffine(picture, pose, shoot.size, borderMode=cv2.BORDER_REFLECT)
+        brightness = float(picture[::16, ::16].mean()) * upsets.light(time_s)
         usual = usual or brightness
         exposure += (math.sqrt(usual / brightness) - exposure) * 3 / shoot.fps
-        picture = cv2.multiply(picture, lamp, scale=exposure * rng.normal(1, 0.006) / 255)
+        gain = exposure * upsets.light(time_s) * rng.normal(1, 0.006)
+        picture = cv2.multiply(picture, lamp, scale=gain / 255)
         x, y = rng.integers(0, 64, 2)
-        yield cv2.add(picture, grain[y : y + height, x : x + width], dtype=cv2.CV_8U)
+        noisy = cv2.add(picture, lighter[y : y + height, x : x + width])
+        yield index, cv2.subtract(noisy, darker[y : y + height, x : x + width])
 
 
 def _truth(shoot: Shoot, played: Round, view: Any) -> dict[str, Any]:
     plays = []
-    for laid in played.laid:
-        at = project(resting_place(laid, laid.touch_s + 0.2)[None], view)[0]
+    for laid in (laid for laid in played.laid if laid.pile != OWN_PILE):
+        seen = shoot.upsets.pose(laid.touch_s + 0.2, shoot.size) @ view
+        at = project(resting_place(laid, laid.touch_s + 0.2)[None], seen)[0]
         race = {} if laid.race_gap_s is None else {"race_gap": round(laid.race_gap_s, 4)}
         plays.append({
             "card": str(laid.card), "player": list(shoot.seats)[laid.player], "pile": laid.pile,
@@ -98,34 +140,32 @@ def film(shoot: Shoot, path: Path) -> dict[str, Any]:
     surface = (shoot.surface or pick(rng, SURFACES))(rng, (1024, 1024))
     table = Canvas.covered(surface, place(np.zeros(2), 0, 11, 11), shoot.size, view)
     players = _seat_players(rng, shoot)
-    centre = np.array(shoot.size) / shoot.card_px / 2 - (1.4, 1.0)
+    centre = np.array(shoot.size) / shoot.card_px / 2 - (
+        (3.1, 2.5) if shoot.own_piles else (1.4, 1.0)
+    )
     played = Round(rng, len(players), shoot.seconds, centre, shoot.manner)
-    stage = Stage(table, players, played, heading(rng.uniform(0, 7)))
+    edges = [player.home * (1 - HOME_BEYOND_EDGE / math.hypot(*player.home)) for player in players]
+    add_idle_hands(rng, played, edges, shoot.upsets)
+    if shoot.own_piles:
+        add_own_piles(rng, played, edges, shoot.seconds)
+    stage = Stage(table, players, played, heading(rng.uniform(0, 7)), shoot.upsets)
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w") as container:
-        options = {"crf": str(shoot.quality), "preset": "veryfast", "g": str(2 * shoot.fps)}
+        options = {"crf": str(shoot.quality), "preset": "superfast", "g": str(2 * shoot.fps)}
         stream = container.add_stream("libx264", shoot.fps, options)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = shoot.size
-        for picture in _through_webcam(rng, shoot, stage):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+        for index, picture in _through_webcam(rng, shoot, stage):
+            planes: Picture = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
+            frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
+            frame.pts = index
+            container.mux(stream.encode(frame))
         container.mux(stream.encode())
-    return _truth(shoot, played, view)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--players", type=int, default=4, choices=range(2, 9))
-    parser.add_argument("--seconds", type=float, default=40)
-    parser.add_argument("--artwork", type=Path, help="a folder of card designs to deal from")
-    args = parser.parse_args()
-    hours = [(args.seed + round(12 * i / args.players)) % 12 + 1 for i in range(args.players)]
-    seats = {f"P{number}": hour for number, hour in enumerate(hours, 1)}
-    truth = film(Shoot(args.seed, seats, args.seconds, artwork=args.artwork), args.out)
-    args.out.with_suffix(".json").write_text(json.dumps(truth, indent=1))
-
-
-if __name__ == "__main__":
-    main()
+    truth = _truth(shoot, played, view)
+    truth["skin_tones"] = {
+        n: round(p.look.tone, 2) for n, p in zip(shoot.seats, players, strict=True)
+    }
+    if shoot.zoned:
+        zone = project(rectangle(*(-centre - 0.6), *(centre + 0.6)), view)
+        truth["centre"] = zone.round().astype(int).tolist()
+    return truth

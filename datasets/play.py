@@ -13,8 +13,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from datasets.chance import Rng, pick
+from datasets.moves import Laid, Reach
 from datasets.patience import Patience
-from referee.game.cards import ACE, KING, Card
+from referee.game.cards import ACE, KING, Card, Suit
 
 TOO_LATE_TO_STOP_S = 0.45
 """A player who is beaten by more than this pulls back without touching the pile."""
@@ -29,40 +30,9 @@ class Manner:
     misplay: float = 0.015
     feint: float = 0.02
     nudge: float = 0.01
-
-
-@dataclass(eq=False)
-class Laid:
-    """A card that touches a pile at `at`, slides by `slide`, and may be moved by `shoves`."""
-
-    card: Card
-    player: int
-    pile: int
-    touch_s: float
-    at: NDArray[Any]
-    angle: float
-    slide: NDArray[Any]
-    ruling: str = "stands"
-    race_gap_s: float | None = None
-    lifted_s: float = math.inf
-    turned_s: float = math.inf
-    shoves: list[tuple[float, NDArray[Any]]] = field(default_factory=list)
-
-
-@dataclass(eq=False)
-class Reach:
-    """A hand goes out, stays at `to` from `arrive_s` to `leave_s`, and comes home."""
-
-    player: int
-    start_s: float
-    arrive_s: float
-    leave_s: float
-    end_s: float
-    to: NDArray[Any]
-    seed: int
-    brings: Laid | None = None
-    takes: Laid | None = None
-    touches: bool = True
+    throw: float = 0.05
+    both_hands: float = 0.3
+    left_lying: float = 0.2
 
 
 @dataclass(eq=False)
@@ -116,7 +86,8 @@ class Round:
             fits = [p for p in piles if p.winner and card.follows(p.winner.card)]
             if pile := (self._new_pile() if card.rank == ACE else pick(rng, fits or [None])):
                 self._play(player, source, pile, self._now)
-                return self._tempt_a_rival(card, pile)
+                self._tempt_a_rival(card, pile)
+                return self._use_other_hand(player, pile)
         luck = rng.random()
         quiet = [p for p in piles if self._is_quiet(p)]
         if not quiet or not hand.waste or luck > manner.misplay + manner.feint + manner.nudge:
@@ -125,13 +96,38 @@ class Round:
         if luck < manner.nudge:
             reach, shove = self._reach(player, self._now, pile.at), rng.normal(0, 0.1, 2)
             pile.at, pile.closed_until_s = pile.at + shove, reach.end_s
+            reach.push = shove
             for laid in pile.cards:
                 laid.shoves.append((reach.arrive_s, shove))
-        elif hand.waste[-1].rank != ACE:
+        elif self._turns_up_a_wrong_card(hand, pile):
             reach = self._play(player, hand.waste, pile, self._now)
             reach.touches = luck < manner.nudge + manner.misplay
             pile.closed_until_s = math.inf if reach.touches else reach.end_s
         return None
+
+    def _turns_up_a_wrong_card(self, hand: Patience, pile: _Pile) -> bool:
+        """People mistake a card for one like it: the next but one, or the other red or black."""
+        assert pile.winner
+        top, rng = pile.winner.card, self._rng
+        twin = next(suit for suit in Suit if suit.red == top.suit.red and suit is not top.suit)
+        rank, suit = pick(rng, ((top.rank + 2, top.suit), (top.rank + 1, twin), (0, twin)))
+        if ACE < rank <= KING:
+            hand.turn_up(Card(rank, suit))
+        return hand.waste[-1].rank != ACE and not hand.waste[-1].follows(top)
+
+    def _other_pile_for(self, card: Card, pile: _Pile) -> _Pile | None:
+        others = (p for p in self._piles if p is not pile and p.closed_until_s < self._now)
+        fits = (p for p in others if p.winner and card.follows(p.winner.card))
+        return next((p for p in fits if self._is_quiet(p)), None)
+
+    def _use_other_hand(self, player: int, pile: _Pile) -> None:
+        first = next(reach for reach in reversed(self.reaches) if reach.player == player)
+        for source in self._hands[player].offers():
+            other = self._other_pile_for(source[-1], pile)
+            if other and self._rng.random() < self._manner.both_hands:
+                reach = self._play(player, source, other, self._now + self._rng.uniform(0, 0.2))
+                reach.left_hand = not first.left_hand
+                return
 
     def _is_quiet(self, pile: _Pile) -> bool:
         recent = (r for r in self.reaches if r.end_s > self._now - 2)
@@ -160,9 +156,8 @@ class Round:
         leave_s = arrive_s + rng.uniform(0.1, 0.35)
         end_s = leave_s + rng.uniform(0.3, 0.55)
         self._free_s[player] = max(end_s, self._free_s[player])
-        self.reaches.append(
-            Reach(player, start_s, arrive_s, leave_s, end_s, to, int(rng.integers(10**9)))
-        )
+        seed, left_hand = int(rng.integers(10**9)), rng.random() < 0.25
+        self.reaches.append(Reach(player, start_s, arrive_s, leave_s, end_s, to, seed, left_hand))
         return self.reaches[-1]
 
     def _play(self, player: int, source: list[Card], pile: _Pile, start_s: float) -> Reach:
@@ -173,6 +168,8 @@ class Round:
         reach.brings = Laid(
             source.pop(), player, pile.number, reach.arrive_s, reach.to, angle, slide
         )
+        if rng.random() < self._manner.throw:
+            reach.throw = rng.uniform(0.3, 0.8)
         self._later(reach.arrive_s, partial(self._land, reach, reach.brings, pile))
         return reach
 
@@ -188,8 +185,9 @@ class Round:
             if reach.touches and laid.ruling == "beaten":
                 laid.race_gap_s, winner.race_gap_s = gap_s, winner.race_gap_s or gap_s
         if not reach.touches:
-            reach.takes = laid
+            reach.takes, reach.throw = laid, 0
             self._hands[laid.player].waste.append(laid.card)
+            self._go_on_to_another_pile(reach, laid, pile)
             return
         self.laid.append(laid)
         pile.cards.append(laid)
@@ -197,12 +195,24 @@ class Round:
             if laid.card.rank == KING:
                 self._later(self._now + 3, partial(self._turn_over, laid.player, pile))
         elif laid.ruling == "beaten" and rng.random() < 0.25:
+            reach.throw, pause_s = 0, rng.uniform(0.1, 0.3)  # It takes a moment to see it.
+            reach.leave_s, reach.end_s = reach.leave_s + pause_s, reach.end_s + pause_s
+            self._free_s[laid.player] += pause_s
             self._lift(reach, laid, pile)
-        elif laid.ruling == "illegal" or rng.random() < 0.8:
+            self._go_on_to_another_pile(reach, laid, pile)
+        elif rng.random() < self._manner.left_lying:
+            pile.closed_until_s = reach.end_s + 0.5 if laid.ruling == "illegal" else 0
+        else:
             fetcher = winner.player if winner and rng.random() < 0.2 else laid.player
             self._later(
                 reach.end_s + rng.uniform(0.1, 1), partial(self._fetch, fetcher, laid, pile)
             )
+
+    def _go_on_to_another_pile(self, reach: Reach, laid: Laid, pile: _Pile) -> None:
+        if other := self._other_pile_for(laid.card, pile):
+            onward = self._play(laid.player, self._hands[laid.player].waste, other, reach.leave_s)
+            onward.origin, onward.seed, onward.left_hand = reach.to, reach.seed, reach.left_hand
+            reach.end_s, other.closed_until_s = reach.leave_s, onward.leave_s
 
     def _fetch(self, player: int, laid: Laid, pile: _Pile) -> None:
         coming = (r for r in self.reaches if r.arrive_s > self._now and r.brings)
@@ -224,5 +234,10 @@ class Round:
         if self._free_s[player] <= self._now <= self._last_start_s:
             reach = self._reach(player, self._now, pile.at)
             pile.closed_until_s = math.inf
+            if self._rng.random() < 0.3:
+                reach.takes = pile.cards[-1]
             for laid in pile.cards:
-                laid.turned_s = reach.arrive_s
+                if reach.takes:
+                    laid.lifted_s = reach.leave_s
+                else:
+                    laid.turned_s = reach.arrive_s

@@ -192,7 +192,9 @@ def reaching(rng: Rng, props: Props) -> Reaching:
     if rng.random() < 0.1:  # A head, or a mug.
         size = log_uniform(rng, 1, 4)
         where = place(table.anywhere() * 1.3, rng.uniform(0, 7), size * 0.8, size)
-        sprites.append(_Sprite(table.thing(), where, table.shadow(0.2), 0, rng.normal(0, 0.1, 2)))
+        sprites.append(
+            _Sprite(table.thing(), where, table.shadow(0.2), _CARD + 1, rng.normal(0, 0.1, 2))
+        )
     frames = [Canvas(table.canvas.picture.copy(), table.view) for _ in range(2)]
     shutter = rng.uniform(0.1, 1)
     for frames_ago, canvas in enumerate(frames):

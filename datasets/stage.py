@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from datasets.artwork import Deck
 from datasets.canvas import CARD_WIDTH, Canvas, Shadow, cut_out, place
-from datasets.chance import heading
+from datasets.chance import Colour, heading
 from datasets.hands import Look, draw_arm, draw_hand, limb_places
-from datasets.play import Laid, Reach, Round
-from referee.vision.geometry import Picture, Quad
+from datasets.moves import Laid, Reach
+from datasets.play import Round
+from datasets.upsets import Upsets
+from referee.vision.geometry import Picture
 
 SLIDE_S = 0.12
 SHUTTER_S = 0.012
@@ -23,6 +26,16 @@ GROWTH = 0.14
 """How much larger a card looks at the top of its arc."""
 _draw_hand = lru_cache(maxsize=256)(draw_hand)
 _draw_arm = lru_cache(maxsize=16)(draw_arm)
+
+
+def _disc(*rings: tuple[int, Colour]) -> Picture:
+    sprite = np.zeros((100, 100, 4), np.uint8)
+    for radius, paint in rings:
+        cv2.circle(sprite, (50, 50), radius, (*paint, 255), -1, cv2.LINE_AA)
+    return sprite
+
+
+_MUG, _HEAD = _disc((48, (235, 238, 240)), (39, (30, 55, 90))), _disc((48, (25, 35, 50)))
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,8 @@ class Player:
     back: Picture
     home: NDArray[Any]
     shoulder: NDArray[Any]
+    partner: Player | None = None
+    """Who shares the deck, from another seat."""
 
 
 def _progress(time_s: float, start_s: float, end_s: float) -> float:
@@ -45,11 +60,13 @@ def _eased(share: float) -> float:
     return share**3 * (10 - 15 * share + 6 * share**2)
 
 
+def _slid(time_s: float, start_s: float) -> float:
+    return 1 - (1 - _progress(time_s, start_s, start_s + SLIDE_S)) ** 2
+
+
 def resting_place(laid: Laid, time_s: float) -> NDArray[Any]:
     moves = [(laid.touch_s, laid.slide), *laid.shoves]
-    return sum(
-        (by * (1 - (1 - _progress(time_s, t, t + SLIDE_S)) ** 2) for t, by in moves), laid.at
-    )
+    return sum((by * _slid(time_s, start_s) for start_s, by in moves), laid.at)
 
 
 def _carried(reach: Reach, home: NDArray[Any], time_s: float) -> tuple[NDArray[Any], float]:
@@ -58,7 +75,10 @@ def _carried(reach: Reach, home: NDArray[Any], time_s: float) -> tuple[NDArray[A
     swerve, softness = rng.normal(0, 0.35, 2), rng.uniform(0.8, 1)
     hover = 0 if reach.touches else 0.5
     there = resting_place(reach.brings, time_s) if reach.brings else reach.to
+    if reach.push is not None:
+        there = there + reach.push * _slid(time_s, reach.arrive_s)
     if time_s <= reach.leave_s:
+        home = home if reach.origin is None else reach.origin
         share = _progress(time_s, reach.start_s, reach.arrive_s)
         # Below 1, `softness` has the card meet the pile while it is still moving.
         away = 1 - _eased(share * softness) / _eased(softness)
@@ -71,8 +91,9 @@ def _carried(reach: Reach, home: NDArray[Any], time_s: float) -> tuple[NDArray[A
 
 class Stage:
     def __init__(
-        self, table: Canvas, players: list[Player], played: Round, sun: NDArray[Any]
+        self, table: Canvas, players: list[Player], played: Round, sun: NDArray[Any], upsets: Upsets
     ) -> None:
+        self._upsets = upsets
         self._table, self._players, self._round, self._sun = table, players, played, sun
         self._still: tuple[list[Laid], Picture] = [], table.picture
 
@@ -80,8 +101,18 @@ class Stage:
         lying = [laid for laid in self._round.laid if laid.touch_s <= time_s < laid.lifted_s]
         canvas = self._with_still_cards(lying, time_s)
         reaches = [r for r in self._round.reaches if r.start_s <= time_s <= r.end_s]
+        for reach in self._round.reaches:
+            if reach.mug and time_s >= reach.start_s:
+                at, _ = _carried(
+                    reach, self._players[reach.player].home, min(time_s, reach.leave_s)
+                )
+                canvas.lay(_MUG, place(at, 0, 0.95, 0.95), self._shadow(0.3, 0.4))
         for reach in sorted(reaches, key=lambda reach: reach.arrive_s):
             self._draw_reach(canvas, reach, time_s)
+        if lean := self._upsets.lean(time_s):
+            home = self._players[0].home
+            at = home * (1 + (0.5 - 1.8 * lean) / math.hypot(*home))
+            canvas.lay(_HEAD, place(at, 0, 3, 3.4), self._shadow(0.5, 0.3), coarse=3)
         return canvas.picture
 
     def _with_still_cards(self, lying: list[Laid], time_s: float) -> Canvas:
@@ -114,9 +145,10 @@ class Stage:
 
     def _draw_reach(self, canvas: Canvas, reach: Reach, time_s: float) -> None:
         player, rng = self._players[reach.player], np.random.default_rng(reach.seed + 1)
+        player = player.partner if player.partner and reach.seed % 2 else player
         at, height = _carried(reach, player.home, time_s)
         moved = at - _carried(reach, player.home, time_s - SHUTTER_S)[0]
-        twist, flips = rng.normal(0, 0.5), rng.random() < 0.3
+        twist, flips = rng.normal(0, 0.5), rng.random() < 0.3 and reach.origin is None
         coming = time_s < reach.arrive_s
         held = reach.brings if coming else reach.takes
         if held and (coming or not reach.touches or time_s >= reach.leave_s):
@@ -126,17 +158,22 @@ class Stage:
             where = place(at, held.angle + twist * height**2, width * size, size)
             shadow = self._shadow(0.008 + 0.25 * height, 0.35)
             canvas.lay(self._sprite(held, turned < 0.5), where, shadow, moved=moved)
-        left = rng.random() < 0.25
+        left = reach.left_hand
         facing = math.atan2(*(-player.home)[::-1])
         shoulder = player.shoulder + heading(facing + math.pi / 2) * (-1.1 if left else 1.1)
         arm = math.atan2(*(at - shoulder)[::-1])
         pointing = arm + rng.normal(0, 0.12) + rng.normal(0, 0.15) * height
         tips = at - heading(pointing) * rng.uniform(-0.05, 0.28) + rng.normal(0, 0.05, 2)
-        places: tuple[Quad, Quad] = limb_places(player.look, tips, pointing, arm)
+        if reach.throw:  # The hand falls behind the card on the last of the way.
+            short = math.dist(at, reach.to)
+            tips = tips - heading(arm) * (math.hypot(short, reach.throw) - short)
+        places = limb_places(player.look, tips, pointing, arm)
+        places[1][2:] += (places[1][2:] - places[1][1::-1]) * 0.6  # Long enough for the far corner.
         curl = round(rng.uniform(0.2, 0.5) + 0.3 * height, 1)
         sprites = (
             _draw_hand(player.look, curl, round(rng.random(), 1), left, 130),
             _draw_arm(player.look),
         )
-        for sprite, where in zip(sprites, places, strict=True):
-            canvas.lay(sprite, where, self._shadow(0.06 + 0.2 * height, 0.3), moved=moved)
+        shadow = self._shadow(0.06 + 0.2 * height, 0.3)
+        for sprite, where, coarse in zip(sprites, places, (1, 3), strict=True):
+            canvas.lay(sprite, where, shadow, moved=moved, coarse=coarse)

@@ -14,9 +14,10 @@ from referee.watch.evidence import Flight, View, Visit
 
 LEAST_WORTH = -11.0
 """Accounts this far below the best are dropped."""
-PUTS, EMPTY, HOVERS, ELSEWHERE = 0.7, 0.2, 0.04, 0.2
+PUTS, EMPTY, FEINTS, ELSEWHERE = 0.7, 0.2, 0.008, 0.2
 """What a hand that stops by a pile is there for, before anything is seen of it."""
-LIFTS_AGAIN = 0.4
+PULLS_BACK, LIFTS_AGAIN = 0.4, 0.4
+"""Beside 1 for a beaten card that is put down and left."""
 HELD_DOWN_NS = 120_000_000
 """A card that is never let go has touched, as likely as not, if it is still for this long."""
 MISSED_HAND, ANOTHER_MISSED = 0.006, 0.03
@@ -59,7 +60,8 @@ class Arrival:
         visit, came, left, top = self._visit, self._came, self._left, account.top
         seen = self._glimpsed[_INDEX[top.card]] if top and top.card else 1
         empty = self._here * EMPTY * (1 - came) * seen
-        hovers = self._here * HOVERS * came * left * (1.05 - self._pressed)
+        beaten = account.chance_of(base, visit.time_ns) if (base := account.stands_at) else 0
+        hovers = self._here * (FEINTS + PULLS_BACK * beaten) * came * left * (1.1 - self._pressed)
         yield account.weighed((1 - self._here) * ELSEWHERE + empty * (1 - left) + hovers)
         lifting = account._replace(lifting=account.lifting | {visit})
         yield lifting.weighed(empty * left * 2)

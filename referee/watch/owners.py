@@ -18,6 +18,8 @@ SHOULDER_BEYOND_EDGE = 2.5
 """In card lengths."""
 ARM_SPREAD, PATH_SPREAD = math.radians(13), math.radians(24)
 """How far an arm, and its way in, stray from the line to its seat: either hand may be used."""
+HALF_TRUSTED = 1.0
+"""An arm of this clarity counts for half."""
 STRAY = 0.002
 """The chance left for a seat however far off the arm points."""
 COLOUR_SPREAD = np.array([0.2, 0.06, 0.06])
@@ -38,7 +40,7 @@ def _by_direction(visit: Visit, hour: float, size: NDArray[Any], card_px: float)
     out = np.array([math.sin(hour * math.pi / 6), -math.cos(hour * math.pi / 6)])
     edge = np.min(size / 2 / np.maximum(np.abs(out), 1e-6))
     towards = size / 2 + out * (edge + SHOULDER_BEYOND_EDGE * card_px) - visit.at
-    by_arm = _fit(visit.arm, towards, ARM_SPREAD) if visit.arm.any() else 0
+    by_arm = _fit(visit.arm, towards, ARM_SPREAD) * visit.clarity / (visit.clarity + HALF_TRUSTED)
     trust = 0.6 * min(1, math.hypot(*visit.came_from))
     return by_arm + trust * _fit(visit.came_from, towards, PATH_SPREAD)
 
@@ -51,7 +53,8 @@ def _shares(scores: NDArray[Any]) -> NDArray[Any]:
 def _by_looks(claims: Sequence[Claim], chances: NDArray[Any]) -> NDArray[Any]:
     """How like each arm is to the others that each seat has put out, as a log-likelihood."""
     unknown = np.full((3, 3), np.nan)
-    looks = np.array([c.visit.colours if c.visit else unknown for c in claims]) @ _OPPONENT
+    clear = (c.visit if c.visit and c.visit.clarity > 2 * HALF_TRUSTED else None for c in claims)
+    looks = np.array([visit.colours if visit else unknown for visit in clear]) @ _OPPONENT
     gaps = (((looks[:, None] - looks) / COLOUR_SPREAD) ** 2).sum(3) / 2
     compared = (~np.isnan(gaps)).sum(2)
     alike = np.exp(-np.nansum(np.minimum(gaps, 4), 2) / np.maximum(compared, 1) * 1.5)

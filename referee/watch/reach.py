@@ -26,7 +26,7 @@ HOP_NS = 600 * MS
 """A hand cannot fetch another card in less."""
 JUST_SEEN_NS = 70 * MS
 LOST_MOVING_NS, LOST_STOPPED_NS = 220 * MS, 900 * MS
-TOUCH_EARLY_NS, TOUCH_LATE_NS = 85 * MS, 10 * MS
+TOUCH_EARLY_NS, TOUCH_LATE_NS = 70 * MS, 25 * MS
 """From above, a card may touch this long before its hand is seen to be slow, or after."""
 ARM_TURN = math.radians(22)
 

@@ -15,11 +15,13 @@ from referee.watch.evidence import Flight, View, Visit
 from referee.watch.ledger import Ledger
 from referee.watch.pile import Look, Pile, pooled
 from referee.watch.story import OPEN_NS, Story
-from referee.watch.traffic import Traffic
+from referee.watch.traffic import KEPT_NS, Traffic
 from referee.watch.trail import follow_back, likeness
 
 WITHIN_REACH, REACH_SPREAD = 0.5, 0.17
 """In card lengths: how far fingertips may be from the middle of the pile that they are at."""
+OPENING_NS = 2_000_000_000
+"""A pile that was there from the start has shown itself by then."""
 LEAVING_NS = 350_000_000
 """A card that is lifted off or pushed can look like one that flies in, for this long."""
 
@@ -31,7 +33,8 @@ def _card(view: View) -> Card | None:
 
 @dataclass
 class Teller:
-    """`zoned`: any card in the drawn centre is a play. `had_card` looks in an earlier glance."""
+    """`zoned`: any card in the drawn centre is a play. `had_card` looks for a card in `first`,
+    the glance with which the watching began."""
 
     ledger: Ledger
     traffic: Traffic
@@ -39,6 +42,7 @@ class Teller:
     piles: Sequence[Pile]
     zoned: bool
     had_card: Callable[[Glance, Quad], bool]
+    first: Glance | None = None
 
     def shows(self, pile: Pile, looks: Sequence[Look]) -> None:
         """The looks show one card, lying still on top of the pile."""
@@ -97,12 +101,15 @@ class Teller:
             finished = pile.top is None or (base is not None and base.rank == KING)
             if is_ace and finished and not pile.own and not view.twin:
                 pile.story, pile.number = Story(pile.story.seen_ns), 0
-        elif before is None:
+            return
+        assert self.first
+        was_there = self.had_card(self.first, look.corners)
+        if before is None and (was_there or view.time_ns - self.first.time_ns < OPENING_NS):
             pile.story, view.twin = Story(view.time_ns - 1, card, view), view
-        elif card and not is_ace and self.had_card(before, look.corners):
+        elif before and card and was_there and not is_ace:
             pile.story = Story(before.time_ns, Card(card.rank - 1, card.suit))
         else:
-            pile.story = Story(before.time_ns)
+            pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS))
 
     def _chance_here(self, pile: Pile, visit: Visit, distance: float) -> float:
         others = [other.distance(visit.at) for other in self.piles if other is not pile]

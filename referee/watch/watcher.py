@@ -66,9 +66,9 @@ class Watcher:
         centre: Sequence[tuple[float, float]] | None = None,
     ) -> None:
         self._spotter, self._traffic = Spotter(models), Traffic(models.hands)
-        self._ledger, self._search = Ledger(seats), Search()
         self._glances: deque[Glance] = deque()
         self._piles: list[Pile] = []
+        self._ledger, self._search = Ledger(seats), Search(self._piles, self._traffic)
         self._centre = None if centre is None else np.array(centre, np.float32)
         self._teller = Teller(
             self._ledger,
@@ -97,13 +97,12 @@ class Watcher:
             self._size, self._shrink = np.array(frame.preview.shape[::-1]), frame.shrink
         backdrop = self._backdrop
         self._glances.append(glance := backdrop.glance(frame))
+        self._teller.first = self._teller.first or glance
         while glance.time_ns - self._glances[0].time_ns > HISTORY_NS:
             self._glances.popleft()
         self._spotter.pose, self._card_px = backdrop.steadier.pose, self._spotter.card_px(frame)[0]
         self._traffic.follow(self._glances, backdrop.resting, self._card_px)
-        for low, high in self._search.boxes(
-            glance, backdrop, self._piles, self._traffic.reaches, self._card_px
-        ):
+        for low, high in self._search.boxes(glance, backdrop, self._card_px):
             for find in self._spotter.find(frame, low, high):
                 self._notice(frame, find)
         for pile in list(self._piles):

@@ -1,0 +1,79 @@
+"""Films seeded rounds, scores them with `referee score`, and marks the results.
+
+    python -m datasets.trial --seeds 100 120
+
+Films are kept, with their truth beside them, and are not made again. Any other film with such a
+truth can be marked by naming it.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+from datasets.film import Shoot, film
+from datasets.marking import Json, marks
+
+ROOT = Path(__file__).resolve().parents[1]
+TONES = ("pale", "middle", "dark")
+
+
+def filmed(seed: int, seconds: float, folder: Path, artwork: Path | None = None) -> Path:
+    path = folder / f"{seed}.mp4"
+    if not path.with_suffix(".json").exists():
+        truth = film(Shoot.random(seed, seconds, artwork), path)
+        path.with_suffix(".json").write_text(json.dumps(truth, indent=1), "utf-8")
+    return path
+
+
+def marked(path: Path) -> Counter[str]:
+    """A film's marks. Players are grouped by skin tone and by side of the table."""
+    truth: Json = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    flags = [f"--seat={name}={hours}" for name, hours in truth["seats"].items()]
+    if "centre" in truth:
+        flags.append("--centre=" + " ".join(f"{x},{y}" for x, y in truth["centre"]))
+    command = [sys.executable, "-m", "referee", "score", str(path.resolve()), "--json", *flags]
+    report = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+    counts = marks(truth, json.loads(report)["plays"])
+    for name, hours in truth["seats"].items():
+        side = round(float(str(hours).split(",")[0]) / 3) % 4
+        groups = [("top", "right", "bottom", "left")[side]]
+        if name in truth.get("skin_tones", {}):
+            groups.append(TONES[min(2, int(truth["skin_tones"][name] * 3))] + " skin")
+        for what in ("stands", "credited"):
+            count = counts.pop(f"{what} {name}", 0)
+            counts.update({f"{what}: {group}": count for group in groups})
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("films", nargs="*", type=Path, help="films with a truth of the same name, ending .json")
+    add("--seeds", nargs=2, type=int, default=(0, 0), metavar=("FIRST", "STOP"))
+    add("--seconds", type=float, default=30)
+    add("--artwork", type=Path, help="a folder of card designs to deal from")
+    add("--folder", type=Path, default=ROOT / "datasets" / "generated")
+    args = parser.parse_args()
+    made = (filmed(seed, args.seconds, args.folder, args.artwork) for seed in range(*args.seeds))
+    total: Counter[str] = Counter()
+    for path in [*args.films, *made]:
+        n = marked(path)
+        total.update(n, rounds=1, clean=not n["silent"])
+        print(
+            f"{path.name}: {n['credited']}/{n['stands']} credited, {n['silent']} silent errors, "
+            f"{n['questions']} questions",
+            flush=True,
+        )
+    print(f"{total['clean']} of {total['rounds']} rounds clean, {total['questions']} questions")
+    for key in sorted(key for key in total if key.startswith("stands") and total[key]):
+        credited = total[name := key.replace("stands", "credited")]
+        print(f"{name} {credited}/{total[key]} = {credited / total[key]:.3f}")
+
+
+if __name__ == "__main__":
+    main()
