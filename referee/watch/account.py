@@ -17,9 +17,10 @@ from referee.game.events import Window
 from referee.watch.evidence import View, Visit
 
 MS = 1_000_000
-REACTION_NS = 350 * MS
+REACTION_NS = 400 * MS
 """A card that comes sooner than this after another was already on its way."""
-RACE_NS, LATE_RACE_NS = 700 * MS, 2500 * MS
+RIVALS = ((550 * MS, 0.6), (850 * MS, 0.1), (2500 * MS, 0.015))
+"""The chance that a card is a second of the top one, if it comes within each time of it."""
 _ACES = [Card(ACE, suit) for suit in Suit]
 
 
@@ -109,12 +110,12 @@ class Account(NamedTuple):
         if part is Part.MISPLAY:
             return 0.004 if base and card.suit is base.suit else 0.001
         if part is Part.RIVAL:
-            by_time = 0.6 if since_ns < RACE_NS else 0.05 if since_ns < LATE_RACE_NS else 0.004
+            by_time = next((chance for within_ns, chance in RIVALS if since_ns < within_ns), 0.003)
             return by_time * (0.03 if card != base else 0.1 if card.rank == ACE else 1)
         if not card.follows(base):
             return 0.02
         hasty = last and last.visit and since_ns < REACTION_NS
-        return (0.25 if base is None else 0.9) * (0.2 if hasty else 1)
+        return (0.25 if base is None else 0.9) * (0.15 if hasty else 1)
 
     def chance_of_taking(self) -> float:
         """That a hand which comes to the pile leaves with its top card."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from referee.game.events import Window
 
-SLACK_NS = 100_000_000
+SLACK_NS = 70_000_000
 
 
 @dataclass(eq=False)
@@ -45,9 +45,12 @@ class Visit:
         return self.window.middle_ns
 
     def could_make(self, flight: Flight) -> bool:
-        """Whether the hand was here when a card was seen to land."""
-        window = flight.window
-        return self.window.after_ns - SLACK_NS < window.by_ns and window.after_ns < self.left_ns
+        """Whether the hand came as a card was seen to land."""
+        mine, its = self.window, flight.window
+        return mine.after_ns - SLACK_NS < its.by_ns and its.after_ns < mine.by_ns + SLACK_NS
+
+    def was_there_for(self, flight: Flight) -> bool:
+        return self.window.after_ns < flight.window.after_ns < self.left_ns
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +65,13 @@ class Flight:
 class View:
     """The top card, lying still. `odds` holds the chance of each card of DECK, then of a back.
 
-    `twin` is the first view that looked just like this one: it is that card, unmoved.
+    `twin` is the first view that looked just like this one: it is that card, unmoved. The pile
+    was last known to be untouched at `since_ns`.
     """
 
     time_ns: int
     at: NDArray[Any]
     odds: NDArray[Any]
+    since_ns: int = 0
     flight: Flight | None = None
     twin: View | None = None

@@ -24,10 +24,12 @@ MISSED_HAND, ANOTHER_MISSED = 0.006, 0.03
 MOST_UNSEEN = 4
 PUSHED, MISTAKEN_TWIN = 0.15, 0.001
 """That a known card looks different, and that another card looks just like it."""
-MISGLIMPSED = 0.2
+MISGLIMPSED = 0.3
 TIMING_NS = 22_000_000
 """The scale of the error in the gap between two hands' arrivals."""
-FLIGHT_SPREAD, WRONG_FLIGHT = math.radians(28), 0.015
+FLIGHT_SPREAD, PUT_DOWN_LATE, WRONG_FLIGHT = math.radians(28), 0.1, 0.015
+COMING_NS, UNSEEN_PLAY_NS = 150_000_000, 400_000_000
+"""How long a hand hides a pile before it arrives, and how much longer would hide another."""
 _INDEX = {card: index for index, card in enumerate(DECK)}
 
 
@@ -49,7 +51,7 @@ class Arrival:
     def ways(self, account: Account) -> Iterator[Account]:
         yield from self._hand_comes(account)
         window, base = Window(self._since_ns, self._visit.window.after_ns), account.stands_at
-        missed = MISSED_HAND * min(1, (window.by_ns - window.after_ns) / 5e8)
+        missed = MISSED_HAND * min(1, (window.by_ns - window.after_ns - COMING_NS) / UNSEEN_PLAY_NS)
         if missed > 0 and account.worth + math.log(missed) > LEAST_WORTH:
             for card in account.expected:
                 if card.follows(base):
@@ -100,7 +102,7 @@ def hand_goes(account: Account, visit: Visit) -> Iterator[Account]:
 
 def _flew_with(flight: Flight, visit: Visit) -> float:
     if not visit.could_make(flight):
-        return WRONG_FLIGHT
+        return PUT_DOWN_LATE if visit.was_there_for(flight) else WRONG_FLIGHT
     came_from = flight.came_from / math.hypot(*flight.came_from)
     ways = [way / math.hypot(*way) for way in (visit.came_from, visit.arm) if way.any()]
     turn = math.acos(min(1, max((float(way @ came_from) for way in ways), default=1)))
@@ -111,7 +113,11 @@ class Showing:
     """A view of the pile, which was last seen at `since_ns`."""
 
     def __init__(self, view: View, since_ns: int) -> None:
-        self._view, self._since_ns, self._odds = view, since_ns, view.odds.tolist()
+        self._view, self._since_ns, self._odds = (
+            view,
+            max(since_ns, view.since_ns),
+            view.odds.tolist(),
+        )
         self._card = DECK[int(view.odds[:-1].argmax())]
         self._flights: dict[Visit, float] = {}
 

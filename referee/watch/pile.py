@@ -87,8 +87,11 @@ class Pile:
         best = self.story.best
         return card in best.expected or card in [laid.card for laid in best.lying[-3:]]
 
-    def twin_of(self, look: Look) -> View | None:
-        """The view of this very card, if it lies just where it did."""
+    def twin_of(self, look: Look, visited: bool) -> View | None:
+        """The view of this very card, if it lies just where it did. If no hand has come, the same
+        outline is enough: a passing arm or a shadow can spoil the reading."""
+        if self.shown and not visited and apart(look.corners, self.shown[-1][1].corners) < STEADY:
+            return self.shown[-1][0]
         for view, known in reversed(self.shown):
             agreed = view.odds.argmax() == pooled([look]).argmax()
             alike = likeness(known.corners, known.glance, look.glance)
@@ -98,5 +101,7 @@ class Pile:
 
     def remember(self, view: View, look: Look) -> None:
         first = view.twin or view
+        if view.twin and self.shown and self.shown[-1][0] is first and look.sighting.masked > 0.05:
+            return
         self.shown = [(v, k) for v, k in self.shown[-3:] if v is not first] + [(first, look)]
         self.at = np.mean([k.sighting.centre for _, k in self.shown[-2:]], axis=0)

@@ -78,7 +78,8 @@ class Story:
         self._visits = {v: here for v, here in self._visits.items() if v.left_ns > self._closed_ns}
 
     def _after_visit(self, accounts: list[Account], visit: Visit, seen_ns: int) -> list[Account]:
-        later = [view.odds[:-1] for view in self.views if view.time_ns > visit.time_ns][:2]
-        suspects = [DECK[int(np.argmax(odds))] for odds in later if odds.max() > 0.2]
-        arrival = Arrival(visit, self._visits[visit], suspects, seen_ns)
+        later = [view for view in self.views if view.time_ns > visit.time_ns][:2]
+        suspects = [DECK[int(np.argmax(v.odds[:-1]))] for v in later if v.odds[:-1].max() > 0.2]
+        since_ns = max(seen_ns, later[0].since_ns if later else 0)
+        arrival = Arrival(visit, self._visits[visit], suspects, since_ns)
         return _likeliest(b for a in accounts for b in arrival.ways(a))

@@ -11,7 +11,7 @@ from referee.vision.geometry import Quad, length
 from referee.watch.account import Part
 from referee.watch.backdrop import Glance, share
 from referee.watch.claims import claims
-from referee.watch.evidence import Flight, View, Visit
+from referee.watch.evidence import View, Visit
 from referee.watch.ledger import Ledger
 from referee.watch.pile import Look, Pile, pooled
 from referee.watch.story import OPEN_NS, Story
@@ -20,6 +20,7 @@ from referee.watch.trail import follow_back, likeness
 
 WITHIN_REACH, REACH_SPREAD = 0.5, 0.17
 """In card lengths: how far fingertips may be from the middle of the pile that they are at."""
+THROW = 1.5
 OPENING_NS = 2_000_000_000
 """A pile that was there from the start has shown itself by then."""
 LEAVING_NS = 350_000_000
@@ -47,8 +48,11 @@ class Teller:
     def shows(self, pile: Pile, looks: Sequence[Look]) -> None:
         """The looks show one card, lying still on top of the pile."""
         look = looks[-1]
-        view = View(look.time_ns, look.sighting.centre, pooled(looks), twin=pile.twin_of(look))
         before = pile.settled or self._last_without(look)
+        view = View(
+            look.time_ns, look.sighting.centre, pooled(looks), before.time_ns if before else 0
+        )
+        view.twin = pile.twin_of(look, self.was_visited(pile))
         if before and not view.twin:
             view.flight = follow_back(look.corners, list(self.glances), before)
         self._begin_any_story(pile, view, look, before)
@@ -57,7 +61,13 @@ class Teller:
 
     def is_as_it_was(self, pile: Pile, now_ns: int) -> None:
         first = pile.shown[-1][0]
-        self._add(pile, View(now_ns, first.at, first.odds, twin=first))
+        since_ns = pile.settled.time_ns if pile.settled else 0
+        self._add(pile, View(now_ns, first.at, first.odds, since_ns, twin=first))
+
+    def was_visited(self, pile: Pile) -> bool:
+        """Whether any hand has stopped near the pile since it was last seen."""
+        since_ns = pile.story.seen_ns if pile.story else 0
+        return any(v.left_ns > since_ns and pile.distance(v.at) < 1 for v in self.traffic.visits)
 
     def vanishes(self, pile: Pile, now_ns: int) -> None:
         """The place is bare. A pile may be carried off, but a lone card was taken back."""
@@ -132,21 +142,12 @@ class Teller:
     def _add(self, pile: Pile, view: View) -> None:
         assert pile.story
         heard = self._hear(pile, pile.story, view.at, view.time_ns)
-        if view.flight and not self._had_a_hand(view, view.flight, pile.card_px):
-            pile.story.visited(_unseen_hand(view, view.flight), 0.3)
+        if view.flight and (unseen := _unseen_hand(view, self.traffic.visits, pile.card_px)):
+            pile.story.visited(unseen, 0.3)
         if heard or not (pile.shown and view.twin is pile.shown[-1][0]):
             pile.story.views.append(view)
             self.tell(pile, view.time_ns)
             pile.retell_ns = view.time_ns + OPEN_NS
-
-    def _had_a_hand(self, view: View, flight: Flight, card_px: float) -> bool:
-        return any(
-            math.dist(visit.at, view.at) < (WITHIN_REACH + REACH_SPREAD) * card_px
-            and (
-                visit.could_make(flight) or 0 < flight.window.after_ns - visit.left_ns < LEAVING_NS
-            )
-            for visit in self.traffic.visits
-        )
 
     def tell(self, pile: Pile, until_ns: int) -> None:
         assert pile.story
@@ -170,8 +171,19 @@ class Teller:
         return bool(pile.number)
 
 
-def _unseen_hand(view: View, flight: Flight) -> Visit:
-    """A card was seen to fly in, so it was thrown, or its hand was missed."""
-    visit = Visit(view.at, flight.window, flight.came_from, brought=3, took=-3)
-    visit.left_ns, visit.glimpses = flight.window.by_ns, [view.odds[:-1]]
-    return visit
+def _unseen_hand(view: View, visits: Sequence[Visit], card_px: float) -> Visit | None:
+    """For a card that flew in as no hand stopped: it was thrown, or its hand was missed."""
+    assert view.flight
+    flight, window = view.flight, view.flight.window
+    unseen = Visit(view.at, window, flight.came_from, brought=3, took=-3, left_ns=window.by_ns)
+    unseen.glimpses = [view.odds[:-1]]
+    for visit in visits:
+        distance = math.dist(visit.at, view.at) / card_px
+        if distance < WITHIN_REACH + REACH_SPREAD and (
+            visit.could_make(flight) or 0 < window.after_ns - visit.left_ns < LEAVING_NS
+        ):
+            return None
+        in_line = visit.arm @ flight.came_from > 0.9 * math.hypot(*flight.came_from)
+        if in_line and distance < THROW and abs(visit.time_ns - window.middle_ns) < LEAVING_NS:
+            unseen.arm, unseen.colours, unseen.clarity = visit.arm, visit.colours, visit.clarity
+    return unseen

@@ -223,7 +223,9 @@ class Watcher:
     def _has_settled(self, pile: Pile) -> bool:
         last = pile.looks[-1]
         still_ns = last.time_ns - pile.looks[0].time_ns
-        if pile.expects(last.sighting.card):
+        card = last.sighting.card
+        uncovered = pile.story and card and pile.top and card.rank < pile.top.rank
+        if pile.expects(card) and not (uncovered and not self._teller.was_visited(pile)):
             return still_ns >= CLEAR_NS
         clear = last.sighting.masked < 0.1 and pooled(pile.looks).max() > 0.5
         return still_ns >= SURELY_CLEAR_NS * (1 if clear else 3)
