@@ -25,5 +25,5 @@ def _felt(rng: Rng, size: Size) -> Picture:
 
 if __name__ == "__main__":
     manner = Manner(think_s=0.7, race=0.2, misplay=0.025)
-    shoot = Shoot(5, DEMO_SEATS, seconds=30, noise=1.5, manner=manner, surface=_felt)
+    shoot = Shoot(8, DEMO_SEATS, seconds=30, noise=1.5, manner=manner, surface=_felt)
     TRUTH.write_text(json.dumps(film(shoot, DEMO_CLIP), indent=1) + "\n")

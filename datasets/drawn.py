@@ -11,6 +11,7 @@ import numpy as np
 from datasets.artwork import FACE_SIZE, Deck, glyph
 from datasets.chance import Colour, Rng, as_colour, colour, pick
 from datasets.ink import fonts, lettering, scribble, stamp, suit_mark, trimmed
+from datasets.surfaces import SURFACES
 from referee.game.cards import ACE, DECK, JACK, KING, QUEEN, Card, Suit
 from referee.vision.geometry import Picture
 
@@ -128,7 +129,8 @@ class _Designer:
 
     def _index(self, paper: Picture, card: Card, ink: Colour) -> None:
         text = glyph(card, self.language)
-        width = self.index_width * {"10": 1.2, "J": 0.8}.get(text, 1)
+        text = "1" if (text, self.language, self.four_indices) == ("A", "french", True) else text
+        width = self.index_width * {"10": 1.2, "J": 0.8, "1": 0.6}.get(text, 1)
         top, x = self.margin * 0.6 + 0.015, self.margin + self.index_width / 2
         pip_y = top + self.index_height + 0.012 + self.index_pip * 0.42
         for at in (x, 1 - x) if self.four_indices else (x,):
@@ -150,7 +152,7 @@ class _Designer:
 
     def _ace(self, paper: Picture, card: Card, ink: Colour) -> None:
         rng, mark = self.rng, self.marks[card.suit]
-        if rng.random() > (0.85 if card.suit is Suit.SPADES else 0.1):
+        if rng.random() > (0.85 if card.suit is Suit.SPADES else 0.35):
             size = self.pip * rng.uniform(1, 1.5)
             stamp(paper, mark, (0.5, 0.5, size, size * 0.82), ink)
             return
@@ -171,7 +173,7 @@ class _Designer:
 
     def _court(self, paper: Picture, card: Card, ink: Colour) -> None:
         rng, inside = self.rng, self._frame(paper)
-        if self.lenders and rng.random() < 0.85:
+        if self.lenders and rng.random() < 0.75:
             # Often another card's figure: real decks disagree on the art, never on the index.
             other = Card(int(rng.integers(JACK, KING + 1)), pick(rng, list(Suit)))
             lent = pick(rng, self.lenders).faces[card if rng.random() < 0.3 else other]
@@ -180,6 +182,8 @@ class _Designer:
                 figure[rows, columns] = 255  # Its own pip is in one of the corners.
             if rng.random() < 0.5:
                 figure = cv2.transform(figure, rng.dirichlet((0.3, 0.3, 0.3), 3))
+        elif self.lenders and rng.random() < 0.5:  # A novelty deck's picture.
+            figure = pick(rng, SURFACES)(rng, (120, 224))
         else:
             figure = draw_figure(rng, card.rank, self.palette)
         inside[:] = cv2.resize(figure, inside.shape[1::-1], interpolation=cv2.INTER_AREA)

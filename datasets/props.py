@@ -33,7 +33,7 @@ class Props:
         """`count` drawn decks, and other props in proportion. `held_out`: the validation decks."""
         loaded = load_decks(artwork) if artwork else []
         loaded = [deck for deck in loaded if (deck.name in HELD_OUT) == held_out]
-        languages = ["english"] * 22 + list(COURT_LETTERS)
+        languages = ["english"] * 8 + list(COURT_LETTERS)
         drawn = 0 if held_out and loaded else count
         decks = [draw_deck(rng, loaded, pick(rng, languages)) for _ in range(drawn)]
         backs = [draw_back(rng) for _ in range(count)] + (

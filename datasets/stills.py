@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from datasets import lens
 from datasets.artwork import glyph
-from datasets.canvas import Canvas, Shadow, camera, cut_out, place
+from datasets.canvas import CARD_WIDTH, Canvas, Shadow, camera, cut_out, place
 from datasets.chance import Rng, heading, log_uniform, pick
 from datasets.hands import limb_places
 from datasets.props import Props
-from referee.game.cards import DECK, JACK, Card, Suit
+from referee.game.cards import ACE, DECK, JACK, KING, QUEEN, Card, Suit
 from referee.vision.geometry import Picture, Quad, homography, is_sound, project
 from referee.vision.layout import CROP_CARD, CROP_SIZE, FINDER_CARD_PX, GLYPHS, Kind
 
@@ -27,7 +27,7 @@ MOST_BURIED = 0.3
 """A card with more than this under other cards is not one to find."""
 LEAST_SHOWN = 0.36
 UNSET = -1
-_COURT_HEAVY = DECK + tuple(card for card in DECK if card.rank >= JACK)
+_COURT_HEAVY = DECK + 2 * tuple(card for card in DECK if card.rank in (ACE, JACK, QUEEN, KING))
 
 
 @dataclass(frozen=True)
@@ -250,12 +250,26 @@ def crop(rng: Rng, props: Props) -> Crop:
     return Crop(picture, kind, index, list(Suit).index(card.suit), corners, buried, masked)
 
 
+def _lay_strip(dealer: _Dealer) -> None:
+    """What shows of a half-buried card, stretched by a find that took it for the whole."""
+    rng = dealer.rng
+    along = np.eye(2)[int(rng.random() < 0.3)] * pick(rng, (1, -1))
+    stretch = np.eye(2) + np.outer(along, along) * rng.uniform(0.55, 1.5)
+    edge = along * (CARD_WIDTH / 2, 0.5)
+    under = place(np.zeros(2), 0) @ stretch
+    dealer.card(under + edge @ stretch - edge)
+    over = place(rng.normal(0, 0.04, 2), rng.normal(0, 0.15)) @ stretch
+    dealer.card(over + edge @ stretch + edge * rng.uniform(0.4, 1.1))
+
+
 def _lay_no_card(dealer: _Dealer) -> None:
     """A wrong find: a thing, part of a card, a gap between cards, a hand or the bare table."""
     rng, luck = dealer.rng, dealer.rng.random()
-    if luck < 0.2:
+    if luck < 0.17:
         dealer.thing(np.zeros(2), 0, (dealer.width, 1))
-    elif luck < 0.65:
+    elif luck < 0.35:
+        _lay_strip(dealer)
+    elif luck < 0.68:
         zoom = log_uniform(rng, 1.5, 3.5)
         angle, step = (
             pick(rng, (0, math.pi / 2)),
@@ -265,11 +279,11 @@ def _lay_no_card(dealer: _Dealer) -> None:
             at = (step * above + rng.normal(0, 0.12, 2)) * zoom
             turn = rng.normal(0, pick(rng, (0.1, 0.3, 1)))
             dealer.card(place(at, angle + turn, dealer.width * zoom, zoom))
-    elif luck < 0.75:
+    elif luck < 0.77:
         zoom, angle = rng.uniform(0.3, 0.6), rng.uniform(0, 7)
         for _ in range(int(rng.integers(1, 6))):
             at = rng.normal(0, 0.3, 2)
             dealer.card(place(at, angle + rng.normal(), dealer.width * zoom, zoom))
-    elif luck < 0.83:
+    elif luck < 0.85:
         pointing = rng.uniform(0, 7)
         dealer.hand(heading(pointing) * rng.uniform(0.3, 3), pointing)

@@ -24,9 +24,11 @@ SEAT_FLAGS = [f"--seat={name}={hour}" for name, hour in TRUTH["seats"].items()]
 COMMAND = [sys.executable, "-m", "referee"]
 
 
-def referee(*arguments):
+def referee(*arguments, typed=""):
     command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=600)
+    return subprocess.run(
+        command, input=typed, capture_output=True, text=True, cwd=ROOT, timeout=600
+    )
 
 
 def true_counts(from_s=0, to_s=1e9):
@@ -36,9 +38,9 @@ def true_counts(from_s=0, to_s=1e9):
 
 
 def lull_after(time_s):
-    """The middle of the first two seconds with no landing."""
+    """The middle of the first second and a half with no landing."""
     times = [play["time"] for play in TRUTH["plays"]]
-    return next((a + b) / 2 for a, b in pairwise(times) if a > time_s and b - a > 2)
+    return next((a + b) / 2 for a, b in pairwise(times) if a > time_s and b - a > 1.5)
 
 
 @contextmanager

@@ -40,7 +40,7 @@ def test_the_simulator_and_the_rules_agree(seed):
         events.append(
             Landing(play, laid.card, str(laid.player), laid.pile, Window(touch_ns - 1, touch_ns))
         )
-        if laid.lifted_s < 1e9:
+        if laid.lifted_s < 1e9 and laid.ruling != "stands":
             events.append(TakenBack(play, round(laid.lifted_s * 1e9)))
     assert played.laid
     assert [r.verdict for r in Outcome.of(events).rulings] == [laid.ruling for laid in played.laid]

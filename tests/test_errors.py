@@ -25,7 +25,7 @@ def refusal(*arguments):
     ("arguments", "cause"),
     [
         (["score", "nowhere.mp4", "--seat=Ada=6"], "nowhere.mp4 does not exist"),
-        (["score", "docs", "--seat=Ada=6"], "not a file"),
+        (["score", "tests", "--seat=Ada=6"], "not a file"),
         (["score", "LICENSE", "--seat=Ada=6"], "not a video"),
         (["score", "constraints.txt", "--seat=Ada=6"], "no video"),
         (["score", DEMO_CLIP], "0 seats"),
@@ -46,6 +46,8 @@ def refusal(*arguments):
         (["play", "--port=0", "--source=63"], "Cannot open camera 63"),
         (["play", "--port=0", "--source=nowhere.mp4"], "does not exist"),
         (["play", "--port=0", "--source=rtsp://"], "not a stream's address"),
+        (["read", "a.jpg", "--indices=welsh"], "no indices called 'welsh'"),
+        (["learn-deck", "red", "nowhere.jpg"], "Cannot open nowhere.jpg"),
         (["read", "LICENSE"], "not a photo"),
         (["read", "a.jpg", "--draw=a.jpg"], "would overwrite"),
     ],

@@ -6,7 +6,7 @@ import io
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
@@ -15,6 +15,9 @@ from referee.cli import options as o
 from referee.errors import RefereeError
 from referee.game.rules import DEFAULT_PRESET, preset
 from referee.game.seats import Seat
+
+if TYPE_CHECKING:
+    from referee.table.teacher import Teacher
 
 app = Typer(
     help="A camera referee and scorer for Racing Demon.",
@@ -25,6 +28,12 @@ app = Typer(
 )
 
 
+def _teacher(data: Path | None, indices: str) -> Teacher:
+    from referee.table.teacher import Teacher
+
+    return Teacher(o.data_folder(data), indices)
+
+
 @app.command()
 def read(
     photos: Annotated[list[str], Argument(metavar="PHOTO...")],
@@ -33,11 +42,30 @@ def read(
         Path | None,
         Option(metavar="OUT", help="Save the picture with outlines. For several photos, a folder."),
     ] = None,
+    indices: o.Indices = "english",
+    data: o.Data = None,
 ) -> None:
     """Name the uncovered cards in photos."""
     from referee.cli.read import read_photos
 
-    read_photos(photos, as_json, draw)
+    read_photos(photos, as_json, draw, _teacher(data, indices).models)
+
+
+@app.command()
+def learn_deck(
+    name: Annotated[str, Argument(metavar="NAME")],
+    photos: Annotated[list[Path], Argument(metavar="PHOTO...", readable=False)],
+    indices: o.Indices = "english",
+    data: o.Data = None,
+) -> None:
+    """Teach a deck that reads badly.
+
+    Lay each suit out from Ace to King, in rows, in one photo or several.
+    """
+    from referee.capture.photos import load_photo
+
+    path = _teacher(data, indices).teach(name, [load_photo(photo) for photo in photos])
+    print(f"Learned {name}. It is kept in {path}")
 
 
 @app.command()
@@ -49,24 +77,45 @@ def score(
     ] = None,
     caller: Annotated[str | None, Option(metavar="NAME", help="Who called Demon.")] = None,
     rules: o.Preset = DEFAULT_PRESET,
-    start: Annotated[str, Option("--from", metavar="TIME", help="When the dealing is over.")] = "0",
-    call_at: Annotated[str | None, Option(metavar="TIME", help="When play stopped.")] = None,
+    start: o.From = "0",
+    call_at: o.CallAt = None,
     centre: o.Centre = None,
     as_json: o.Json = False,
+    indices: o.Indices = "english",
+    data: o.Data = None,
 ) -> None:
     """Referee and score a filmed round."""
     from referee.cli.score import Ending, score_film
 
-    call_ns = None if call_at is None else o.parse_time_ns("--call-at", call_at)
+    from_ns, call_ns = o.parse_span_ns(start, call_at)
     score_film(
         video,
         o.parse_seats(seat or []),
         preset(rules),
-        o.parse_time_ns("--from", start),
+        from_ns,
         Ending(caller, call_ns, o.parse_left(left or [])),
         o.parse_centre(centre),
+        _teacher(data, indices).models,
         as_json,
     )
+
+
+@app.command()
+def label(
+    video: Annotated[Path, Argument(metavar="VIDEO", readable=False)],
+    out: Annotated[Path, Argument(metavar="OUT", help="Writes OUT.mp4 and OUT.json.")],
+    seat: o.Seats = None,
+    start: o.From = "0",
+    call_at: o.CallAt = None,
+    centre: o.Centre = None,
+    indices: o.Indices = "english",
+    data: o.Data = None,
+) -> None:
+    """Correct a filmed round's plays, and save it as a clip with its truth."""
+    from referee.cli.label import label_film
+
+    seats, span_ns = o.parse_seats(seat or []), o.parse_span_ns(start, call_at)
+    label_film(video, out, seats, span_ns, o.parse_centre(centre), _teacher(data, indices).models)
 
 
 @app.command()
@@ -79,14 +128,19 @@ def play(
     centre: o.Centre = None,
     port: o.Port = o.DEFAULT_PORT,
     browser: o.Browser = True,
+    indices: o.Indices = "english",
     data: o.Data = None,
 ) -> None:
     """Referee a live game, with the dashboard."""
-    from referee.cli.play import Hosting, host, log_path
+    from referee.cli.play import Hosting, host
 
     seats = o.parse_seats(seat) if seat else []
     host(
-        source, seats, preset(rules), o.parse_centre(centre), Hosting(port, browser, log_path(data))
+        source,
+        seats,
+        preset(rules),
+        o.parse_centre(centre),
+        Hosting(port, browser, o.data_folder(data), indices),
     )
 
 
@@ -96,7 +150,13 @@ def demo(port: o.Port = o.DEFAULT_PORT, browser: o.Browser = True) -> None:
     from referee.cli.play import Hosting, host
 
     seats = [Seat(name, (hour,)) for name, hour in DEMO_SEATS.items()]
-    host(str(DEMO_CLIP), seats, preset(DEFAULT_PRESET), None, Hosting(port, browser, None, True))
+    host(
+        str(DEMO_CLIP),
+        seats,
+        preset(DEFAULT_PRESET),
+        None,
+        Hosting(port, browser, None, start_at_once=True),
+    )
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
+from platformdirs import user_data_path
 from typer import Option
 
 from referee.errors import RefereeError
@@ -29,11 +30,26 @@ Centre = Annotated[
         help="The corners of the centre, in pixels. Other cards are ignored.",
     ),
 ]
+From = Annotated[str, Option("--from", metavar="TIME", help="When the dealing is over.")]
+CallAt = Annotated[str | None, Option(metavar="TIME", help="When play stopped.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Port = Annotated[int, Option(min=0, max=65535, help="The dashboard's port; 0 takes any free one.")]
 Browser = Annotated[bool, Option(help="Open the dashboard in a browser.")]
-Data = Annotated[Path | None, Option(help="The folder for scores. Default: your user data folder.")]
+Data = Annotated[
+    Path | None,
+    Option(
+        envvar="REFEREE_DATA", help="The folder for scores and decks. Default: your data folder."
+    ),
+]
+Indices = Annotated[
+    str,
+    Option(help="Court letters: english (JQK), french (VDR), german (BDK) or dutch (BVH)."),
+]
 DEFAULT_PORT = 8052
+
+
+def data_folder(data: Path | None) -> Path:
+    return data or user_data_path("referee", appauthor=False)
 
 
 def parse_seats(texts: Sequence[str]) -> list[Seat]:
@@ -62,6 +78,11 @@ def parse_time_ns(flag: str, text: str) -> int:
     if not 1 <= len(parts) <= 3 or not all(0 <= part < 1e6 for part in parts):
         raise RefereeError(f"{flag} {text!r} is not a time. Give seconds, such as 83.5, or 1:23.5.")
     return round(sum(part * 60.0**i for i, part in enumerate(reversed(parts))) * SECOND_NS)
+
+
+def parse_span_ns(start: str, call_at: str | None) -> tuple[int, int | None]:
+    call_ns = None if call_at is None else parse_time_ns("--call-at", call_at)
+    return parse_time_ns("--from", start), call_ns
 
 
 def parse_centre(text: str | None) -> list[tuple[float, float]] | None:

@@ -10,15 +10,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from referee.capture.sources import open_source
 from referee.game.rules import Rules
 from referee.game.seats import Seat
 from referee.store.log import Log
 from referee.table.lookout import Lookout
 from referee.table.match import Match
-from referee.vision.models import Models
+from referee.table.teacher import Teacher
 from referee.watch.watcher import Watcher
 from referee.web.app import create_app
 from referee.web.server import address, listen, serve
@@ -26,16 +24,13 @@ from referee.web.server import address, listen, serve
 
 @dataclass(frozen=True)
 class Hosting:
-    """With no `log`, nothing is saved."""
+    """With no `data` folder, nothing is saved."""
 
     port: int
     browser: bool
-    log: Path | None
+    data: Path | None
+    indices: str = "english"
     start_at_once: bool = False
-
-
-def log_path(data: Path | None) -> Path:
-    return (data or user_data_path("referee", appauthor=False)) / "matches.sqlite"
 
 
 def host(
@@ -47,10 +42,11 @@ def host(
 ) -> None:
     """Watches the source and serves the dashboard until Ctrl+C."""
     with listen(hosting.port) as listener:
-        new_watcher = partial(Watcher, models=Models(), centre=centre)
+        teacher = Teacher(hosting.data, hosting.indices)
+        new_watcher = partial(Watcher, models=teacher.models, centre=centre)
         source = open_source(source_name)
         with (
-            closing(Log(hosting.log)) as log,
+            closing(Log(hosting.data / "matches.sqlite" if hosting.data else None)) as log,
             Lookout(source, Match(log, rules, seats), new_watcher) as lookout,
             suppress(KeyboardInterrupt),
         ):
@@ -61,4 +57,4 @@ def host(
                 threading.Thread(
                     target=webbrowser.open, args=(address(listener),), daemon=True
                 ).start()
-            serve(create_app(lookout), listener)
+            serve(create_app(lookout, teacher), listener)

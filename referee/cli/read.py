@@ -10,10 +10,9 @@ from typing import Any
 
 from referee.capture.photos import load_photo, save_photo
 from referee.errors import RefereeError
-from referee.vision.finder import Finder
+from referee.vision.models import Models
 from referee.vision.outline import outlined
 from referee.vision.photo import read_picture
-from referee.vision.reader import Reader
 from referee.vision.sighting import Sighting
 
 logger = logging.getLogger(__name__)
@@ -37,10 +36,10 @@ def _drawing_paths(photos: Sequence[str], draw: Path) -> list[Path]:
     return paths
 
 
-def read_photos(photos: Sequence[str], as_json: bool, draw: Path | None) -> None:
+def read_photos(photos: Sequence[str], as_json: bool, draw: Path | None, models: Models) -> None:
     """One bad photo does not stop the rest, but makes the command fail."""
     drawings = _drawing_paths(photos, draw) if draw else []
-    finder, reader, failed = Finder(), Reader(), False
+    failed = False
     for index, photo in enumerate(photos):
         try:
             picture = load_photo(Path(photo))
@@ -48,7 +47,7 @@ def read_photos(photos: Sequence[str], as_json: bool, draw: Path | None) -> None
             logger.error("%s", error)
             failed = True
             continue
-        sightings = read_picture(picture, finder, reader)
+        sightings = read_picture(picture, models.finder, models.reader)
         if as_json:
             print(json.dumps({"file": photo, "cards": [_card_json(s) for s in sightings]}))
         else:

@@ -57,15 +57,10 @@ def _summary(outcome: Outcome) -> str:
     return "\n\n".join("\n".join([title, *lines]) for title, lines in sections.items() if lines)
 
 
-def score_film(
-    video: Path,
-    seats: Sequence[Seat],
-    rules: Rules,
-    from_ns: int,
-    ending: Ending,
-    centre: Sequence[tuple[float, float]] | None,
-    as_json: bool,
-) -> None:
+def watched(
+    film: Film, watcher: Watcher, rules: Rules, seats: Sequence[Seat], from_ns: int, ending: Ending
+) -> Match:
+    """A match of one round, watched behind a progress bar."""
     if ending.call_ns is not None and ending.call_ns <= from_ns:
         raise RefereeError("--call-at is not after --from. Check the two times.")
     match = Match(Log(), rules, seats)
@@ -73,10 +68,23 @@ def score_film(
     match.call(ending.caller, ending.call_ns)
     for player, left in ending.left.items():
         match.count(player, left)
-    film, watcher = Film(video), Watcher(seats, Models(), centre)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Watching", total=film.seconds)
         watch_film(film, watcher, match, lambda seconds: bar.update(task, completed=seconds))
+    return match
+
+
+def score_film(
+    video: Path,
+    seats: Sequence[Seat],
+    rules: Rules,
+    from_ns: int,
+    ending: Ending,
+    centre: Sequence[tuple[float, float]] | None,
+    models: Models,
+    as_json: bool,
+) -> None:
+    match = watched(Film(video), Watcher(seats, models, centre), rules, seats, from_ns, ending)
     outcome = match.rounds[-1]
     print(json.dumps(round_json(outcome)) if as_json else _summary(outcome))

@@ -30,6 +30,13 @@ class Seat:
         raise RefereeError(f"The seat {text!r} is not NAME=HOUR. Write one such as Ada=6.")
 
 
+def check_name(name: str) -> None:
+    if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
+        raise RefereeError(
+            f"{name!r} will not do as a name. Use 1 to {LONGEST_NAME} printable characters."
+        )
+
+
 def check_seats(seats: Sequence[Seat]) -> None:
     if not 1 <= len(seats) <= MOST_PLAYERS:
         raise RefereeError(
@@ -39,11 +46,7 @@ def check_seats(seats: Sequence[Seat]) -> None:
     names: set[str] = set()
     taken: dict[float, str] = {}
     for seat in seats:
-        if not seat.name.strip() or len(seat.name) > LONGEST_NAME or not seat.name.isprintable():
-            raise RefereeError(
-                f"{seat.name!r} will not do as a name. "
-                f"Use 1 to {LONGEST_NAME} printable characters."
-            )
+        check_name(seat.name)
         if seat.name in names:
             raise RefereeError(f"Two seats are named {seat.name}. Give each its own name.")
         names.add(seat.name)

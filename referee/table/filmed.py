@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from referee.capture.frame import Frame
 from referee.capture.sources import Film, Frames
 from referee.errors import RefereeError
+from referee.game.record import Record
 from referee.table.match import FOLLOW_ON_NS, Match
 from referee.watch.watcher import Watcher
 
@@ -25,26 +25,23 @@ def _decoded_ahead(frames: Frames) -> Frames:
             yield frame
 
 
-def _between(frames: Iterator[Frame], from_ns: int, to_ns: int | None) -> Iterator[Frame]:
-    for frame in frames:
-        if to_ns is not None and frame.time_ns > to_ns:
-            return
-        if frame.time_ns >= from_ns:
-            yield frame
+def frames_of_round(film: Film, record: Record) -> Frames:
+    """From the round's start until just after any call."""
+    with closing(_decoded_ahead(film.frames())) as frames:
+        for frame in frames:
+            if record.stop_ns is not None and frame.time_ns > record.stop_ns + FOLLOW_ON_NS:
+                return
+            if frame.time_ns >= record.start.at_ns:
+                yield frame
 
 
 def watch_film(
     film: Film, watcher: Watcher, match: Match, progress: Callable[[float], None]
 ) -> None:
-    """Watches the match's current round, from its start until just after any call.
-
-    `progress` is told how many seconds of film have gone by.
-    """
-    number, record = len(match.rounds), match.rounds[-1].record
-    end_ns = None if record.stop_ns is None else record.stop_ns + FOLLOW_ON_NS
-    last_ns = None
-    with closing(_decoded_ahead(film.frames())) as frames:
-        for frame in _between(frames, record.start.at_ns, end_ns):
+    """Watches the match's current round. `progress` is told how many seconds have gone by."""
+    number, last_ns = len(match.rounds), None
+    with closing(frames_of_round(film, match.rounds[-1].record)) as frames:
+        for frame in frames:
             last_ns = frame.time_ns
             match.saw(number, watcher.see(frame), last_ns)
             progress(last_ns / 1e9)

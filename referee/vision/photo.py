@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from referee.vision.finder import Find, Finder
-from referee.vision.geometry import Picture, Quad, area, length, overlap, shared_area
+from referee.vision.geometry import Picture, Quad, area, length, overlap, rectangle, shared_area
 from referee.vision.layout import FINDER_CARD_PX
 from referee.vision.reader import Reader
 from referee.vision.sighting import Sighting
@@ -14,8 +14,13 @@ LEAST_SCORE, GOOD_SCORE = 0.3, 0.55
 MOST_SHARED = 0.45
 SMALLEST_CARD_PX = 50
 MOST_FINDER_PX = 1400
+LOOKS = 4
 SCALE_STEP = 1.6
-MOST_BURIED = 0.33
+MOST_BURIED, PARTLY_BURIED, SURE_IF_BURIED = 0.25, 0.12, 0.97
+"""A card's hidden part may be larger than it seems, so a partly buried one must read surely."""
+LEAST_IN_PICTURE = 0.72
+LEAST_AREA = 0.68
+"""Beside a card that it touches. A smaller outline is of part of a card."""
 
 
 def _scales(picture: Picture) -> list[float]:
@@ -40,7 +45,19 @@ def _uncovered(readings: Iterable[tuple[Find, Sighting]]) -> list[Sighting]:
     for _, seen in sorted(readings, key=lambda r: r[1].buried - r[1].confidence - r[0].score):
         if _share_under(seen.corners, kept) < MOST_SHARED:
             kept.append(seen)
-    return kept
+    return [seen for seen in kept if not any(_is_dwarfed(seen, other) for other in kept)]
+
+
+def _is_dwarfed(seen: Sighting, by: Sighting) -> bool:
+    """Perspective makes a card small too, but leaves it plain to read."""
+    small = area(seen.corners) < LEAST_AREA * area(by.corners) and not by.face_down
+    return small and seen.confidence < SURE_IF_BURIED and shared_area(seen.corners, by.corners) > 0
+
+
+def _shows_enough(seen: Sighting, picture: Picture) -> bool:
+    inside = shared_area(seen.corners, rectangle(0, 0, *picture.shape[1::-1])) / area(seen.corners)
+    clear = seen.buried < PARTLY_BURIED or seen.confidence > SURE_IF_BURIED
+    return inside >= LEAST_IN_PICTURE and clear
 
 
 def _is_card(find: Find, seen: Sighting) -> bool:
@@ -63,8 +80,9 @@ def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[Sight
     for find in sorted(finds, key=lambda find: -find.score):
         if _share_under(find.corners, settled) >= MOST_SHARED:
             continue
-        if (seen := reader.read(picture, find.corners)) and _is_card(find, seen):
+        if (seen := reader.read(picture, find.corners, LOOKS)) and _is_card(find, seen):
             readings.append((find, seen))
             if find.score >= GOOD_SCORE and seen.confidence > 0.97 and seen.buried < 0.05:
                 settled.append(seen)
-    return sorted(_uncovered(readings), key=lambda seen: seen.centre[0])
+    shown = (seen for seen in _uncovered(readings) if _shows_enough(seen, picture))
+    return sorted(shown, key=lambda seen: seen.centre[0])

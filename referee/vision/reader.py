@@ -11,14 +11,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.bundled import MODELS
+from referee.errors import RefereeError
+from referee.game.cards import DECK
 from referee.vision.geometry import Picture, Quad, homography, is_sound, length, project, spans
 from referee.vision.layout import COURT_LETTERS, CROP_CARD, CROP_SIZE, GLYPHS, Kind
 from referee.vision.runtime import load
 from referee.vision.sighting import Sighting
+from referee.vision.taught import Taught
 
 SETTLED_PX = 2.5
 """Corners that move less than this in the crop are as good as they will get."""
 MOST_PASSES = 5
+OTHER_LETTERS = -3.0
+"""The log-odds of a letter that the table's decks should not have. Such a card goes unnamed."""
+MOSTLY_SHOWN = 0.2
+"""A card with more than this hidden is not compared with taught faces."""
+(_LEFT, _TOP), _, (_RIGHT, _BOTTOM), _ = np.ceil(CROP_CARD).astype(int).tolist()
+_FACE = np.s_[_TOP:_BOTTOM, _LEFT:_RIGHT]
 
 
 def straighten(picture: Picture, corners: Quad) -> Picture:
@@ -45,19 +54,29 @@ class _Pass:
     hidden: NDArray[Any]
     corners: Quad
     moved_px: float
+    crop: Picture
 
 
 class Reader:
-    def __init__(self, folder: Path = MODELS, language: str = "english") -> None:
+    """`indices` is a key of COURT_LETTERS. `taught` may be replaced while it is in use."""
+
+    def __init__(self, folder: Path = MODELS, indices: str = "english") -> None:
+        if indices not in COURT_LETTERS:
+            raise RefereeError(
+                f"There are no indices called {indices!r}. Choose from {', '.join(COURT_LETTERS)}."
+            )
+        self.taught = Taught([])
         self._session = load(folder / "reader.onnx")
-        self._ranks = [*range(10), *(GLYPHS.index(letter) for letter in COURT_LETTERS[language])]
+        self._ranks = [*range(10), *(GLYPHS.index(letter) for letter in COURT_LETTERS[indices])]
+        self._prior = np.where(np.isin(np.arange(len(GLYPHS)), self._ranks), 0, OTHER_LETTERS)
 
     def _run(self, picture: Picture, corners: Quad) -> _Pass:
         outputs = ["kind", "glyph", "suit", "hidden", "shifts"]
-        results = self._session.run(outputs, {"pictures": straighten(picture, corners)[None]})
+        crop = straighten(picture, corners)
+        results = self._session.run(outputs, {"pictures": crop[None]})
         kind, glyph, suit, hidden, shifts = (result[0] for result in results)
         corrected = project(CROP_CARD + shifts, homography(CROP_CARD, corners))
-        return _Pass(kind, glyph, suit, hidden, corrected, float(np.abs(shifts).max()))
+        return _Pass(kind, glyph, suit, hidden, corrected, float(np.abs(shifts).max()), crop)
 
     def read(self, picture: Picture, corners: Quad, looks: int = 2) -> Sighting | None:
         """What lies at about `corners`, or None if it is no card.
@@ -76,7 +95,7 @@ class Reader:
             seen = self._run(picture, corners[order])
             kind = Kind(int(seen.kind.argmax()))
             if _softmax(seen.kind)[Kind.NOTHING] > 0.9 or not is_sound(seen.corners[order]):
-                return None
+                return self._as_taught(seen.crop, corners, mirrored)
             corners = np.roll(seen.corners[order], 1 if kind is Kind.SIDEWAYS else 2, axis=0)
             if kind in (Kind.SIDEWAYS, Kind.MIRRORED):
                 mirrored ^= kind is Kind.MIRRORED
@@ -87,12 +106,20 @@ class Reader:
                 break
         return self._sighting(passes[-looks:], corners, mirrored) if passes else None
 
+    def _as_taught(self, crop: Picture, corners: Quad, mirrored: bool) -> Sighting | None:
+        """For a face so odd that the model takes it for no card."""
+        odds = self.taught.corrected(crop[_FACE], np.zeros(len(DECK)))
+        return Sighting(corners, odds, 0, 0, 0, mirrored) if odds.sum() > 0.5 else None
+
     def _sighting(self, passes: list[_Pass], corners: Quad, mirrored: bool) -> Sighting | None:
         kind = np.mean([_softmax(p.kind) for p in passes], axis=0)
         if kind[Kind.NOTHING] > 0.5:
-            return None
-        ranks = _softmax(np.mean([p.glyph for p in passes], axis=0))[self._ranks]
+            return self._as_taught(passes[-1].crop, corners, mirrored)
+        ranks = _softmax(np.mean([p.glyph for p in passes], axis=0) + self._prior)[self._ranks]
         suits = _softmax(np.mean([p.suit for p in passes], axis=0))
         odds = np.outer(ranks, suits).ravel() * (kind[Kind.FACE] + kind[Kind.MIRRORED])
         buried, masked = np.mean([p.hidden for p in passes], axis=0).tolist()
-        return Sighting(corners, odds, float(kind[Kind.BACK]), buried, masked, mirrored)
+        if buried + masked < MOSTLY_SHOWN:
+            odds = self.taught.corrected(passes[-1].crop[_FACE], odds)
+        back = min(float(kind[Kind.BACK]), 1 - float(odds.sum()))
+        return Sighting(corners, odds, back, buried, masked, mirrored)

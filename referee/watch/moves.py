@@ -142,8 +142,10 @@ class Showing:
             return reading * MISTAKEN_TWIN
         if top.view:
             return reading * PUSHED * (0.3 if view.flight else 1)
-        if view.flight is None or top.visit is None:
+        if view.flight is None:
             return reading
+        if top.visit is None:  # A flight with no hand is a visit of its own.
+            return reading * PUT_DOWN_LATE
         if top.visit not in self._flights:
             self._flights[top.visit] = _flew_with(view.flight, top.visit)
         return reading * self._flights[top.visit]

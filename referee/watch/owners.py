@@ -25,7 +25,8 @@ STRAY = 0.002
 COLOUR_SPREAD = np.array([0.2, 0.06, 0.06])
 """In log brightness and two log colour ratios: shade changes the first far more."""
 _OPPONENT = np.array([[1, 1, 1], [-1.5, 0, 1.5], [-1, 2, -1]]).T / 3
-LEAST_LIKENESS = 0.03
+LEAST_LIKENESS, UNKNOWN_ARMS = 0.03, 0.4
+"""Every seat starts with this many arms of the table's usual look."""
 TWICE_IN_ONE_DECK = 6.0
 """The log-odds against it. It is not ruled out, since a card may have been misread."""
 MOST_WEIGHED_TOGETHER, MOST_CANDIDATES = 8, 3
@@ -60,7 +61,7 @@ def _by_looks(claims: Sequence[Claim], chances: NDArray[Any]) -> NDArray[Any]:
     alike = np.exp(-np.nansum(np.minimum(gaps, 4), 2) / np.maximum(compared, 1) * 1.5)
     known = (compared > 0) & ~np.eye(len(claims), dtype=bool)
     usual = ((alike * known).sum(1) / (known.sum(1) + 1))[:, None]
-    likeness = ((alike * known) @ chances + 2 * usual) / (known @ chances + 2)
+    likeness = ((alike * known) @ chances + UNKNOWN_ARMS * usual) / (known @ chances + UNKNOWN_ARMS)
     return np.asarray(np.log(likeness + LEAST_LIKENESS * usual + 1e-3))
 
 

@@ -82,6 +82,11 @@ class Watcher:
         self._size, self._shrink, self._card_px = np.ones(2), 1, 1.0
 
     @property
+    def card_px(self) -> float:
+        """A card's length in the full picture."""
+        return self._card_px * self._shrink
+
+    @property
     def piles(self) -> list[PileView]:
         def outline(pile: Pile) -> list[list[int]]:
             corners = project(pile.shown[-1][1].corners, self._spotter.pose) * self._shrink

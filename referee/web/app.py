@@ -17,6 +17,7 @@ from pydantic import BaseModel
 from referee.errors import RefereeError
 from referee.game.seats import Seat
 from referee.table.lookout import Lookout
+from referee.table.teacher import Teacher
 from referee.web.guard import OwnPagesOnly
 from referee.web.view import state
 
@@ -41,6 +42,30 @@ class Count(BaseModel):
 class Decision(BaseModel):
     play: int
     player: str | None
+
+
+class Lesson(BaseModel):
+    name: str
+
+
+def _lessons(lookout: Lookout, teacher: Teacher) -> APIRouter:
+    router = APIRouter(prefix="/deck")
+
+    @router.post("/show", status_code=204)
+    def show() -> None:
+        if lookout.frame is None:
+            raise RefereeError("The camera has sent no picture yet. Wait for one.")
+        teacher.show(lookout.frame.picture)
+
+    @router.post("/start-again", status_code=204)
+    def start_again() -> None:
+        teacher.start_again()
+
+    @router.post("/teach", status_code=204)
+    def teach(body: Lesson) -> None:
+        teacher.teach(body.name.strip())
+
+    return router
 
 
 def _commands(lookout: Lookout) -> APIRouter:
@@ -69,12 +94,12 @@ def _commands(lookout: Lookout) -> APIRouter:
     return router
 
 
-def _views(lookout: Lookout) -> APIRouter:
+def _views(lookout: Lookout, teacher: Teacher) -> APIRouter:
     router = APIRouter()
 
     @router.get("/state")
     def current_state() -> dict[str, Any]:
-        return state(lookout)
+        return state(lookout, teacher)
 
     @router.get("/picture")
     def picture() -> Response:
@@ -93,7 +118,7 @@ def _views(lookout: Lookout) -> APIRouter:
         sent, gone = None, asyncio.ensure_future(socket.receive())
         with suppress(WebSocketDisconnect):
             while not gone.done():
-                if (now := state(lookout)) != sent:
+                if (now := state(lookout, teacher)) != sent:
                     await socket.send_json(sent := now)
                 await asyncio.wait([gone], timeout=PUSH_EVERY_S)
         gone.cancel()
@@ -101,12 +126,13 @@ def _views(lookout: Lookout) -> APIRouter:
     return router
 
 
-def create_app(lookout: Lookout) -> FastAPI:
+def create_app(lookout: Lookout, teacher: Teacher) -> FastAPI:
     # FastAPI's own documentation pages load scripts from the internet.
     app = FastAPI(title="referee", docs_url=None, redoc_url=None)
     app.add_middleware(OwnPagesOnly)
     app.include_router(_commands(lookout), prefix="/api")
-    app.include_router(_views(lookout), prefix="/api")
+    app.include_router(_lessons(lookout, teacher), prefix="/api")
+    app.include_router(_views(lookout, teacher), prefix="/api")
     # The Windows registry may call scripts plain text, and browsers then refuse them as modules.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/", StaticFiles(directory=PAGES, html=True))

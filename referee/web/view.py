@@ -8,6 +8,7 @@ from referee.game.scores import Score
 from referee.table.lookout import Lookout
 from referee.table.match import Outcome
 from referee.table.report import play_json
+from referee.table.teacher import Teacher
 
 
 def _phase(outcome: Outcome | None) -> str:
@@ -35,7 +36,7 @@ def _round(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def state(lookout: Lookout) -> dict[str, Any]:
+def state(lookout: Lookout, teacher: Teacher) -> dict[str, Any]:
     rounds, frame = lookout.match.rounds, lookout.frame
     now = rounds[-1] if rounds else None
     players = [
@@ -62,6 +63,7 @@ def state(lookout: Lookout) -> dict[str, Any]:
             "trouble": lookout.trouble,
             "film_ended": lookout.film_ended,
         },
+        "decks": {"names": teacher.names, "shown": teacher.shown} if teacher.can_teach else None,
         "piles": [
             {"pile": p.number, "corners": p.corners, "top": str(p.top) if p.top else None}
             for p in lookout.piles

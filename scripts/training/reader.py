@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -18,11 +19,29 @@ from scripts.training.loop import Batch, as_tensor, recolour
 
 SHIFT_PX = 8
 """The unit in which corners are learned."""
+INDEX_BOX = (6, 6, 42, 58)
 
 
 def layer(inputs: int, outputs: int, stride: int = 1, side: int = 3) -> nn.Module:
     convolution = nn.Conv2d(inputs, outputs, side, stride, side // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Indices(nn.Module):
+    """Reads the two corner indices alone. The rest of the network leans on the artwork."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks = nn.Sequential(
+            layer(3, 16), layer(16, 32, 2), layer(32, 48, 2), layer(48, 48), layer(48, 96, side=1)
+        )
+        self.names = nn.Linear(96, len(GLYPHS) + len(Suit))
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        left, top, right, bottom = INDEX_BOX
+        first, second = pixels[..., top:bottom, left:right], pixels[..., -bottom:-top, -right:-left]
+        both = torch.cat([first, second.flip(2, 3)]).contiguous(memory_format=torch.channels_last)
+        return self.names(self.marks(both).amax((2, 3))).view(2, -1, self.names.out_features).sum(0)
 
 
 class _Reader(nn.Module):
@@ -40,6 +59,7 @@ class _Reader(nn.Module):
         self.mix = nn.Sequential(nn.Linear(288, 192), nn.BatchNorm1d(192), nn.ReLU())
         self.names = nn.Linear(192, len(Kind) + len(GLYPHS) + len(Suit) + 2)
         self.shifts = nn.Linear(128 + 192, 8)
+        self.indices = _Indices()
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
         pixels = pictures.permute(0, 3, 1, 2).float()
@@ -56,12 +76,14 @@ class _Reader(nn.Module):
             [len(Kind), len(GLYPHS), len(Suit), 2], 1
         )
         shifts = self.shifts(torch.cat([placed, features], 1)).view(-1, 4, 2) * SHIFT_PX
-        return kind, glyph, suit, hidden.sigmoid(), shifts, features
+        by_index = self.indices(pixels).split([len(GLYPHS), len(Suit)], 1)
+        answers = kind, glyph + by_index[0], suit + by_index[1], hidden.sigmoid(), shifts
+        return (*answers, *by_index) if self.training else answers
 
 
 class ReaderTask:
     batch_size = 64
-    outputs: tuple[str, ...] = ("kind", "glyph", "suit", "hidden", "shifts", "features")
+    outputs: tuple[str, ...] = ("kind", "glyph", "suit", "hidden", "shifts")
 
     def __init__(self) -> None:
         self.free_axes = {0: "n"}
@@ -89,13 +111,16 @@ class ReaderTask:
         }
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        kind, glyph, suit, hidden, shifts, _ = self.net(batch["pictures"])
+        kind, glyph, suit, hidden, shifts, *by_index = self.net(batch["pictures"])
         card = batch["kind"] != Kind.NOTHING
         miss = functional.smooth_l1_loss(shifts[card], batch["shifts"][card], beta=0.5)
+        names = [batch["glyph"], batch["suit"]]
+        surprise = partial(functional.cross_entropy, ignore_index=stills.UNSET)
         return {
             "kind": functional.cross_entropy(kind, batch["kind"]),
-            "glyph": functional.cross_entropy(glyph, batch["glyph"], ignore_index=stills.UNSET),
-            "suit": functional.cross_entropy(suit, batch["suit"], ignore_index=stills.UNSET),
+            "glyph": surprise(glyph, names[0]),
+            "suit": surprise(suit, names[1]),
+            "index": 0.5 * sum(map(surprise, by_index, names)),
             "hidden": 3 * functional.binary_cross_entropy(hidden[card], batch["hidden"][card]),
             "corners": 0.4 * miss,
         }

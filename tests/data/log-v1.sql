@@ -20,6 +20,7 @@ INSERT INTO "events" VALUES(9,1,1,'2026-12-25T08:05:19.822+00:00','false_call','
 INSERT INTO "events" VALUES(10,1,1,'2026-12-25T08:05:19.824+00:00','called','{"player":"Ada","at_ns":5000000000}');
 INSERT INTO "events" VALUES(11,1,1,'2026-12-25T08:05:19.825+00:00','counted','{"player":"Ben","left":3}');
 INSERT INTO "events" VALUES(12,1,1,'2026-12-25T08:05:19.826+00:00','counted','{"player":"Cy","left":13}');
+INSERT INTO "events" VALUES(13,1,1,'2026-12-25T08:05:19.827+00:00','retracted','{"play":2}');
 CREATE TABLE matches (id INTEGER PRIMARY KEY, started_at TEXT NOT NULL);
 INSERT INTO "matches" VALUES(1,'2026-12-25T08:05:19.814+00:00');
 CREATE INDEX events_by_round ON events (match, round);

@@ -1,3 +1,4 @@
+import { showDecks } from "./decks.js";
 import { byId } from "./dom.js";
 import { showPictures, showPiles, showSeats } from "./picture.js";
 import { showFeed, showQuestions } from "./rulings.js";
@@ -33,7 +34,9 @@ function show(state) {
     needsSeats() ? typedSeats() : players.map(({ name, hours }) => ({ name, hours })),
     camera.size,
   );
-  for (const part of [showPiles, showTally, showSheet, showQuestions, showFeed]) part(state);
+  for (const part of [showPiles, showTally, showSheet, showQuestions, showFeed, showDecks]) {
+    part(state);
+  }
 }
 
 byId("start").onclick = () => send("start", needsSeats() ? { seats: typedSeats() } : {});

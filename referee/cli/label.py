@@ -1,0 +1,74 @@
+"""`referee label`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from referee.capture.clips import write_clip
+from referee.capture.frame import Pixels
+from referee.capture.sources import Film
+from referee.cli.score import Ending, watched
+from referee.errors import RefereeError
+from referee.game.rules import Rules
+from referee.game.seats import Seat
+from referee.table.filmed import frames_of_round
+from referee.table.truth import HELP, Truth
+from referee.vision.models import Models
+from referee.watch.watcher import Watcher
+
+
+def _show(truth: Truth, numbers: Sequence[int]) -> None:
+    for number in numbers:
+        print(f"{number:3} {truth.plays.get(number, '  dropped')}")
+
+
+def _take_corrections(truth: Truth) -> None:
+    _show(truth, list(truth.plays))
+    print(f"\nCheck these against the film.\n{HELP}", flush=True)
+    for line in filter(None, map(str.strip, sys.stdin)):
+        try:
+            if line == "save":
+                return truth.check()
+            _show(truth, list(truth.plays) if line == "list" else [truth.correct(line)])
+        except RefereeError as error:
+            print(error, file=sys.stderr)
+    raise RefereeError("Nothing was saved. End the corrections with `save`.")
+
+
+def label_film(
+    video: Path,
+    out: Path,
+    seats: Sequence[Seat],
+    span_ns: tuple[int, int | None],
+    centre: Sequence[tuple[float, float]] | None,
+    models: Models,
+) -> None:
+    clip, sheet = out.with_suffix(".mp4"), out.with_suffix(".json")
+    for path in (clip, sheet):
+        if path.exists():
+            raise RefereeError(f"{path} exists already. Choose another name for the round.")
+    film, watcher = Film(video), Watcher(seats, models, centre)
+    match = watched(film, watcher, Rules(), seats, span_ns[0], Ending(None, span_ns[1], {}))
+    truth, times_s = Truth(match.rounds[-1].rulings, seats), []
+    _take_corrections(truth)
+
+    def pictures() -> Iterator[tuple[int, Pixels]]:
+        for frame in frames_of_round(film, match.rounds[-1].record):
+            times_s.append(frame.time_ns / 1e9)
+            yield frame.time_ns, frame.picture
+
+    write_clip(clip, pictures(), quality=18)
+    seconds = times_s[-1] - times_s[0]
+    facts = {
+        "seconds": round(seconds, 3),
+        "fps": round((len(times_s) - 1) / max(seconds, 1e-3), 2),
+        "card_px": round(watcher.card_px),
+        "seats": {seat.name: ",".join(f"{hour:g}" for hour in seat.hours) for seat in seats},
+        **({"centre": centre} if centre else {}),
+        "plays": truth.as_json(times_s[0]),
+    }
+    sheet.write_text(json.dumps(facts, indent=1) + "\n", "utf-8")
+    print(f"Saved {clip} and {sheet}")

@@ -1,0 +1,173 @@
+"""What the watcher makes of hands and views at one pile, with no film and no model."""
+
+import math
+
+import numpy as np
+import pytest
+
+from referee.game.cards import DECK, Card
+from referee.game.events import Doubt, RoundStarted, Window
+from referee.game.rules import Rules
+from referee.game.seats import Seat
+from referee.table.match import Outcome
+from referee.watch.claims import claims
+from referee.watch.evidence import Flight, View, Visit
+from referee.watch.ledger import Ledger
+from referee.watch.story import Story
+
+MS = 1_000_000
+HOURS = {"Ada": 6, "Ben": 12, "Cy": 9}
+SEATS = tuple(Seat(name, (hour,)) for name, hour in HOURS.items())
+MIDDLE = np.array([480.0, 270.0])
+
+
+def towards(hour):
+    return np.array([math.sin(hour * math.pi / 6), -math.cos(hour * math.pi / 6)])
+
+
+def around(ms):
+    return Window((ms - 45) * MS, (ms + 45) * MS)
+
+
+class Table:
+    """One pile, which stands at the 4H."""
+
+    def __init__(self):
+        self.first = self._view("4H", 0)
+        self.story, self.ledger = Story(0, Card.parse("4H"), self.first), Ledger(SEATS)
+        self.pile = self.ledger.new_pile(Card.parse("4H"))
+        self.events = [RoundStarted(SEATS, Rules())]
+
+    @staticmethod
+    def _view(card, ms):
+        odds = np.full(53, 1e-4)
+        odds[-1 if card == "back" else DECK.index(Card.parse(card))] = 1
+        return View(ms * MS, MIDDLE, odds)
+
+    def hand(self, player, ms, brings=True, takes=False, stays=250, still=True, hour=None):
+        way = towards(hour or HOURS[player])
+        visit = Visit(MIDDLE, around(ms), way, 4.5 if brings else -4.5, 4.5 if takes else -4.5)
+        visit.left_ns, visit.still_ns = (ms + stays) * MS, stays * MS * still
+        visit.arm, visit.clarity = way, 8
+        visit.colours = np.full((3, 3), 4 + HOURS[player] / 6)
+        self.story.visited(visit, 0.99)
+
+    def shows(self, card, ms, flew=None, twin=None, since=0):
+        view = self._view(card, ms)
+        view.twin, view.since_ns = twin, since * MS
+        view.flight = Flight(around(flew[1]), towards(HOURS[flew[0]])) if flew else None
+        self.story.views.append(view)
+        self.story.tell(view.time_ns, view.time_ns)
+        self.ledger.believe(self.pile, claims(self.story.accounts, MIDDLE))
+        self.events += self.ledger.news(MIDDLE * 2, 90, 1)
+        return view
+
+    @property
+    def rulings(self):
+        return Outcome.of(self.events).rulings
+
+    @property
+    def said(self):
+        return [
+            f"{r.landing.player} {r.landing.card} {r.verdict}{'' if r.sure else '?'}"
+            for r in self.rulings
+        ]
+
+
+@pytest.fixture
+def table():
+    return Table()
+
+
+def test_a_card_that_is_covered_before_it_is_read_still_wins_its_race(table):
+    table.hand("Ada", 1000)
+    table.hand("Ben", 1200)
+    table.shows("5H", 1700, flew=("Ben", 1200), since=800)
+    assert table.said == ["Ada 5H stands", "Ben 5H beaten"]
+
+
+def test_the_card_on_top_settles_a_race_that_the_clock_cannot(table):
+    table.hand("Ben", 1000)
+    table.hand("Ada", 1010)
+    table.shows("5H", 1500, flew=("Ben", 1000), since=800)
+    assert sorted(table.said) == ["Ada 5H stands", "Ben 5H beaten"]
+
+
+@pytest.mark.parametrize("fetched", [False, True])
+def test_with_no_sight_of_either_card_a_close_race_is_too_close(table, fetched):
+    table.hand("Ada", 1000)
+    table.hand("Ben", 1015)
+    table.shows("5H", 1500, since=800)
+    if fetched:
+        table.hand("Ben", 2500, brings=False, takes=True)
+        table.shows("5H", 3000, since=2300)
+    assert table.said == ["Ada 5H too_close?", "Ben 5H too_close?"]
+
+
+def test_a_loser_lifted_straight_off_was_in_the_race(table):
+    table.hand("Ada", 1000)
+    table.hand("Ben", 1200, takes=True, stays=450)
+    table.shows("5H", 1900, flew=("Ada", 1000), since=800)
+    assert table.said == ["Ada 5H stands", "Ben 5H beaten"]
+
+
+@pytest.mark.parametrize(
+    "hand", [{"takes": True, "still": False}, {"brings": False}], ids=["feint", "empty"]
+)
+def test_a_hand_that_leaves_nothing_makes_no_play(table, hand):
+    table.hand("Ada", 1000, **hand)
+    table.shows("4H", 1500, twin=table.first, since=800)
+    assert table.said == []
+
+
+def test_a_nudged_or_turned_pile_is_no_play(table):
+    table.hand("Ada", 1000, brings=False)
+    table.shows("4H", 1500, since=800)
+    table.hand("Ada", 3000, brings=False)
+    table.shows("back", 3500, since=2800)
+    assert table.said == []
+
+
+def test_two_hands_and_a_skipped_rank_are_two_fair_plays(table):
+    table.hand("Ada", 1000)
+    table.hand("Cy", 1600)
+    table.shows("6H", 2100, flew=("Cy", 1600), since=800)
+    assert table.said == ["Ada 5H stands", "Cy 6H stands"]
+
+
+def test_one_hand_and_a_skipped_rank_is_a_misplay_that_goes_back(table):
+    table.hand("Cy", 1000)
+    table.shows("6H", 1500, flew=("Cy", 1000), since=850)
+    table.hand("Cy", 2500, brings=False, takes=True)
+    table.shows("4H", 3000, twin=table.first, since=2300)
+    table.hand("Ada", 4000)
+    table.shows("5H", 4500, since=3800)
+    assert table.said == ["Cy 6H illegal", "Ada 5H stands"]
+
+
+def test_a_card_that_was_never_in_view_is_asked_about_and_nobody_is_accused(table):
+    table.hand("Cy", 2000)
+    table.shows("6H", 2500, flew=("Cy", 2000), since=500)
+    assert "Cy 6H illegal" not in table.said
+    table.hand("Ada", 3500)
+    table.shows("7H", 4000, since=3300)
+    unseen, *_ = table.rulings
+    assert (str(unseen.landing.card), unseen.doubts) == ("5H", (Doubt.UNSEEN,))
+    assert table.said[1:] == ["Cy 6H stands", "Ada 7H stands"]
+
+
+def test_an_arm_between_two_seats_is_asked_about_until_its_sleeve_is_known(table):
+    table.hand("Cy", 1000, hour=7.5)
+    table.shows("5H", 1500, since=800)
+    assert table.rulings[0].doubts == (Doubt.PLAYER,)
+    for step, player in enumerate(["Ada", "Cy"] * 4):
+        table.hand(player, ms := 3000 + 2000 * step)
+        table.shows(str(Card(6 + step, Card.parse("4H").suit)), ms + 500, since=ms - 200)
+    assert table.said[0] == "Cy 5H stands"
+
+
+def test_one_player_cannot_have_played_both_cards_of_a_race(table):
+    table.hand("Ada", 1000)
+    table.hand("Cy", 1250, hour=7.4)
+    table.shows("5H", 1700, since=800)
+    assert table.said == ["Ada 5H stands", "Cy 5H beaten"]
