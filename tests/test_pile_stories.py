@@ -16,7 +16,7 @@ from referee.watch.ledger import Ledger
 from referee.watch.story import Story
 
 MS = 1_000_000
-HOURS = {"Ada": 6, "Ben": 12, "Cy": 9}
+HOURS = {"Ada": 6, "Ben": 12, "Cy": 8}
 SEATS = tuple(Seat(name, (hour,)) for name, hour in HOURS.items())
 MIDDLE = np.array([480.0, 270.0])
 
@@ -34,7 +34,7 @@ class Table:
 
     def __init__(self):
         self.first = self._view("4H", 0)
-        self.story, self.ledger = Story(0, Card.parse("4H"), self.first), Ledger(SEATS)
+        self.story, self.ledger = Story(0, [Card.parse("4H")], self.first), Ledger(SEATS)
         self.pile = self.ledger.new_pile(Card.parse("4H"))
         self.events = [RoundStarted(SEATS, Rules())]
 
@@ -49,7 +49,7 @@ class Table:
         visit = Visit(MIDDLE, around(ms), way, 4.5 if brings else -4.5, 4.5 if takes else -4.5)
         visit.left_ns, visit.still_ns = (ms + stays) * MS, stays * MS * still
         visit.arm, visit.clarity = way, 8
-        visit.colours = np.full((3, 3), 4 + HOURS[player] / 6)
+        visit.colours = np.full((3, 3), 4 + HOURS[player] / 4)
         self.story.visited(visit, 0.99)
 
     def shows(self, card, ms, flew=None, twin=None, since=0):
@@ -157,7 +157,7 @@ def test_a_card_that_was_never_in_view_is_asked_about_and_nobody_is_accused(tabl
 
 
 def test_an_arm_between_two_seats_is_asked_about_until_its_sleeve_is_known(table):
-    table.hand("Cy", 1000, hour=7.5)
+    table.hand("Cy", 1000, hour=7)
     table.shows("5H", 1500, since=800)
     assert table.rulings[0].doubts == (Doubt.PLAYER,)
     for step, player in enumerate(["Ada", "Cy"] * 4):
@@ -168,6 +168,6 @@ def test_an_arm_between_two_seats_is_asked_about_until_its_sleeve_is_known(table
 
 def test_one_player_cannot_have_played_both_cards_of_a_race(table):
     table.hand("Ada", 1000)
-    table.hand("Cy", 1250, hour=7.4)
+    table.hand("Cy", 1250, hour=6.95)
     table.shows("5H", 1700, since=800)
     assert table.said == ["Ada 5H stands", "Cy 5H beaten"]

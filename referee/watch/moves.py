@@ -145,7 +145,7 @@ class Showing:
         if view.flight is None:
             return reading
         if top.visit is None:  # A flight with no hand is a visit of its own.
-            return reading * PUT_DOWN_LATE
+            return reading * 2 * WRONG_FLIGHT
         if top.visit not in self._flights:
             self._flights[top.visit] = _flew_with(view.flight, top.visit)
         return reading * self._flights[top.visit]

@@ -5,7 +5,7 @@ Nothing is decided for good: a later view can show that an earlier hand did some
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -28,11 +28,14 @@ def _likeliest(accounts: Iterable[Account]) -> list[Account]:
 
 class Story:
     """`accounts` are as of the last `tell`, the likeliest first. The place was bare at `since_ns`,
-    unless `found` was lying there, as `shown`."""
+    unless one of `found` was lying there, as `shown`."""
 
-    def __init__(self, since_ns: int, found: Card | None = None, shown: View | None = None) -> None:
-        top = Laid(found, Part.FOUND, None, Window(since_ns, since_ns), None, shown, shown)
-        self.accounts = self._closed = [Account(top=top if found else None)]
+    def __init__(
+        self, since_ns: int, found: Sequence[Card] = (), shown: View | None = None
+    ) -> None:
+        window = Window(since_ns, since_ns)
+        tops = [Laid(card, Part.FOUND, None, window, None, shown, shown) for card in found]
+        self.accounts = self._closed = [Account(top=top) for top in tops] or [Account()]
         self.views: list[View] = []
         self._closed_ns = self._seen_ns = since_ns
         self._visits: dict[Visit, float] = {}

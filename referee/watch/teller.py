@@ -115,9 +115,10 @@ class Teller:
         assert self.first
         was_there = self.had_card(self.first, look.corners)
         if before is None and (was_there or view.time_ns - self.first.time_ns < OPENING_NS):
-            pile.story, view.twin = Story(view.time_ns - 1, card, view), view
-        elif before and card and was_there and not is_ace:
-            pile.story = Story(before.time_ns, Card(card.rank - 1, card.suit))
+            pile.story, view.twin = Story(view.time_ns - 1, [card] if card else [], view), view
+        elif card and was_there:  # A hand was on it, and may have been playing.
+            under = [] if is_ace else [Card(card.rank - 1, card.suit)]
+            pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS), [card, *under])
         else:
             pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS))
 
@@ -163,11 +164,14 @@ class Teller:
             return False
         first, built = lying[0], sum(laid.part is Part.FAIR for laid in lying)
         found = first.part is Part.FOUND
-        if self.zoned or (built > pile.own if found else first.part is Part.FAIR):
+        if self.zoned or (built > pile.own if found else first.part is Part.FAIR and not pile.own):
             pile.number = self.ledger.new_pile(first.card if found else None)
-        elif not built and len(lying) + len(story.best.gone) > 1 and story.views:
-            view = story.views[-1]
-            pile.story, pile.own = Story(view.time_ns, _card(view), view.twin or view), True
+        elif not built and len(lying) + len(story.best.gone) > 2 and story.views:
+            card = _card(view := story.views[-1])
+            pile.story, pile.own = (
+                Story(view.time_ns, [card] if card else [], view.twin or view),
+                True,
+            )
         return bool(pile.number)
 
 
