@@ -1,4 +1,30 @@
+import os
+import shutil
+
 import pytest
+from playwright.sync_api import expect, sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture
+def page():
+    """The system's Chromium, or the one that CHROMIUM names, or else Chrome, or Edge on Windows."""
+    path = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+    which = (
+        {"executable_path": path}
+        if path
+        else {"channel": "msedge" if os.name == "nt" else "chrome"}
+    )
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(args=QUIET, **which).new_page()
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        assert errors == []
 
 
 @pytest.fixture(autouse=True, scope="session")

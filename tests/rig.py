@@ -15,8 +15,10 @@ from pathlib import Path
 import av
 import cv2
 import httpx
+import uvicorn
 
 from referee.bundled import DEMO_CLIP
+from referee.web.server import address, listen
 
 ROOT = Path(__file__).parents[1]
 TRUTH = json.loads((ROOT / "tests" / "data" / "demo.json").read_text())
@@ -47,13 +49,30 @@ def lull_after(time_s):
 def dashboard(*arguments):
     """Starts the command and gives a client for its dashboard."""
     command = [*COMMAND, *map(str, arguments), "--port=0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, text=True, cwd=ROOT, **pipes) as process:
         try:
-            address = re.search(r"http://\S+", process.stdout.readline())[0]
-            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+            found = (
+                re.search(r"dashboard is at (http://[^\s#]+)", line) for line in process.stdout
+            )
+            where = next(filter(None, found))[1]
+            with httpx.Client(base_url=where, timeout=60, trust_env=False) as client:
                 yield client
         finally:
             process.terminate()
+
+
+@contextmanager
+def served(app):
+    """Serves an app from this process, and gives its address."""
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
+    with listen(0) as listener:
+        (thread := threading.Thread(target=server.run, args=([listener],))).start()
+        try:
+            yield address(listener)
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 def wait_for(client, condition):

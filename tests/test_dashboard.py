@@ -1,37 +1,11 @@
-import os
-import shutil
-
 import numpy as np
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from datasets.drawn import draw_deck
 from datasets.exam import laid_out
 from referee.bundled import DEMO_CLIP
 from referee.capture.clips import write_clip
 from tests.rig import dashboard, true_counts
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-expect.set_options(timeout=120_000)
-
-
-@pytest.fixture
-def page():
-    """The system's Chromium, or the one that CHROMIUM names, or else Chrome, or Edge on Windows."""
-    path = (
-        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
-    which = (
-        {"executable_path": path}
-        if path
-        else {"channel": "msedge" if os.name == "nt" else "chrome"}
-    )
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(args=QUIET, **which).new_page()
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-        assert errors == []
 
 
 def test_the_tally_rises_and_the_round_is_scored(page):
@@ -67,7 +41,7 @@ def test_players_are_seated_on_the_page_and_a_name_stays_text(page, tmp_path):
         page.get_by_label("Player 1's name").fill("<b>Zoë</b>")
         page.get_by_label("Player 2's name").fill("<b>Zoë</b>")
         page.get_by_role("button", name="Start round").click()
-        expect(page.get_by_role("alert")).to_contain_text("Two seats are named")
+        expect(page.locator("body > .notices")).to_contain_text("Two seats are named")
         page.get_by_label("Player 2's name").fill("Ben")
         page.get_by_role("button", name="Start round").click()
         expect(page.locator("#players .name")).to_have_text(["<b>Zoë</b>", "Ben"])

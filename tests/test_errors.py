@@ -48,6 +48,8 @@ def refusal(*arguments):
         (["play", "--port=0", "--source=rtsp://"], "not a stream's address"),
         (["read", "a.jpg", "--indices=welsh"], "no indices called 'welsh'"),
         (["learn-deck", "red", "nowhere.jpg"], "Cannot open nowhere.jpg"),
+        (["replay", "--data=nowhere"], "No match is kept"),
+        ([*SCORE, "--rules=nowhere.toml"], "Cannot open nowhere.toml"),
         (["read", "LICENSE"], "not a photo"),
         (["read", "a.jpg", "--draw=a.jpg"], "would overwrite"),
     ],

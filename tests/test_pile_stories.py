@@ -12,7 +12,7 @@ from referee.game.seats import Seat
 from referee.table.match import Outcome
 from referee.watch.claims import claims
 from referee.watch.evidence import Flight, View, Visit
-from referee.watch.ledger import Ledger
+from referee.watch.ledger import Framing, Ledger
 from referee.watch.story import Story
 
 MS = 1_000_000
@@ -59,7 +59,7 @@ class Table:
         self.story.views.append(view)
         self.story.tell(view.time_ns, view.time_ns)
         self.ledger.believe(self.pile, claims(self.story.accounts, MIDDLE))
-        self.events += self.ledger.news(MIDDLE * 2, 90, 1)
+        self.events += self.ledger.news(Framing(MIDDLE * 2, 90, np.eye(3)))
         return view
 
     @property

@@ -68,7 +68,8 @@ class Frame:
     preview: Pixels
     shrink: int
     _planes: tuple[Pixels, ...]
-    _to_bgr: NDArray[Any]
+    colour_space: int
+    full_range: bool
 
     @classmethod
     def of(cls, source: VideoFrame, time_ns: int) -> Frame:
@@ -83,7 +84,7 @@ class Frame:
         while max(preview.shape) > MOST_PREVIEW_PX:
             preview, shrink = halved(preview), shrink * 2
         full_range = source.color_range == _FULL_RANGE or source.format.name == "yuvj420p"
-        return cls(time_ns, preview, shrink, planes, _to_bgr(source.colorspace, full_range))
+        return cls(time_ns, preview, shrink, planes, source.colorspace, full_range)
 
     @classmethod
     def of_picture(cls, picture: Pixels, time_ns: int) -> Frame:
@@ -98,6 +99,14 @@ class Frame:
     @property
     def picture(self) -> Pixels:
         return self.resized(max(self.size))
+
+    def for_encoding(self) -> VideoFrame:
+        """Upright, and cut to even sides."""
+        width, height = (side // 2 for side in self.size)
+        luma, *chroma = self._planes
+        parts = [luma[: 2 * height, : 2 * width], *(plane[:height, :width] for plane in chroma)]
+        packed = np.concatenate([part.ravel() for part in parts]).reshape(-1, 2 * width)
+        return VideoFrame.from_ndarray(packed, "yuv420p")
 
     def resized(self, long_side: int) -> Pixels:
         scale = long_side / max(self.size)
@@ -119,4 +128,4 @@ class Frame:
                 *(-(-b // step) for b in box[2:]),
             )
             parts.append(_scaled(plane[top:bottom, left:right], size))
-        return cv2.transform(cv2.merge(parts), self._to_bgr)
+        return cv2.transform(cv2.merge(parts), _to_bgr(self.colour_space, self.full_range))

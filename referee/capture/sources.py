@@ -6,6 +6,8 @@ import logging
 import re
 import time
 from collections.abc import Generator
+from contextlib import closing, suppress
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import urlsplit
@@ -20,6 +22,7 @@ from referee.errors import RefereeError
 logger = logging.getLogger(__name__)
 STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
 STREAM_TIMEOUT_S = 8.0
+SEEK_BACK_NS = (0, 2_000_000_000, 12_000_000_000)
 CLOCK_JUMP_NS = 5_000_000_000
 _UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "jpeg_pipe")
 """FFmpeg makes up 25 frames a second for these."""
@@ -35,6 +38,12 @@ class Source(Protocol):
     live: bool
 
     def frames(self) -> Frames: ...
+
+
+class Reel(Protocol):
+    """Film that can be looked at again."""
+
+    def between(self, from_ns: int, to_ns: int) -> Frames: ...
 
 
 class Film:
@@ -86,6 +95,27 @@ class Film:
             raise RefereeError(
                 f"{self._path} has no timed frames that can be read. Export it again as MP4."
             )
+
+    def between(self, from_ns: int, to_ns: int) -> Frames:
+        """The frames that `frames` gives for these times. Seeks can overshoot, so are checked."""
+        with self._open() as container:
+            stream = container.streams.video[0]
+            stream.thread_type = "AUTO"
+            with suppress(av.FFmpegError, StopIteration):
+                first_ns = next(
+                    t for f in container.decode(stream) if (t := _stamp_ns(f)) is not None
+                )
+                for back_ns in (b for b in SEEK_BACK_NS if b < from_ns):
+                    container.seek((first_ns + from_ns - back_ns) // 1000)
+                    stamped = ((_stamp_ns(f), f) for f in container.decode(stream))
+                    timed = ((t - first_ns, f) for t, f in stamped if t is not None)
+                    if (landed := next(timed, None)) and landed[0] <= from_ns:
+                        wanted = takewhile(lambda pair: pair[0] <= to_ns, chain([landed], timed))
+                        yield from (Frame.of(f, t) for t, f in wanted if t >= from_ns)
+                        return
+        with closing(self.frames()) as frames:
+            so_far = takewhile(lambda frame: frame.time_ns <= to_ns, frames)
+            yield from (frame for frame in so_far if frame.time_ns >= from_ns)
 
 
 def _stamp_ns(frame: av.VideoFrame) -> int | None:

@@ -15,6 +15,7 @@ from referee.cli import options as o
 from referee.errors import RefereeError
 from referee.game.rules import DEFAULT_PRESET, preset
 from referee.game.seats import Seat
+from referee.store.house_rules import rules_named
 
 if TYPE_CHECKING:
     from referee.table.teacher import Teacher
@@ -83,21 +84,46 @@ def score(
     as_json: o.Json = False,
     indices: o.Indices = "english",
     data: o.Data = None,
+    review: Annotated[bool, Option("--review", help="Then open the round's replays.")] = False,
+    port: o.Port = o.DEFAULT_PORT,
+    browser: o.Browser = True,
 ) -> None:
     """Referee and score a filmed round."""
-    from referee.cli.score import Ending, score_film
+    from referee.capture.sources import Film
+    from referee.cli.score import Ending, report, watched
+    from referee.watch.watcher import Watcher
 
-    from_ns, call_ns = o.parse_span_ns(start, call_at)
-    score_film(
-        video,
-        o.parse_seats(seat or []),
-        preset(rules),
-        from_ns,
-        Ending(caller, call_ns, o.parse_left(left or [])),
-        o.parse_centre(centre),
-        _teacher(data, indices).models,
-        as_json,
-    )
+    seats, (from_ns, call_ns) = o.parse_seats(seat or []), o.parse_span_ns(start, call_at)
+    ending, house = Ending(caller, call_ns, o.parse_left(left or [])), rules_named(rules)
+    film, teacher = Film(video), _teacher(data, indices)
+    watcher = Watcher(seats, teacher.models, o.parse_centre(centre))
+    if not review:
+        return report(watched(film, watcher, house, seats, from_ns, ending), as_json)
+    from referee.cli.review import review_film
+    from referee.web.server import listen
+
+    with listen(port) as listener:
+        report(match := watched(film, watcher, house, seats, from_ns, ending), as_json)
+        return review_film(film, match, teacher, listener, browser)
+
+
+@app.command()
+def replay(
+    play: Annotated[
+        str | None,
+        Argument(metavar="[ROUND.PLAY]", help="Export this one, as a clip and a picture."),
+    ] = None,
+    match: Annotated[int | None, Option(help="The match's number. Default: the latest.")] = None,
+    every: Annotated[bool, Option("--all", help="List every match.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="NAME", help="Writes NAME.mp4 and NAME.png.")
+    ] = None,
+    data: o.Data = None,
+) -> None:
+    """List a match's contested plays, or export one."""
+    from referee.cli.replay import replay
+
+    replay(o.data_folder(data), match, every, play, out)
 
 
 @app.command()
@@ -130,18 +156,19 @@ def play(
     browser: o.Browser = True,
     indices: o.Indices = "english",
     data: o.Data = None,
+    record: Annotated[bool, Option(help="Keep each round's film, for replays.")] = True,
+    film_cap: Annotated[
+        float, Option(metavar="GB", min=0, help="Past this, the oldest film is dropped.")
+    ] = 5,
 ) -> None:
     """Referee a live game, with the dashboard."""
     from referee.cli.play import Hosting, host
 
     seats = o.parse_seats(seat) if seat else []
-    host(
-        source,
-        seats,
-        preset(rules),
-        o.parse_centre(centre),
-        Hosting(port, browser, o.data_folder(data), indices),
+    hosting = Hosting(
+        port, browser, o.data_folder(data), film_cap * 1e9 if record else None, indices
     )
+    host(source, seats, rules_named(rules), o.parse_centre(centre), hosting)
 
 
 @app.command()
@@ -155,7 +182,7 @@ def demo(port: o.Port = o.DEFAULT_PORT, browser: o.Browser = True) -> None:
         seats,
         preset(DEFAULT_PRESET),
         None,
-        Hosting(port, browser, None, start_at_once=True),
+        Hosting(port, browser, start_at_once=True),
     )
 
 

@@ -22,7 +22,9 @@ Seats = Annotated[
         help="A player, and their hour on a clock laid over the picture (12 on top). Repeat it.",
     ),
 ]
-Preset = Annotated[str, Option("--rules", metavar="PRESET", help=f"One of {', '.join(PRESETS)}.")]
+Preset = Annotated[
+    str, Option("--rules", metavar="PRESET", help=f"A TOML file, or one of {', '.join(PRESETS)}.")
+]
 Centre = Annotated[
     str | None,
     Option(

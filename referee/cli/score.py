@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress
@@ -15,12 +14,11 @@ from referee.errors import RefereeError
 from referee.game.rules import Rules
 from referee.game.ruling import Ruling
 from referee.game.seats import Seat
-from referee.game.words import describe, question
+from referee.game.words import clock, describe, question
 from referee.store.log import Log
 from referee.table.filmed import watch_film
 from referee.table.match import Match, Outcome
 from referee.table.report import round_json
-from referee.vision.models import Models
 from referee.watch.watcher import Watcher
 
 
@@ -33,11 +31,9 @@ class Ending:
 
 def _line(ruling: Ruling) -> str:
     landing = ruling.landing
-    minutes, tenths = divmod(round(landing.window.middle_ns / 1e8), 600)
     who = f"{landing.player or 'Somebody'}, {landing.card}"
-    return (
-        f"  {minutes}:{tenths / 10:04.1f}  {who}: {describe(ruling)}. {question(ruling)}".rstrip()
-    )
+    when = clock(landing.window.middle_ns)
+    return f"  {when}  {who}: {describe(ruling)}. {question(ruling)}".rstrip()
 
 
 def _summary(outcome: Outcome) -> str:
@@ -75,16 +71,6 @@ def watched(
     return match
 
 
-def score_film(
-    video: Path,
-    seats: Sequence[Seat],
-    rules: Rules,
-    from_ns: int,
-    ending: Ending,
-    centre: Sequence[tuple[float, float]] | None,
-    models: Models,
-    as_json: bool,
-) -> None:
-    match = watched(Film(video), Watcher(seats, models, centre), rules, seats, from_ns, ending)
+def report(match: Match, as_json: bool) -> None:
     outcome = match.rounds[-1]
-    print(json.dumps(round_json(outcome)) if as_json else _summary(outcome))
+    print(json.dumps(round_json(outcome)) if as_json else _summary(outcome), flush=True)

@@ -32,6 +32,7 @@ class Doubt(StrEnum):
     PLAYER = "player"
     UNSEEN = "unseen"
     TOUCH = "touch"
+    FOUL = "foul"
     ORDER = "order"
     CALL = "call"
     TAKEN_BACK = "taken_back"
@@ -56,7 +57,8 @@ class PileFound:
 class Landing:
     """A card touched a pile. A higher `revision` of the same `play` replaces it.
 
-    `at` is the card's centre in pixels. `over` is the play that it was seen to lie on.
+    `at` is the card's centre and `card_px` its length, in pixels. `over` is the play that it was
+    seen to lie on.
     """
 
     play: int
@@ -68,6 +70,7 @@ class Landing:
     over: int | None = None
     doubts: tuple[Doubt, ...] = ()
     revision: int = 0
+    card_px: int = 0
 
 
 @dataclass(frozen=True)
@@ -87,10 +90,16 @@ class Retracted:
 
 @dataclass(frozen=True)
 class Called:
-    """Play stopped. `player` is None when all agreed to stop, and `at_ns` when no card is late."""
+    """Play stopped. `player` is None when all agreed to stop, and `at_ns` when no card is late.
+
+    The button is pressed after the shout, at `pressed_ns`. While `at_ns` is only `proposed`, the
+    cards between the two are in doubt.
+    """
 
     player: str | None
     at_ns: int | None
+    pressed_ns: int | None = None
+    proposed: bool = False
 
 
 @dataclass(frozen=True)

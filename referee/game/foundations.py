@@ -39,7 +39,8 @@ def _with_last_word(ruling: Ruling, record: Record) -> Ruling:
         unowned = (Doubt.PLAYER,) if landing.player is None else ()
         doubts = (*ruling.doubts, *landing.doubts, *unowned)
         return replace(ruling, doubts=tuple(dict.fromkeys(doubts)))
-    verdict = Verdict.VOID
+    upheld = ruling.verdict is Verdict.ILLEGAL and not landing.doubts
+    verdict = Verdict.ILLEGAL if upheld else Verdict.VOID
     if (player := record.decided[landing.play]) is not None:
         landing, verdict = replace(landing, player=player), Verdict.STANDS
     return replace(ruling, landing=landing, verdict=verdict, reason=Reason.TABLE_DECIDED, doubts=())
@@ -84,6 +85,9 @@ class _Foundation:
         gone_ns = self.record.gone_ns(landing)
         return gone_ns is not None and gone_ns <= by.window.by_ns
 
+    def _is_struck(self, landing: Landing) -> bool:
+        return self.record.decided.get(landing.play, "") is None
+
     def _top(self, landing: Landing) -> _Step | None:
         lying = (
             s for s in reversed(self.steps) if not all(self._gone(a, landing) for a in s.rivals)
@@ -101,7 +105,8 @@ class _Foundation:
         for step in reversed(self.steps):
             first = step.rivals[0]
             behind_ns = landing.window.after_ns - first.window.by_ns
-            in_time = behind_ns <= self.record.start.rules.race_ns
+            replayed = all(self._is_struck(a) for a in step.rivals)
+            in_time = replayed or behind_ns <= self.record.start.rules.race_ns
             if first.card == landing.card and in_time and not self._fits(landing):
                 return step
         return None
@@ -132,7 +137,7 @@ class _Foundation:
         if step.on_misplay and not self.record.start.rules.built_on_misplay_scores:
             return [Ruling(a, Verdict.ILLEGAL, Reason.BUILT_ON_MISPLAY) for a in step.rivals]
         # A card that the table struck out is out of the race, though the pile goes on from it.
-        struck = [a for a in step.rivals if self.record.decided.get(a.play, "") is None]
+        struck = [a for a in step.rivals if self._is_struck(a)]
         rulings = [Ruling(a, Verdict.VOID, Reason.TABLE_DECIDED) for a in struck]
         rivals = [a for a in step.rivals if a not in struck]
         if len(rivals) > 1:
@@ -145,7 +150,14 @@ class _Foundation:
         return Ruling(landing, Verdict.STANDS, Reason.NEXT_IN_SUIT if onto else Reason.STARTS_PILE)
 
     def _beside_call(self, ruling: Ruling) -> Ruling:
-        stop_ns = self.record.stop_ns
-        if ruling.stands and stop_ns is not None and ruling.landing.window.by_ns > stop_ns:
+        stop_ns, call, window = self.record.stop_ns, self.record.call, ruling.landing.window
+        if stop_ns is None or call is None:
+            return ruling
+        before_press = call.proposed and window.after_ns < (call.pressed_ns or 0)
+        if (
+            before_press
+            if ruling.verdict is Verdict.LATE
+            else ruling.stands and window.by_ns > stop_ns
+        ):
             return replace(ruling, doubts=(*ruling.doubts, Doubt.CALL))
         return ruling

@@ -45,6 +45,13 @@ class Record:
             return None
         return self.call.at_ns + self.start.rules.grace_ns
 
+    @property
+    def end_ns(self) -> int | None:
+        """The last moment to which the stop could be moved."""
+        if self.call is None or self.call.pressed_ns is None:
+            return self.stop_ns
+        return self.call.pressed_ns + self.start.rules.grace_ns
+
     def gone_ns(self, landing: ev.Landing) -> int | None:
         """When a card had been taken back. Clearing up after the call takes nothing back."""
         gone_ns, stop_ns = self.taken_back_ns.get(landing.play), self.stop_ns

@@ -28,13 +28,20 @@ _QUESTIONS = {
     Doubt.PLAYER: "Whose card was it?",
     Doubt.UNSEEN: "This card was never in view. Who played it?",
     Doubt.TOUCH: "Did it touch the pile?",
+    Doubt.FOUL: "Was it a misplay?",
     Doubt.ORDER: "Who was first?",
     Doubt.CALL: "Was it down before the call?",
     Doubt.TAKEN_BACK: "Was it taken back?",
 }
 
 
-def _margin(a: Landing, b: Landing) -> str:
+def clock(time_ns: int, digits: int = 1) -> str:
+    """Such as 1:07.3."""
+    minutes, rest = divmod(max(0, round(time_ns / 10 ** (9 - digits))), 60 * 10**digits)
+    return f"{minutes}:{rest / 10**digits:0{digits + 3}.{digits}f}"
+
+
+def margin(a: Landing, b: Landing) -> str:
     """The gap between two landings, rounded outwards; nothing if their windows overlap."""
     first, second = sorted((a.window, b.window), key=lambda window: window.by_ns)
     if not first.clearly_before(second):
@@ -53,7 +60,7 @@ def describe(ruling: Ruling) -> str:
     return _REASONS[ruling.reason].format(
         onto=ruling.onto,
         rival=rival.player if rival and rival.player else "another player",
-        margin=_margin(ruling.landing, rival) if rival else "",
+        margin=margin(ruling.landing, rival) if rival else "",
     )
 
 

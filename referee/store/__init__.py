@@ -1,1 +1,1 @@
-"""The event log, kept in SQLite."""
+"""What is kept on disk: the event log, taught decks and house rules."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -15,6 +16,7 @@ from referee.errors import RefereeError
 from referee.game import events as ev
 
 FORMAT_VERSION = 1
+FILE_NAME = "matches.sqlite"
 _KINDS: dict[type, str] = {
     ev.RoundStarted: "round_started",
     ev.PileFound: "pile_found",
@@ -54,10 +56,10 @@ def _now() -> str:
 
 
 class Log:
-    """Any thread may use it, one at a time. With no path, it lives in memory."""
+    """Any thread may use it. With no path, it lives in memory."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self._path = path
+        self._path, self._lock = path, threading.RLock()
         with self._explained():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -84,7 +86,8 @@ class Log:
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
-            yield
+            with self._lock:
+                yield
         except (sqlite3.Error, OSError) as error:
             raise RefereeError(
                 f"Cannot keep scores in {self._path}: {error}. Choose another --data folder."
@@ -94,6 +97,16 @@ class Log:
         with self._explained():
             added = self._db.execute("INSERT INTO matches (started_at) VALUES (?)", (_now(),))
         return added.lastrowid or 0
+
+    def matches(self) -> dict[int, tuple[datetime, int]]:
+        """When each began, and how many rounds it has."""
+        query = (
+            "SELECT match, started_at, max(round) FROM events JOIN matches ON match = matches.id "
+            "GROUP BY match ORDER BY match"
+        )
+        with self._explained():
+            rows = self._db.execute(query).fetchall()
+        return {match: (datetime.fromisoformat(began), rounds) for match, began, rounds in rows}
 
     def append(self, match: int, round_number: int, event: ev.Event) -> None:
         """The event is on disk when this returns."""

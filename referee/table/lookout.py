@@ -16,6 +16,7 @@ from referee.game.events import CameraGap, Window
 from referee.game.rules import SECOND_NS
 from referee.game.seats import Seat
 from referee.table.match import Match
+from referee.table.recorder import Recorder
 from referee.watch.watcher import PileView, Watcher
 
 logger = logging.getLogger(__name__)
@@ -33,9 +34,13 @@ class Lookout:
     """
 
     def __init__(
-        self, source: Source, match: Match, new_watcher: Callable[[Sequence[Seat]], Watcher]
+        self,
+        source: Source,
+        match: Match,
+        new_watcher: Callable[[Sequence[Seat]], Watcher],
+        recorder: Recorder | None = None,
     ) -> None:
-        self.source, self.match = source, match
+        self.source, self.match, self.recorder = source, match, recorder
         self.frame: Frame | None = None
         self.piles: list[PileView] = []
         self.trouble: str | None = None
@@ -70,7 +75,7 @@ class Lookout:
         self._rolling.set()
 
     def call(self, player: str | None) -> None:
-        self.match.call(player, self.now_ns)
+        self.match.call(player, self.now_ns, by_button=not self.film_ended)
 
     def _guarded(self, work: Callable[[], None]) -> None:
         """A thread that died in silence would leave the scores silently wrong."""
@@ -84,6 +89,10 @@ class Lookout:
                 "The referee has stopped watching, through a fault of its own. Restart it."
             )
 
+    def _record(self, frame: Frame) -> None:
+        if self.recorder:
+            self.recorder.take(frame)
+
     def _capture(self) -> None:
         while not self._stopping.is_set():
             lost = self.trouble
@@ -94,6 +103,7 @@ class Lookout:
                             return
                         if self.trouble is lost:
                             self.trouble = lost = None
+                        self._record(self.frame)
                         with suppress(queue.Full):  # The watcher logs the gap that this leaves.
                             self._waiting.put_nowait(self.frame)
             except RefereeError as error:
@@ -102,7 +112,7 @@ class Lookout:
 
     def _play(self) -> None:
         with closing(self.source.frames()) as frames:
-            self.frame = next(frames)
+            self.frame = self.frame or next(frames)
         while self._rolling.wait() and not self._stopping.is_set():
             began = time.monotonic()
             with closing(self.source.frames()) as frames:
@@ -110,6 +120,7 @@ class Lookout:
                     if self._stopping.wait(max(0, began + frame.time_ns / 1e9 - time.monotonic())):
                         return
                     self.frame = frame
+                    self._record(frame)
                     self._waiting.put(frame)
             self._waiting.put(None)
             self._waiting.join()

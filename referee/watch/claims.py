@@ -95,7 +95,7 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: _Jury) -> tuple[Doubt, ...]
     if laid.visit is None and laid.part is not Part.RIVAL:
         return (Doubt.PLAYER,) if laid.view else (Doubt.UNSEEN,)
     if laid.part is Part.MISPLAY:
-        return None if laid.view is None else () if jury.happened(laid) >= SURE else (Doubt.CARD,)
+        return None if laid.view is None else () if jury.happened(laid) >= SURE else (Doubt.FOUL,)
     race = [a for a in cards if a.card == laid.card and a.part in (Part.FAIR, Part.RIVAL)]
     rivals = [a for a in race if a.visit and jury.happened(a, in_any_part=True) >= WORTH_TELLING]
     wins = [jury.scores(a) for a in rivals]

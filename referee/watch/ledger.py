@@ -12,15 +12,28 @@ from numpy.typing import NDArray
 from referee.game.cards import Card
 from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
 from referee.game.seats import Seat
+from referee.vision.geometry import project
 from referee.watch.claims import Claim
 from referee.watch.owners import Owners
 
 SURE_OF_PLAYER = 0.93
 
 
+@dataclass(frozen=True)
+class Framing:
+    """The preview's size, a card's length in it, and the 3x3 matrix to the full picture."""
+
+    size: NDArray[Any]
+    card_px: float
+    to_full: NDArray[Any]
+
+
 @dataclass
 class _Told:
+    """`framing` is as when the play was first told: the camera may be knocked later."""
+
     play: int
+    framing: Framing | None = None
     landing: Landing | None = None
     gone: bool = False
 
@@ -55,24 +68,28 @@ class Ledger:
             if (pile, key) not in self._told:
                 self._told[pile, key] = _Told(next(self._plays))
 
-    def news(self, size: NDArray[Any], card_px: float, to_full: int) -> list[Event]:
-        """The events since it was last asked. `to_full` scales the preview's pixels."""
+    def news(self, framing: Framing) -> list[Event]:
+        """The events since it was last asked."""
         placed = [(pile, claim) for pile, claims in self._claims.items() for claim in claims]
         if self._stale and placed and self._names:
-            chances = self._owners.chances([claim for _, claim in placed], size, card_px)
+            chances = self._owners.chances(
+                [claim for _, claim in placed], framing.size, framing.card_px
+            )
             for (pile, claim), row in zip(placed, chances, strict=True):
-                self._tell(pile, claim, row, to_full)
+                self._tell(pile, claim, row, framing)
         news, self._news, self._stale = self._news, [], False
         return news
 
-    def _tell(self, pile: int, claim: Claim, chances: NDArray[Any], to_full: int) -> None:
+    def _tell(self, pile: int, claim: Claim, chances: NDArray[Any], now: Framing) -> None:
         told, under = self._told[pile, claim.key], self._told.get((pile, claim.over))
         doubts = claim.doubts
         if chances.max() < SURE_OF_PLAYER and not {Doubt.UNSEEN, Doubt.PLAYER} & set(doubts):
             doubts = (*doubts, Doubt.PLAYER)
-        x, y = (round(float(value) * to_full) for value in claim.at)
+        framing = told.framing = told.framing or now
+        x, y = (round(float(value)) for value in project(claim.at[None], framing.to_full)[0])
         player, over = self._names[int(chances.argmax())], under.play if under else None
         landing = Landing(told.play, claim.card, player, pile, claim.window, (x, y), over, doubts)
+        landing = replace(landing, card_px=round(framing.card_px * framing.to_full[0, 0]))
         if told.landing is None or replace(told.landing, revision=0) != landing:
             revision = told.landing.revision + 1 if told.landing else 0
             told.landing = replace(landing, revision=revision)

@@ -119,21 +119,22 @@ class Showing:
             view.odds.tolist(),
         )
         self._card = DECK[int(view.odds[:-1].argmax())]
-        self._flights: dict[Visit, float] = {}
+        self._flights: dict[Visit | None, float] = {}
 
     def ways(self, account: Account) -> Iterator[Account]:
         view = self._view
         twin = view.twin or view
         for way in self._with_missed_moves(account):
             if top := way.top:
-                fit = self._fit(top)
+                fit = self._fit(top, way.gone[-1][0].visit if way.gone else None)
                 if top.twin is not twin:
                     parts = top.card, top.part, top.under, top.window, top.visit
                     way = way.topped(Laid(*parts, top.view or view, twin))
                 yield way.weighed(fit)
 
-    def _fit(self, top: Laid) -> float:
-        """How well the view fits this card being on top."""
+    def _fit(self, top: Laid, lifted: Visit | None) -> float:
+        """How well the view fits this card being on top. `lifted` brought the last card that was
+        taken back, whose flight may be mistaken for this one's."""
         view = self._view
         if view.twin and top.twin is view.twin:
             return 1
@@ -146,9 +147,10 @@ class Showing:
             return reading
         if top.visit is None:  # A flight with no hand is a visit of its own.
             return reading * 2 * WRONG_FLIGHT
-        if top.visit not in self._flights:
-            self._flights[top.visit] = _flew_with(view.flight, top.visit)
-        return reading * self._flights[top.visit]
+        for visit in (top.visit, lifted):
+            if visit not in self._flights:
+                self._flights[visit] = _flew_with(view.flight, visit) if visit else 0
+        return reading * max(self._flights[top.visit], 0.4 * self._flights[lifted])
 
     def _with_missed_moves(self, account: Account) -> Iterator[Account]:
         """The account as it is, and with what hands that were not seen may have done."""

@@ -183,11 +183,12 @@ def _unseen_hand(view: View, visits: Sequence[Visit], card_px: float) -> Visit |
     unseen.glimpses = [view.odds[:-1]]
     for visit in visits:
         distance = math.dist(visit.at, view.at) / card_px
+        in_line = visit.arm @ flight.came_from > 0.9 * math.hypot(*flight.came_from)
+        leaving = (visit.window.after_ns if in_line else visit.left_ns) < window.after_ns
         if distance < WITHIN_REACH + REACH_SPREAD and (
-            visit.could_make(flight) or 0 < window.after_ns - visit.left_ns < LEAVING_NS
+            visit.could_make(flight) or (leaving and window.after_ns < visit.left_ns + LEAVING_NS)
         ):
             return None
-        in_line = visit.arm @ flight.came_from > 0.9 * math.hypot(*flight.came_from)
         if in_line and distance < THROW and abs(visit.time_ns - window.middle_ns) < LEAVING_NS:
             unseen.arm, unseen.colours, unseen.clarity = visit.arm, visit.colours, visit.clarity
     return unseen

@@ -19,7 +19,7 @@ from referee.vision.geometry import contains, length, project, rectangle, shared
 from referee.vision.models import Models
 from referee.watch.backdrop import Backdrop, Glance, share
 from referee.watch.evidence import Visit
-from referee.watch.ledger import Ledger
+from referee.watch.ledger import Framing, Ledger
 from referee.watch.pile import Look, Pile, pooled
 from referee.watch.search import Search
 from referee.watch.spotter import Spotter
@@ -87,9 +87,14 @@ class Watcher:
         return self._card_px * self._shrink
 
     @property
+    def _framing(self) -> Framing:
+        to_full = np.diag([self._shrink, self._shrink, 1]) @ self._spotter.pose
+        return Framing(self._size, self._card_px, to_full)
+
+    @property
     def piles(self) -> list[PileView]:
         def outline(pile: Pile) -> list[list[int]]:
-            corners = project(pile.shown[-1][1].corners, self._spotter.pose) * self._shrink
+            corners = project(pile.shown[-1][1].corners, self._framing.to_full)
             return [[round(x), round(y)] for x, y in corners.tolist()]
 
         return [PileView(p.number, outline(p), p.top) for p in self._piles if p.number]
@@ -114,13 +119,13 @@ class Watcher:
             self._tend(pile, frame, glance, backdrop)
             if pile.story and glance.time_ns >= pile.retell_ns:
                 self._teller.tell(pile, pile.story.seen_ns)
-        return self._ledger.news(self._size, self._card_px, self._shrink)
+        return self._ledger.news(self._framing)
 
     def finish(self) -> list[Event]:
         """No more frames will come, so a card that is still under a hand is taken as it lies."""
         for pile in self._piles:
             self._teller.ends(pile, self._glances[-1].time_ns)
-        return self._ledger.news(self._size, self._card_px, self._shrink)
+        return self._ledger.news(self._framing)
 
     def _check_centre(self, frame: Frame) -> None:
         width, height = frame.size

@@ -16,9 +16,11 @@ from pydantic import BaseModel
 
 from referee.errors import RefereeError
 from referee.game.seats import Seat
+from referee.table.archive import Archive
 from referee.table.lookout import Lookout
 from referee.table.teacher import Teacher
 from referee.web.guard import OwnPagesOnly
+from referee.web.review import review_routes
 from referee.web.view import state
 
 PAGES = Path(__file__).parent / "pages"
@@ -37,11 +39,6 @@ class Call(BaseModel):
 class Count(BaseModel):
     player: str
     left: int
-
-
-class Decision(BaseModel):
-    play: int
-    player: str | None
 
 
 class Lesson(BaseModel):
@@ -87,10 +84,6 @@ def _commands(lookout: Lookout) -> APIRouter:
     def count(body: Count) -> None:
         match.count(body.player, body.left)
 
-    @router.post("/decide", status_code=204)
-    def decide(body: Decision) -> None:
-        match.decide(body.play, body.player)
-
     return router
 
 
@@ -126,12 +119,13 @@ def _views(lookout: Lookout, teacher: Teacher) -> APIRouter:
     return router
 
 
-def create_app(lookout: Lookout, teacher: Teacher) -> FastAPI:
+def create_app(lookout: Lookout, teacher: Teacher, archive: Archive) -> FastAPI:
     # FastAPI's own documentation pages load scripts from the internet.
     app = FastAPI(title="referee", docs_url=None, redoc_url=None)
     app.add_middleware(OwnPagesOnly)
     app.include_router(_commands(lookout), prefix="/api")
     app.include_router(_lessons(lookout, teacher), prefix="/api")
+    app.include_router(review_routes(archive), prefix="/api")
     app.include_router(_views(lookout, teacher), prefix="/api")
     # The Windows registry may call scripts plain text, and browsers then refuse them as modules.
     mimetypes.add_type("text/javascript", ".js")

@@ -29,10 +29,24 @@ export const isRed = (card) => "HD".includes(card.at(-1));
 export const cardChip = (card) =>
   el("span", { className: isRed(card) ? "card red" : "card" }, cardName(card));
 
-export const seatClass = (state, name) =>
-  `seat-${state.players.findIndex((player) => player.name === name)}`;
+export const seatClass = (round, name) => `seat-${round.players.indexOf(name)}`;
 
-export function clock(state, seconds) {
-  const tenths = Math.max(0, Math.round((seconds - state.round.started_s) * 10));
-  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+/** A time in the round, such as 1:07.3. */
+export function clock(round, seconds, digits = 1) {
+  const unit = 10 ** digits;
+  const ticks = Math.max(0, Math.round((seconds - round.started_s) * unit));
+  const rest = ((ticks % (60 * unit)) / unit).toFixed(digits).padStart(digits + 3, "0");
+  return `${Math.floor(ticks / (60 * unit))}:${rest}`;
+}
+
+export const contestOf = (round, id) => round.contests.find(({ plays }) => plays.includes(id));
+
+export const playsOf = (round, contest) =>
+  contest.plays.map((id) => round.plays.find((play) => play.id === id));
+
+/** Places an element over `from` to `to`, in a parent that stands for `span`. */
+export function spanning(element, [from, to], [first, last]) {
+  const share = (time) => 100 * Math.min(1, Math.max(0, (time - first) / (last - first)));
+  Object.assign(element.style, { left: `${share(from)}%`, width: `${share(to) - share(from)}%` });
+  return element;
 }

@@ -1,11 +1,15 @@
 import { showDecks } from "./decks.js";
-import { byId } from "./dom.js";
+import { byId, contestOf } from "./dom.js";
+import "./history.js";
 import { showPictures, showPiles, showSeats } from "./picture.js";
-import { showFeed, showQuestions } from "./rulings.js";
+import { followReview, openReview } from "./review.js";
+import { showFeed, showFreeze, showQuestions } from "./rulings.js";
 import { showSheet, showTally } from "./scores.js";
 import { follow, notice, send } from "./server.js";
 import { addSeatRow, typedSeats } from "./setup.js";
+import { showTimeline } from "./timeline.js";
 
+const LATELY_S = 6;
 let latest;
 
 const needsSeats = () => latest.players.length === 0;
@@ -18,7 +22,17 @@ function status({ phase, number, camera }) {
     : `Round ${number}: playing`;
 }
 
+/** Opens a pile's last play, unless there was a contested one just before it. */
+function challenge(pile) {
+  const { round } = latest;
+  const plays = round?.plays.filter((play) => play.pile === pile) ?? [];
+  const lately = plays.filter((play) => plays.at(-1).landed[1] - play.landed[1] < LATELY_S);
+  const play = lately.findLast(({ id }) => contestOf(round, id).contested) ?? plays.at(-1);
+  if (play) openReview(round, play.id);
+}
+
 function show(state) {
+  const isFirst = !latest;
   latest = state;
   const { phase, players, camera, round } = state;
   document.body.dataset.phase = phase;
@@ -30,13 +44,18 @@ function show(state) {
   byId("setup").hidden = !needsSeats();
   byId("rulings").hidden = needsSeats();
   notice("camera", camera.trouble);
+  notice("recording", state.recording_trouble);
   showSeats(
     needsSeats() ? typedSeats() : players.map(({ name, hours }) => ({ name, hours })),
     camera.size,
   );
-  for (const part of [showPiles, showTally, showSheet, showQuestions, showFeed, showDecks]) {
+  showPiles(state, challenge);
+  showTimeline(byId("timeline"), round, openReview);
+  for (const part of [showTally, showSheet, showQuestions, showFeed, showFreeze, showDecks]) {
     part(state);
   }
+  followReview(state);
+  if (isFirst && round && location.hash === "#review") openReview(round);
 }
 
 byId("start").onclick = () => send("start", needsSeats() ? { seats: typedSeats() } : {});

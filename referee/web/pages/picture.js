@@ -27,7 +27,7 @@ function shape(tag, attributes, ...children) {
   return element;
 }
 
-function outline({ corners, top }, unit) {
+function outline({ corners, top }, unit, challenge) {
   const x = corners.reduce((sum, corner) => sum + corner[0], 0) / corners.length;
   const y = Math.max(unit * 2, Math.min(...corners.map((corner) => corner[1])));
   const label = shape(
@@ -36,15 +36,19 @@ function outline({ corners, top }, unit) {
     shape("rect", { x: -28, y: -18, width: 56, height: 28, rx: 7 }),
     shape("text", { y: 4, class: top && isRed(top) ? "red" : "" }, top ? cardName(top) : "done"),
   );
-  return shape("g", { class: "pile" }, shape("polygon", { points: corners.join(" ") }), label);
+  const border = shape("polygon", { points: corners.join(" ") });
+  return Object.assign(shape("g", { class: "pile" }, border, label), { onclick: challenge });
 }
 
-export function showPiles({ piles, camera }) {
+/** `challenge` is given the number of a pile that is tapped. */
+export function showPiles({ piles, camera }, challenge) {
   if (!camera.size) return;
   const [width, height] = camera.size;
   byId("table").style.setProperty("--shape", width / height);
   byId("piles").setAttribute("viewBox", `0 0 ${width} ${height}`);
-  fill(byId("piles"), piles, () => piles.map((pile) => outline(pile, width / 120)));
+  fill(byId("piles"), piles, () =>
+    piles.map((pile) => outline(pile, width / 120, () => challenge(pile.pile))),
+  );
 }
 
 function marker(name, hour, index, [width, height]) {

@@ -1,58 +1,79 @@
-// The feed of rulings, and the questions that the referee has for the table.
+// The feed of rulings, the questions that the referee has for the table, and the freeze.
 
-import { button, byId, cardChip, clock, el, fill, seatClass } from "./dom.js";
-import { send } from "./server.js";
+import { answers } from "./answers.js";
+import { button, byId, cardChip, clock, contestOf, el, fill, playsOf, seatClass } from "./dom.js";
+import { openReview } from "./review.js";
 
-const time = (state, seconds) => el("span", { className: "time" }, clock(state, seconds));
+const time = (round, seconds) => el("span", { className: "time" }, clock(round, seconds));
 
-function playLine(state, play) {
-  const who = el(
-    "span",
-    { className: `name ${seatClass(state, play.player)}` },
-    play.player ?? "Somebody",
-  );
-  return [time(state, play.landed[1]), cardChip(play.card), el("span", {}, who, " ", play.why)];
+function playLine(round, play) {
+  const className = `name ${seatClass(round, play.player)}`;
+  const who = el("span", { className }, play.player ?? "Somebody");
+  const line = button("", () => openReview(round, play.id), "play");
+  line.append(time(round, play.landed[1]), cardChip(play.card), el("span", {}, who, " ", play.why));
+  return line;
 }
 
-function gapLine(state, [from, to]) {
+function gapLine(round, [from, to]) {
   const text = `The camera saw nothing for ${(to - from).toFixed(1)} s`;
-  return el("li", { className: "too_close" }, time(state, from), el("span", {}, text));
+  return el("li", { className: "play too_close" }, time(round, from), el("span", {}, text));
 }
 
-export function showFeed(state) {
-  const { plays, gaps } = state.round ?? { plays: [], gaps: [] };
-  fill(byId("feed"), [plays, gaps], () =>
+export function showFeed({ round }) {
+  const { plays, gaps } = round ?? { plays: [], gaps: [] };
+  fill(byId("feed"), [round?.number, plays, gaps], () =>
     [
-      ...plays.map((p) => [p.landed[1], el("li", { className: p.ruling }, ...playLine(state, p))]),
-      ...gaps.map((gap) => [gap[0], gapLine(state, gap)]),
+      ...plays.map((p) => [p.landed[1], el("li", { className: p.ruling }, playLine(round, p))]),
+      ...gaps.map((gap) => [gap[0], gapLine(round, gap)]),
     ]
       .sort(([a], [b]) => b - a)
       .map(([, line]) => line),
   );
 }
 
-const answer = (label, play, player) =>
-  button(label, () => send("decide", { play: play.id, player }));
-
-function questionItem(state, play, rival) {
-  const isTie = play.ruling === "too_close" && play.player && rival?.player;
-  const answers = isTie
-    ? [play, rival].map((one) => answer(one.player, one, one.player))
-    : [...state.players.map(({ name }) => answer(name, play, name)), answer("Nobody", play, null)];
+function questionItem(round, contest) {
+  const play = playsOf(round, contest).find((one) => !one.sure);
+  const look = button("Replay", () => openReview(round, play.id), "primary");
   return el(
     "li",
     {},
-    el("p", { className: "play" }, ...playLine(state, play)),
-    el("p", {}, play.question, isTie ? "" : " It scores for:"),
-    el("p", { className: "actions" }, ...answers),
+    playLine(round, play),
+    el("p", { className: "actions" }, play.question, look),
+    el("p", { className: "actions" }, ...answers(round, contest)),
   );
 }
 
-export function showQuestions(state) {
-  const plays = state.round?.plays ?? [];
-  const rivalOf = (play) => plays.find((other) => other.id === play.rival);
-  const askedOnce = (play) => play.ruling !== "too_close" || play.id < play.rival;
-  const open = plays.filter((play) => !play.sure && askedOnce(play));
+export function showQuestions({ round }) {
+  const open = (round?.contests ?? []).filter((c) => playsOf(round, c).some((play) => !play.sure));
   byId("asking").hidden = open.length === 0;
-  fill(byId("questions"), open, () => open.map((play) => questionItem(state, play, rivalOf(play))));
+  fill(byId("questions"), [round?.number, open.map((contest) => playsOf(round, contest))], () =>
+    open.map((contest) => questionItem(round, contest)),
+  );
+}
+
+let speaker;
+
+function whistle() {
+  speaker ??= new AudioContext();
+  for (const start of [0, 0.3, 0.6]) {
+    const tone = new OscillatorNode(speaker, { frequency: 1480, type: "triangle" });
+    tone.connect(speaker.destination);
+    tone.start(speaker.currentTime + start);
+    tone.stop(speaker.currentTime + start + 0.2);
+  }
+}
+
+export function showFreeze({ round, freeze }) {
+  const banner = byId("freeze");
+  if (freeze !== null && banner.hidden) whistle();
+  banner.hidden = freeze === null;
+  if (banner.hidden) return;
+  const plays = playsOf(round, contestOf(round, freeze));
+  const names = plays.map((play) => play.player).join(" and ");
+  fill(banner, plays, () => [
+    el("strong", {}, "Freeze!"),
+    cardChip(plays[0].card),
+    el("span", {}, `${names}: too close to call`),
+    button("See the replay", () => openReview(round, freeze)),
+  ]);
 }

@@ -1,6 +1,6 @@
 // Talking to the referee.
 
-import { byId, el, fill } from "./dom.js";
+import { el, fill } from "./dom.js";
 
 const LOST = "The referee is not answering. Is it still running?";
 const notices = new Map();
@@ -9,7 +9,9 @@ const notices = new Map();
 export function notice(kind, text) {
   notices.set(kind, text);
   const shown = [...notices.values()].filter(Boolean);
-  fill(byId("notices"), shown, () => shown.map((line) => el("p", {}, line)));
+  for (const place of document.querySelectorAll(".notices")) {
+    fill(place, shown, () => shown.map((line) => el("p", {}, line)));
+  }
 }
 
 export async function send(command, body = {}) {
@@ -25,6 +27,16 @@ export async function send(command, body = {}) {
     notice("refusal", "That did not reach the referee. Try again.");
   }
 }
+
+/** Throws an Error whose message can be shown. */
+export async function ask(path) {
+  const response = await fetch(`api/${path}`).catch(() => Promise.reject(new Error(LOST)));
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.detail);
+  return body;
+}
+
+export const roundPath = (round) => `matches/${round.match}/rounds/${round.number}`;
 
 export function follow(onState) {
   const socket = new WebSocket(`ws://${location.host}/api/live`);

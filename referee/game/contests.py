@@ -1,0 +1,89 @@
+"""A play that the table wants to look at, with any rivals: its verdict, and settling it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from referee.errors import RefereeError
+from referee.game.events import Decided, Landing
+from referee.game.record import Record
+from referee.game.ruling import Reason, Ruling, Verdict
+from referee.game.words import describe, margin
+
+SETTLING_NS = 1_500_000_000
+"""Players are left this long to settle a race themselves, before play is frozen."""
+
+
+def _name(landing: Landing) -> str:
+    return landing.player or "Somebody"
+
+
+@dataclass(frozen=True)
+class Contest:
+    """`rulings` are of one play, or of the rivals in one race, in the order that they landed."""
+
+    rulings: tuple[Ruling, ...]
+
+    @property
+    def landings(self) -> list[Landing]:
+        return [ruling.landing for ruling in self.rulings]
+
+    @property
+    def is_contested(self) -> bool:
+        first = self.rulings[0]
+        plain = first.stands and first.sure and first.reason is not Reason.TABLE_DECIDED
+        return len(self.rulings) > 1 or not plain
+
+    @property
+    def verdict(self) -> str:
+        """Made from the rulings alone, so that it cannot contradict them."""
+        first, *others = self.rulings
+        standing = [ruling for ruling in self.rulings if ruling.stands]
+        if not others:
+            return f"{_name(first.landing)}, {first.landing.card}: {describe(first)}"
+        if any(ruling.verdict is Verdict.TOO_CLOSE for ruling in self.rulings):
+            return "Too close to call"
+        decided = any(ruling.reason is Reason.TABLE_DECIDED for ruling in self.rulings)
+        if not standing:
+            return "The table decided: play it again" if decided else "Neither card stayed"
+        if len(standing) > 1:
+            return "The table decided: both stay" if decided else "Too close to call: both stay"
+        winner, rival = standing[0].landing, standing[0].rival
+        if decided or rival is None:
+            return f"The table decided: {_name(winner)} first"
+        if standing[0].reason is Reason.LEFT_ON_PILE:
+            return f"{_name(winner)}'s card stays: {_name(rival)} took theirs back"
+        return f"{_name(winner)} first{margin(winner, rival) or ', by the card underneath'}"
+
+    def freezes(self, record: Record, now_ns: int) -> bool:
+        """Whether play must stop: nobody can tell who was first, and both cards lie there."""
+        level = [r.landing for r in self.rulings if r.verdict is Verdict.TOO_CLOSE]
+        lying = [landing for landing in level if record.gone_ns(landing) is None]
+        return len(lying) > 1 and now_ns > lying[-1].window.by_ns + SETTLING_NS
+
+    def settled(self, winners: Collection[int], record: Record) -> list[Decided]:
+        """The table's word that these plays score and the others do not."""
+        if not set(winners) <= {landing.play for landing in self.landings}:
+            raise RefereeError("That card was not in this race. Open the play again.")
+        if len(set(winners)) > 1 and not record.start.rules.ties_both_score:
+            raise RefereeError("These rules do not let both stay. Choose one, or play it again.")
+        return [Decided(a.play, a.player if a.play in winners else None) for a in self.landings]
+
+
+def contests(rulings: Sequence[Ruling], record: Record) -> list[Contest]:
+    """Every play is in just one."""
+    groups: list[list[Ruling]] = []
+
+    def races(first: Ruling, second: Ruling) -> bool:
+        a, b = first.landing, second.landing
+        fair = not {first.verdict, second.verdict} & {Verdict.ILLEGAL, Verdict.LATE}
+        in_time = b.window.after_ns - a.window.by_ns <= record.start.rules.race_ns
+        return fair and in_time and (a.pile, a.card) == (b.pile, b.card)
+
+    for ruling in rulings:
+        if group := next((group for group in groups if races(group[0], ruling)), None):
+            group.append(ruling)
+        else:
+            groups.append([ruling])
+    return [Contest(tuple(group)) for group in groups]

@@ -1,0 +1,1 @@
+"""A play's frames, its photo-finish strip, and clips to keep."""

@@ -1,0 +1,44 @@
+// The buttons by which the table has the last word on a play or a race.
+
+import { button, playsOf } from "./dom.js";
+import { roundPath, send } from "./server.js";
+
+function raceAnswers(round, plays, settle) {
+  const standing = plays.filter((play) => play.ruling === "stands");
+  const label = (play) => {
+    const first = `${play.player ?? "Somebody"} first`;
+    if (standing.length !== 1) return first;
+    return `${play === standing[0] ? "Uphold" : "Overturn"}: ${first}`;
+  };
+  return [
+    ...plays.map((play) => settle(label(play), [play])),
+    settle("Play it again", []),
+    ...(round.both_may_stay ? [settle("Both stay", plays)] : []),
+  ];
+}
+
+/** `done` is called when an answer has been taken. */
+export function answers(round, contest, done = () => {}) {
+  const plays = playsOf(round, contest);
+  const post = (label, play, verb, body) =>
+    button(label, () => send(`${roundPath(round)}/plays/${play.id}/${verb}`, body).then(done));
+  const settle = (label, winners) =>
+    post(label, plays[0], "settle", { winners: winners.map((play) => play.id) });
+  const owners = (play, names) => names.map((player) => post(player, play, "decide", { player }));
+  const nobody = (play) => post("Nobody", play, "decide", { player: null });
+  const unowned = plays.find((play) => !play.sure && play.ruling !== "too_close");
+  if (unowned) {
+    const whose = plays.length > 1 ? `${unowned.player}'s card scores for:` : "It scores for:";
+    return [whose, ...owners(unowned, round.players), nobody(unowned)];
+  }
+  if (plays.length > 1) return raceAnswers(round, plays, settle);
+  const [play] = plays;
+  const stands = play.ruling === "stands";
+  const others = round.players.filter((name) => name !== play.player);
+  return [
+    settle("Uphold", stands ? plays : []),
+    settle("Overturn", stands ? [] : plays),
+    "Or it scores for:",
+    ...owners(play, others),
+  ];
+}

@@ -1,0 +1,162 @@
+"""Film is kept with its true times, and losing it never costs a score."""
+
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from referee.capture.clips import write_clip
+from referee.capture.frame import Frame
+from referee.capture.sources import Film
+from referee.capture.tape import Tape, TapeWriter
+from referee.errors import RefereeError
+from referee.game.rules import Rules
+from referee.replay.closeup import closeup
+from referee.store.log import Log
+from referee.table.films import Films
+from referee.table.match import Match
+from referee.table.recorder import Recorder
+from tests.rig import ROOT
+from tests.stories import MS, SEATS, lands, outcome
+
+STEPS_MS = np.random.default_rng(0).choice([17, 33, 33, 33, 34, 100], 399)
+TIMES_NS = [0, *(np.cumsum(STEPS_MS) * MS).tolist()]
+"""An uneven rate, for longer than an MP4's key frames are apart."""
+
+
+def numbered(index, size=(160, 160)):
+    """A picture whose stripes spell its number."""
+    bits = np.repeat([220 if index >> bit & 1 else 30 for bit in range(10)], size[0] // 10)
+    return np.ascontiguousarray(np.broadcast_to(bits[:, None], (size[1], size[0], 3)), np.uint8)
+
+
+def number_in(picture):
+    stripes = picture[len(picture) // 2, picture.shape[1] // 20 :: picture.shape[1] // 10, 1]
+    return sum(1 << bit for bit, level in enumerate(stripes) if level > 128)
+
+
+def recorded(path, times_ns=TIMES_NS):
+    with closing(TapeWriter(path)) as writer:
+        for index, time_ns in enumerate(times_ns):
+            writer.write(Frame.of_picture(numbered(index), time_ns))
+    return Tape(path)
+
+
+@pytest.fixture(params=["tape", "compacted tape", "file"])
+def reel(request, tmp_path):
+    if request.param == "file":
+        write_clip(tmp_path / "a.mp4", ((t, numbered(i)) for i, t in enumerate(TIMES_NS)))
+        return Film(tmp_path / "a.mp4")
+    tape = recorded(tmp_path / "a.film")
+    if request.param == "compacted tape":
+        tape.compact(lambda: True)
+    assert tape.is_compact == (request.param == "compacted tape")
+    return tape
+
+
+@pytest.mark.parametrize("ms", [0, 700, 5100, 10_400, 13_000, TIMES_NS[-1] // MS])
+def test_the_frame_shown_for_a_time_is_that_very_frame(reel, ms):
+    stills = closeup(reel, outcome(lands("AS", "Ada", ms)).contests[0])
+    wanted = [t for t in TIMES_NS if (ms - 450) * MS <= t <= (ms + 500) * MS]
+    assert [still.time_ns for still in stills] == wanted
+    assert [number_in(still.picture) for still in stills] == [TIMES_NS.index(t) for t in wanted]
+    gaps = np.diff(wanted, prepend=wanted[0])
+    assert [still.dropped for still in stills] == [2 * (gap == 100 * MS) for gap in gaps]
+
+
+def test_a_stopped_compaction_leaves_the_film_as_it_was(tmp_path):
+    tape, answers = recorded(tmp_path / "a.film"), iter([True] * 50)
+    before = tape.path.read_bytes()
+    tape.compact(lambda: next(answers, False))
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+def test_the_picture_may_change_size(tmp_path):
+    with closing(TapeWriter(tmp_path / "a.film")) as writer:
+        for index, size in enumerate([(160, 90)] * 3 + [(320, 181)] * 3):
+            writer.write(Frame.of_picture(numbered(index, size), index))
+    frames = Tape(tmp_path / "a.film").between(0, 9)
+    assert [number_in(frame.picture) for frame in frames] == list(range(6))
+
+
+def test_a_crash_loses_under_a_second(tmp_path):
+    script = (
+        "import os, sys; from tests.test_recording import *\n"
+        "from pathlib import Path\n"
+        "writer = TapeWriter(Path(sys.argv[1]))\n"
+        "for i, t in enumerate(TIMES_NS[:100]): writer.write(Frame.of_picture(numbered(i), t))\n"
+        "os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, tmp_path / "a"], cwd=ROOT).returncode == 9
+    *_, last = Tape(tmp_path / "a").between(0, TIMES_NS[-1])
+    assert TIMES_NS[99] - last.time_ns < 1000 * MS
+
+
+def test_film_stored_in_version_1_opens():
+    frames = Tape(ROOT / "tests" / "data" / "round-v1.film").between(0, TIMES_NS[-1])
+    assert [(f.time_ns, number_in(f.picture)) for f in frames] == [
+        (t, i) for i, t in enumerate((5, 33_000_001, 99_000_002))
+    ]
+
+
+def test_damaged_or_newer_film_is_refused_untouched(tmp_path):
+    (tmp_path / "damaged").write_text("no film at all" * 99)
+    with closing(sqlite3.connect(tmp_path / "newer")) as db:
+        db.execute("PRAGMA user_version = 99")
+    for name in ("damaged", "newer"):
+        with pytest.raises(RefereeError, match=f"is {name}|a {name}"):
+            list(Tape(tmp_path / name).between(0, 1))
+
+
+def test_the_cap_drops_the_oldest_film_first(tmp_path):
+    films = Films(tmp_path)
+    tapes = [recorded(films.tape(*which).path, [0]) for which in ((2, 9), (2, 10), (10, 1))]
+    assert films.trim(2.5 * tapes[0].path.stat().st_size, keep=tapes[2])
+    assert [tape.path.exists() for tape in tapes] == [False, True, True]
+    assert not films.trim(1, keep=tapes[2])
+    assert [tape.path.exists() for tape in tapes] == [False, False, True]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture
+def match():
+    (match := Match(Log(), Rules(), SEATS)).start_round(0)
+    return match
+
+
+def test_a_round_is_recorded_and_then_compacted(tmp_path, match):
+    with Recorder(films := Films(tmp_path), match, 1e9) as recorder:
+        for index, time_ns in enumerate(TIMES_NS[:20]):
+            recorder.take(Frame.of_picture(numbered(index), time_ns))
+        match.call("Ada", TIMES_NS[19])
+        draft = films.tape(1, 1).path.with_suffix(".draft")
+        eventually(lambda: films.reel(1, 1) and films.tape(1, 1).path.stat().st_size)
+        eventually(lambda: films.tape(1, 1).is_compact and not draft.exists())
+    assert [f.time_ns for f in films.tape(1, 1).between(0, TIMES_NS[-1])] == TIMES_NS[:20]
+
+
+def test_a_full_disk_warns_and_scoring_goes_on(tmp_path, match, monkeypatch):
+    def with_little_room(path, connect=sqlite3.connect, **options):
+        db = connect(path, **options)
+        db.execute("PRAGMA max_page_count = 4")
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", with_little_room)
+    noise = np.random.default_rng(0).integers(0, 255, (160, 160, 3), np.uint8)
+    with Recorder(Films(tmp_path), match, 1e9) as recorder:
+        for time_ns in TIMES_NS[:20]:
+            recorder.take(Frame.of_picture(noise, time_ns))
+        eventually(lambda: recorder.trouble)
+        match.saw(1, [lands("AS", "Ada", 100)], 0)
+    assert "disk is full" in recorder.trouble
+    assert match.rounds[0].foundation_cards["Ada"] == 1
