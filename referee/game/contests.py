@@ -42,6 +42,8 @@ class Contest:
         standing = [ruling for ruling in self.rulings if ruling.stands]
         if not others:
             return f"{_name(first.landing)}, {first.landing.card}: {describe(first)}"
+        if any(ruling.reason is Reason.EVIDENCE_DISAGREES for ruling in self.rulings):
+            return "Too close to call: the pile and the clock disagree"
         if any(ruling.verdict is Verdict.TOO_CLOSE for ruling in self.rulings):
             return "Too close to call"
         decided = any(ruling.reason is Reason.TABLE_DECIDED for ruling in self.rulings)

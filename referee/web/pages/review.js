@@ -10,7 +10,10 @@ const dialog = byId("review");
 let current = {};
 
 function bar(round, play, span) {
-  const [from, to] = play.landed.map((time) => clock(round, time, 3));
+  // Rounded outwards: the frames hold no finer precision.
+  const [from, to] = [play.landed[0] - 0.005, play.landed[1] + 0.005].map((t) =>
+    clock(round, t, 2),
+  );
   const window = el("span", { className: `bar ${seatClass(round, play.player)}` });
   return el(
     "li",
