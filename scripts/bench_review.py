@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Times the review opening in Chromium, late in a ten-minute round, while play is being watched.
 
-    python scripts/bench_review.py FILM --seat NAME=HOUR ...
+    python -m scripts.bench_review FILM --seat NAME=HOUR ...
 
 The film is scored and recorded once, and its plays and packets are repeated to fill ten minutes.
 Needs the `test` extra.
@@ -13,7 +12,6 @@ import argparse
 import math
 import shutil
 import sqlite3
-import sys
 import tempfile
 import threading
 import time
@@ -24,8 +22,6 @@ from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
-
-sys.path[0] = str(Path(__file__).resolve().parents[1])
 
 from referee.capture.sources import Film
 from referee.capture.tape import Tape, TapeWriter

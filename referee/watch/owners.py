@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,16 +91,18 @@ def _one_each(claims: Sequence[Claim], scores: NDArray[Any]) -> NDArray[Any]:
 class Owners:
     def __init__(self, seats: Sequence[Seat]) -> None:
         self._seats = seats
+        self._directions: WeakKeyDictionary[Claim, list[float]] = WeakKeyDictionary()
 
     def chances(self, claims: Sequence[Claim], size: NDArray[Any], card_px: float) -> NDArray[Any]:
         """Each claim's chance of being each seat's. `size` is the preview's."""
         scores = np.zeros((len(claims), len(self._seats)))
         for row, claim in zip(scores, claims, strict=True):
-            if visit := claim.visit:
-                row[:] = [
+            if (visit := claim.visit) and claim not in self._directions:
+                self._directions[claim] = [
                     max(_by_direction(visit, hour, size, card_px) for hour in seat.hours)
                     for seat in self._seats
                 ]
+            row[:] = self._directions.get(claim, 0)
         scores += _by_looks(claims, _shares(scores + _by_looks(claims, _shares(scores))))
         chances = _shares(scores)
         for card in {claim.card for claim in claims}:

@@ -93,6 +93,13 @@ class Reach:
         last = self.last
         return now_ns - last.time_ns < JUST_SEEN_NS and math.dist(last.hand.tips, at) < radius
 
+    def passes_over(self, at: NDArray[Any], radius: float, now_ns: int) -> bool:
+        """Whether the palm or the forearm is over a place, and has not come to rest there."""
+        hand, resting = self.last.hand, self.stop and now_ns - self.stop.time_ns > LOST_STOPPED_NS
+        along, across = (at - hand.knuckles) @ np.array([hand.arm, hand.arm[::-1] * (1, -1)]).T
+        fresh = now_ns - self.last.time_ns < JUST_SEEN_NS and not resting
+        return bool(fresh and 0 < along < 7 * radius and abs(across) < radius)
+
     def unlike(self, sample: Sample, card_px: float) -> float:
         """How far a sample is from being this hand's next; 1 is as far as it can be."""
         last, seconds = self.last, (sample.time_ns - self.last.time_ns) / 1e9

@@ -1,0 +1,147 @@
+"""Deciding when a pile needs a look, and when it has settled."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from referee.capture.frame import Frame
+from referee.vision.geometry import length
+from referee.watch.backdrop import Backdrop, Glance, share
+from referee.watch.evidence import Visit
+from referee.watch.pile import Look, Pile, pooled
+from referee.watch.spotter import Spotter
+from referee.watch.teller import Teller
+from referee.watch.traffic import Traffic
+from referee.watch.trail import likeness
+
+MS = 1_000_000
+LOOK_EVERY_NS = 28 * MS
+QUIET_NS = 500 * MS
+"""A pile that has not moved for this long is looked at only this often."""
+GONE_NS = 1200 * MS
+CLEAR_NS, SURELY_CLEAR_NS = 28 * MS, 200 * MS
+"""How long a card must lie still: an expected one, and any other."""
+RESTING_HAND_NS = 1200 * MS
+MOST_GLIMPSES, GLIMPSE_EVERY_NS = 2, 60 * MS
+STIRRED, CALM = 0.03, 0.2
+"""Shares of a pile that move: enough to need a look, and little enough to take one."""
+UNTOUCHED = 0.93
+SAME_PILE, ON_THE_CARD, UNDER_THE_ARM = 0.6, 0.55, 0.45
+"""In card lengths from a pile's middle: to another card's, to fingertips, and to an arm's axis."""
+MOST_MOVED = 3.0
+"""In card lengths: how far a pile may be pushed and still be known."""
+
+
+def _is_unchanged(known: Look, glance: Glance) -> bool:
+    return likeness(known.corners, known.glance, glance) > UNTOUCHED
+
+
+@dataclass
+class Examiner:
+    spotter: Spotter
+    traffic: Traffic
+    teller: Teller
+    piles: list[Pile]
+
+    def tend(self, pile: Pile, frame: Frame, glance: Glance, backdrop: Backdrop) -> None:
+        now_ns = glance.time_ns
+        stirring = share(glance.moving, pile.at, pile.card_px * 0.5)
+        if stirring > STIRRED:
+            pile.stirred_ns = now_ns
+        if pile.stirred_ns is not None:
+            pause_ns = LOOK_EVERY_NS if now_ns - pile.stirred_ns < QUIET_NS else QUIET_NS
+            if hands := self._hands_on(pile, now_ns):
+                pile.looks = []
+                if len(hands) == 1 and hands[0] and stirring < CALM / 2:
+                    self._glimpse(pile, hands[0], frame, glance)
+            elif self._is_under_an_arm(pile, now_ns):
+                pile.looks = []
+            elif pile.shown and stirring < 2 * CALM and _is_unchanged(pile.shown[-1][1], glance):
+                self.teller.is_as_it_was(pile, now_ns)
+                pile.stirred_ns, pile.looks = None, []
+            elif stirring < CALM and now_ns - pile.looked_ns >= pause_ns:
+                self._examine(pile, frame, glance, backdrop)
+        if pile.stirred_ns is None:
+            pile.settled, pile.seen_ns = glance, now_ns
+
+    def _hands_on(self, pile: Pile, now_ns: int) -> list[Visit | None]:
+        """Each one's stop, or None if it is moving. A hand that has come to rest does not count."""
+        radius = ON_THE_CARD * pile.card_px
+        stops = [r.stop for r in self.traffic.reaches if r.is_at(pile.at, radius, now_ns)]
+        return [stop for stop in stops if not stop or now_ns - stop.time_ns < RESTING_HAND_NS]
+
+    def _is_under_an_arm(self, pile: Pile, now_ns: int) -> bool:
+        radius = UNDER_THE_ARM * pile.card_px
+        return any(reach.passes_over(pile.at, radius, now_ns) for reach in self.traffic.reaches)
+
+    def _glimpse(self, pile: Pile, visit: Visit, frame: Frame, glance: Glance) -> None:
+        """Reads what shows under a hand, since another card may come before it lifts."""
+        due = glance.time_ns - pile.looked_ns >= GLIMPSE_EVERY_NS
+        sure = any(odds.max() > 0.95 for odds in visit.glimpses)
+        if due and not sure and len(visit.glimpses) < MOST_GLIMPSES:
+            look = self._look(pile, frame, glance)
+            if look and look.sighting.masked > 0.05:
+                visit.glimpses.append(look.sighting.odds)
+
+    def _examine(self, pile: Pile, frame: Frame, glance: Glance, backdrop: Backdrop) -> None:
+        now_ns = glance.time_ns
+        look = self._look_again(pile, frame, glance) or self._look(pile, frame, glance)
+        if look is None:
+            covered = share(glance.changed, pile.at, pile.card_px * 0.5) > 0.1
+            if now_ns - max(pile.seen_ns, pile.stirred_ns or 0) > GONE_NS and not covered:
+                self.teller.vanishes(pile, now_ns)
+                self.piles.remove(pile)
+            return
+        pile.seen_ns = now_ns
+        if look.sighting.masked > 0.2:
+            pile.looks = []
+            return
+        pile.add_look(look)
+        if self._has_settled(pile):
+            looks, pile = pile.looks, self._as_moved(pile, look)
+            self.teller.shows(pile, looks)
+            self.spotter.learn(look.sighting)
+            backdrop.settle(look.corners)
+            pile.card_px, pile.looks, pile.stirred_ns = length(look.corners), [], None
+
+    def _look_again(self, pile: Pile, frame: Frame, glance: Glance) -> Look | None:
+        """A card that has not moved needs no finding, nor a second reading after a plain one."""
+        if not pile.looks or not _is_unchanged(last := pile.looks[-1], glance):
+            return None
+        pile.looked_ns, seen = glance.time_ns, last.sighting
+        plain = seen.confidence > 0.99 and pile.expects(seen.card)
+        again = seen if plain else self.spotter.read(frame, seen.corners, 1)
+        return Look(again, glance) if again else None
+
+    def _look(self, pile: Pile, frame: Frame, glance: Glance) -> Look | None:
+        """The top card, under a hand or not."""
+        pile.looked_ns = glance.time_ns
+        low, high = pile.at - pile.card_px, pile.at + pile.card_px
+        for find in self.spotter.find(frame, low, high, pile.card_px)[:3]:
+            at = find.corners.mean(0)
+            nearest = min(self.piles, key=lambda other: other.distance(at))
+            if nearest is pile and pile.distance(at) < SAME_PILE:
+                seen = self.spotter.read(frame, find.corners, 1)
+                if seen and seen.buried < (0.35 if pile.expects(seen.card) else 0.2):
+                    return Look(seen, glance)
+        return None
+
+    def _has_settled(self, pile: Pile) -> bool:
+        last = pile.looks[-1]
+        card, still_ns = last.sighting.card, last.time_ns - pile.looks[0].time_ns
+        uncovered = card and pile.top and card.rank < pile.top.rank
+        if pile.expects(card) and (not uncovered or self.teller.was_visited(pile)):
+            return still_ns >= CLEAR_NS
+        clear = last.sighting.masked < 0.1 and pooled(pile.looks).max() > 0.5
+        return still_ns >= SURELY_CLEAR_NS * (1 if clear else 3)
+
+    def _as_moved(self, pile: Pile, look: Look) -> Pile:
+        """A new place, or the known pile that has been pushed there."""
+        for other in self.piles:
+            missing = other.number and other.looked_ns > other.seen_ns and not other.looks
+            same = other.top == look.sighting.card and other.distance(pile.at) < MOST_MOVED
+            if pile.story is None and missing and same and self.teller.was_pushed(other, pile):
+                self.piles.remove(pile)
+                other.at, other.shown, other.settled = pile.at, [], None
+                return other
+        return pile
