@@ -10,7 +10,7 @@ import numpy as np
 
 from datasets.artwork import FACE_SIZE, Deck, glyph
 from datasets.chance import Colour, Rng, as_colour, colour, pick
-from datasets.ink import fonts, lettering, scribble, stamp, suit_mark, trimmed
+from datasets.ink import fonts, lettering, scribble, spread, stamp, suit_mark, trimmed
 from datasets.surfaces import SURFACES
 from referee.game.cards import ACE, DECK, JACK, KING, QUEEN, Card, Suit
 from referee.vision.geometry import Picture
@@ -87,8 +87,11 @@ class _Designer:
     def __init__(self, rng: Rng, lenders: Sequence[Deck], language: str) -> None:
         self.rng, self.language = rng, language
         self.lenders = [d for d in lenders if "jumbo" not in d.name and d.language == "english"]
-        lender = pick(rng, self.lenders) if self.lenders and rng.random() < 0.6 else None
+        lender = pick(rng, self.lenders) if self.lenders and rng.random() < 0.5 else None
         self.marks = {s: _borrowed_mark(lender, s) if lender else suit_mark(rng, s) for s in Suit}
+        run = pick(rng, (0, rng.uniform(0, 0.07)))
+        self.small_marks = {s: spread(m, run + rng.uniform(0, 0.05)) for s, m in self.marks.items()}
+        self.marks = {suit: spread(mark, run) for suit, mark in self.marks.items()}
         self.font, self.stroke = pick(rng, fonts()), pick(rng, (0, 0, 1, 1, 2))
         self.jumbo = rng.random() < 0.2
         self.four_indices = rng.random() < 0.25
@@ -101,7 +104,7 @@ class _Designer:
         self.pip = rng.uniform(0.11, 0.15) if self.jumbo else rng.uniform(0.135, 0.235)
         self.pip_height = self.pip * rng.uniform(0.72, 0.92)
         self.spread_x = 0.5 - self.frame_x - self.pip * rng.uniform(0.4, 0.8)
-        self.spread_y = rng.uniform(0.2, 0.27) if self.jumbo else rng.uniform(0.27, 0.34)
+        self.spread_y = rng.uniform(0.2, 0.27) if self.jumbo else rng.uniform(0.27, 0.375)
         self.court_pips = rng.random() < 0.55
         self.panel = as_colour(rng.uniform((170, 235, 240), 255)) if rng.random() < 0.5 else WHITE
         self.red = as_colour(rng.uniform((10, 0, 170), (70, 50, 245)))
@@ -137,7 +140,7 @@ class _Designer:
             letter_box = at, top + self.index_height / 2, width, self.index_height
             stamp(paper, lettering(text, self.font, self.stroke), letter_box, ink)
             pip_box = at, pip_y, self.index_pip, self.index_pip * 0.84
-            stamp(paper, self.marks[card.suit], pip_box, ink)
+            stamp(paper, self.small_marks[card.suit], pip_box, ink)
 
     def _pips(self, paper: Picture, card: Card, ink: Colour) -> None:
         mark, height = self.marks[card.suit], self.pip_height

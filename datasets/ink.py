@@ -58,9 +58,9 @@ def suit_mark(rng: Rng, suit: Suit) -> Picture:
         hollow = rng.uniform(1.9, 2.6)
         fill(np.sign(sin) * abs(sin) ** hollow, np.sign(cos) * abs(cos) ** hollow)
     elif suit is Suit.CLUBS:
-        leaf = rng.uniform(0.38, 0.54)
-        for across, along in ((0, -0.55), (-0.52, 0.2), (0.52, 0.2)):
-            fill(across + leaf * sin, along + leaf * cos)
+        leaf, apart = rng.uniform(0.38, 0.6), rng.uniform(0.82, 1)
+        for across, along in ((0, -0.55), (-0.52 * apart, 0.2), (0.52 * apart, 0.2)):
+            fill(across + leaf * sin, along + leaf * cos * rng.uniform(0.95, 1.05))
         fill(0.24 * sin, 0.3 * cos)
     else:
         x = np.sign(sin) * abs(sin) ** rng.uniform(2.0, 3.0)
@@ -71,6 +71,13 @@ def suit_mark(rng: Rng, suit: Suit) -> Picture:
         flare = 0.05 + rng.uniform(0.15, 0.38) * down ** rng.uniform(1.5, 4)
         fill(np.r_[flare, -flare[::-1]], np.r_[down, down[::-1]] * rng.uniform(0.95, 1.1))
     return trimmed(mask)
+
+
+def spread(mask: Picture, share: float) -> Picture:
+    """The mark as it prints when the ink runs, by a share of its width."""
+    px = round(share * mask.shape[1])
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * px + 1, 2 * px + 1))
+    return cv2.dilate(cv2.copyMakeBorder(mask, px, px, px, px, cv2.BORDER_CONSTANT), disc)
 
 
 def stamp(paper: Picture, mask: Picture, box: tuple[float, ...], ink: Colour) -> None:

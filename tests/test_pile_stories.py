@@ -160,6 +160,7 @@ def test_an_arm_between_two_seats_is_asked_about_until_its_sleeve_is_known(table
     table.hand("Cy", 1000, hour=7)
     table.shows("5H", 1500, since=800)
     assert table.rulings[0].doubts == (Doubt.PLAYER,)
+    assert set(table.rulings[0].landing.candidates) == {"Ada", "Cy"}
     for step, player in enumerate(["Ada", "Cy"] * 4):
         table.hand(player, ms := 3000 + 2000 * step)
         table.shows(str(Card(6 + step, Card.parse("4H").suit)), ms + 500, since=ms - 200)
@@ -171,3 +172,11 @@ def test_one_player_cannot_have_played_both_cards_of_a_race(table):
     table.hand("Cy", 1250, hour=6.95)
     table.shows("5H", 1700, since=800)
     assert table.said == ["Ada 5H stands", "Cy 5H beaten"]
+
+
+def test_a_hand_that_may_have_raced_for_either_of_two_cards_is_named_in_the_question(table):
+    for player, ms in (("Ada", 1000), ("Ben", 1480), ("Cy", 1800)):
+        table.hand(player, ms)
+    table.shows("6H", 2300, flew=("Cy", 1800), since=800)
+    assert table.said[0].startswith("Ada 5H")
+    assert table.said[1:] == ["Ben 6H too_close?", "Cy 6H too_close?"]

@@ -21,6 +21,10 @@ class Window:
         return self.by_ns <= other.after_ns
 
     @property
+    def width_ns(self) -> int:
+        return self.by_ns - self.after_ns
+
+    @property
     def middle_ns(self) -> int:
         return (self.after_ns + self.by_ns) // 2
 
@@ -58,7 +62,7 @@ class Landing:
     """A card touched a pile. A higher `revision` of the same `play` replaces it.
 
     `at` is the card's centre and `card_px` its length, in pixels. `over` is the play that it was
-    seen to lie on.
+    seen to lie on. When its player is in doubt, `candidates` are those it may be, likeliest first.
     """
 
     play: int
@@ -71,6 +75,7 @@ class Landing:
     doubts: tuple[Doubt, ...] = ()
     revision: int = 0
     card_px: int = 0
+    candidates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

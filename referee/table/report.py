@@ -24,6 +24,7 @@ def play_json(ruling: Ruling) -> dict[str, Any]:
         "ruling": ruling.verdict.value,
         "sure": ruling.sure,
         "why": describe(ruling),
+        "candidates": [] if ruling.sure else list(landing.candidates),
         "question": question(ruling) or None,
     }
 

@@ -17,7 +17,7 @@ from referee.game.events import Window
 from referee.watch.evidence import View, Visit
 
 MS = 1_000_000
-REACTION_NS = 400 * MS
+REACTION_NS = 300 * MS
 """A card that comes sooner than this after another was already on its way."""
 RIVALS = ((550 * MS, 0.6), (850 * MS, 0.1), (2500 * MS, 0.015))
 """The chance that a card is a second of the top one, if it comes within each time of it."""

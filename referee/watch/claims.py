@@ -18,7 +18,10 @@ SURE = 0.9
 """A play that is less likely than this is asked about."""
 WORTH_TELLING = 0.7
 """A beaten card scores nothing, so a doubtful one is left out and not asked about."""
+WORTH_NAMING = 0.2
+"""Another hand that is this likely to have won is reported as a rival."""
 LEAST_VOTE = -6.0
+SHARP_NS = 100_000_000
 SAME_ARM = math.cos(math.radians(12))
 
 
@@ -48,11 +51,16 @@ def _same_player(a: Laid, b: Laid) -> bool:
 
 
 def _window(laid: Laid) -> Window:
-    """The card's own flight, where it was seen, times it better than the hand that held it."""
+    """By the hand, by the card's own flight, or by both where they are as sharp and agree."""
     flight = laid.view.flight if laid.view else None
     if flight is None or (laid.visit and not laid.visit.could_make(flight)):
         return laid.window
-    return min(flight.window, laid.window, key=lambda window: window.by_ns - window.after_ns)
+    hand, card = laid.window, flight.window
+    if max(hand.width_ns, card.width_ns) > SHARP_NS:
+        return min(hand, card, key=lambda window: window.width_ns)
+    if abs(hand.middle_ns - card.middle_ns) > SHARP_NS:
+        return hand
+    return Window((hand.after_ns + card.after_ns) // 2, (hand.by_ns + card.by_ns) // 2)
 
 
 class _Jury:
@@ -78,6 +86,20 @@ class _Jury:
                 a.part is Part.FAIR and a.card == laid.card and (by_anyone or _same_player(a, laid))
             )
         )
+
+    def forerunner(self, laid: Laid) -> Laid | None:
+        """An earlier hand that may well have played this card first."""
+        others = (a for _, lying, _ in self._votes for a in lying if a.card == laid.card)
+        for other in others:
+            earlier = other.window.middle_ns < laid.window.middle_ns
+            if (
+                other.part is Part.FAIR
+                and other.visit
+                and earlier
+                and not _same_player(other, laid)
+            ):
+                return other if self.scores(other) >= WORTH_NAMING else None
+        return None
 
     def happened(self, laid: Laid, in_any_part: bool = False) -> float:
         return self._chance(
@@ -110,6 +132,15 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: _Jury) -> tuple[Doubt, ...]
     return (Doubt.CARD,) if laid.view else (Doubt.TOUCH,)
 
 
+def _as_race(told: list[Claim], first: Laid, cards: Sequence[Laid]) -> list[Claim]:
+    """Makes the last claim a race with `first`, unless that hand has a fair play of its own."""
+    if any(laid.visit is first.visit and laid.part is Part.FAIR for laid in cards):
+        return told
+    second = replace(told[-1], over=None, doubts=(Doubt.ORDER,))
+    rival = replace(second, key=_key(first), window=first.window, visit=first.visit, gone_ns=None)
+    return [*(claim for claim in told[:-1] if claim.key is not rival.key), rival, second]
+
+
 def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
     """In the order that they landed. `at` stands in for the place of a card that never showed."""
     best, jury = accounts[0], _Jury(accounts)
@@ -126,4 +157,6 @@ def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
             over = _key(laid.under) if laid.under and Doubt.ORDER not in doubts else None
             claim = Claim(_key(laid), laid.card, _window(laid), place, laid.visit, over, doubts)
             told.append(replace(claim, gone_ns=gone_ns.get(laid)))
+            if doubts == (Doubt.PLAYER,) and (other := jury.forerunner(laid)):
+                told = _as_race(told, other, cards)
     return told

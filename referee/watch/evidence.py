@@ -24,7 +24,8 @@ class Visit:
     it was a little earlier, in card lengths from `at`. `brought` and `took` are the log-odds that
     it came and left with a card. `follows` is the same hand's last stop, if it came straight on.
     `arm` is a unit step towards the shoulder, and `clarity` about how many frames showed the hand.
-    `glimpses` are the reader's odds for the card under its fingers.
+    `glimpses` are the reader's odds for the card under its fingers. If the hand went out of
+    sight on its way, it may have stopped anywhere from `at` to `beyond`.
     """
 
     at: NDArray[Any]
@@ -40,9 +41,17 @@ class Visit:
     clarity: float = 0
     glimpses: list[NDArray[Any]] = field(default_factory=list)
 
+    beyond: NDArray[Any] | None = None
+
     @property
     def time_ns(self) -> int:
         return self.window.middle_ns
+
+    def nearest_to(self, place: NDArray[Any]) -> NDArray[Any]:
+        if self.beyond is None:
+            return self.at
+        way = self.beyond - self.at
+        return np.asarray(self.at + way * np.clip((place - self.at) @ way / (way @ way), 0, 1))
 
     def could_make(self, flight: Flight) -> bool:
         """Whether the hand came as a card was seen to land."""

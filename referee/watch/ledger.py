@@ -16,7 +16,7 @@ from referee.vision.geometry import project
 from referee.watch.claims import Claim
 from referee.watch.owners import Owners
 
-SURE_OF_PLAYER = 0.93
+SURE_OF_PLAYER, LEAST_CANDIDATE = 0.93, 0.02
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,10 @@ class Ledger:
         x, y = (round(float(value)) for value in project(claim.at[None], framing.to_full)[0])
         player, over = self._names[int(chances.argmax())], under.play if under else None
         landing = Landing(told.play, claim.card, player, pile, claim.window, (x, y), over, doubts)
+        if {Doubt.UNSEEN, Doubt.PLAYER} & set(doubts):
+            least = 0 if Doubt.PLAYER in claim.doubts else LEAST_CANDIDATE
+            ranked = [seat for seat in (-chances).argsort(kind="stable") if chances[seat] >= least]
+            landing = replace(landing, candidates=tuple(self._names[seat] for seat in ranked))
         landing = replace(landing, card_px=round(framing.card_px * framing.to_full[0, 0]))
         if told.landing is None or replace(told.landing, revision=0) != landing:
             revision = told.landing.revision + 1 if told.landing else 0

@@ -16,7 +16,7 @@ LEAST_WORTH = -11.0
 """Accounts this far below the best are dropped."""
 PUTS, EMPTY, FEINTS, ELSEWHERE = 0.7, 0.2, 0.008, 0.2
 """What a hand that stops by a pile is there for, before anything is seen of it."""
-PULLS_BACK, LIFTS_AGAIN = 0.4, 0.4
+PULLS_BACK, LIFTS_AGAIN = 0.4, 0.8
 """Beside 1 for a beaten card that is put down and left."""
 HELD_DOWN_NS = 120_000_000
 """A card that is never let go has touched, as likely as not, if it is still for this long."""
@@ -24,7 +24,7 @@ MISSED_HAND, ANOTHER_MISSED = 0.006, 0.03
 MOST_UNSEEN = 4
 PUSHED, MISTAKEN_TWIN = 0.15, 0.001
 """That a known card looks different, and that another card looks just like it."""
-MISGLIMPSED = 0.3
+MISGLIMPSED, FLIGHT_HIDDEN = 0.3, 0.5
 TIMING_NS = 22_000_000
 """The scale of the error in the gap between two hands' arrivals."""
 FLIGHT_SPREAD, PUT_DOWN_LATE, WRONG_FLIGHT = math.radians(28), 0.1, 0.015
@@ -51,8 +51,10 @@ class Arrival:
     def ways(self, account: Account) -> Iterator[Account]:
         yield from self._hand_comes(account)
         window, base = Window(self._since_ns, self._visit.window.after_ns), account.stands_at
-        missed = MISSED_HAND * min(1, (window.by_ns - window.after_ns - COMING_NS) / UNSEEN_PLAY_NS)
-        if missed > 0 and account.worth + math.log(missed) > LEAST_WORTH:
+        missed = MISSED_HAND * min(1, (window.width_ns - COMING_NS) / UNSEEN_PLAY_NS)
+        missed = max(missed, MISSED_HAND * self._left / 2)  # It may have been beaten by that one.
+        window = Window(min(window.after_ns, window.by_ns - COMING_NS), window.by_ns)
+        if account.worth + math.log(missed) > LEAST_WORTH:
             for card in account.expected:
                 if card.follows(base):
                     chance = missed * account.chance_of(card, window.by_ns)
@@ -84,7 +86,7 @@ def _either_order(account: Account, chance: float) -> Iterator[Account]:
     top, under = account.top, account.top.under
     swapped = 0.0
     if under and under.visit and not under.view:
-        widths_ns = sum(w.by_ns - w.after_ns for w in (top.window, under.window))
+        widths_ns = top.window.width_ns + under.window.width_ns
         gap_ns = top.window.middle_ns - under.window.middle_ns
         swapped = _chance(-gap_ns / max(TIMING_NS, widths_ns / 8))
         if swapped > 1e-3:
@@ -144,7 +146,7 @@ class Showing:
         if top.view:
             return reading * PUSHED * (0.3 if view.flight else 1)
         if view.flight is None:
-            return reading
+            return reading * (FLIGHT_HIDDEN if top.visit else 1)
         if top.visit is None:  # A flight with no hand is a visit of its own.
             return reading * 2 * WRONG_FLIGHT
         for visit in (top.visit, lifted):

@@ -21,9 +21,11 @@ LEAVING = 0.5
 """A hand that has gone this many card lengths has left its stop."""
 EVIDENCE_NS = 400 * MS
 """Whether a hand has a card is judged over this long, before a stop and after it."""
-MOST_LOG_ODDS = 5.0
+MOST_LOG_ODDS = 7.0
 HOP_NS = 600 * MS
 """A hand cannot fetch another card in less."""
+HIDDEN_NS = 300 * MS
+"""A hand that goes out of sight on its way in has stopped within this long."""
 JUST_SEEN_NS = 70 * MS
 LOST_MOVING_NS, LOST_STOPPED_NS = 220 * MS, 900 * MS
 TOUCH_EARLY_NS, TOUCH_LATE_NS = 70 * MS, 25 * MS
@@ -135,6 +137,23 @@ class Reach:
         if (left := self._left) and sample.time_ns - left.left_ns < EVIDENCE_NS:
             left.took = _carrying([s for s in self._way if s.time_ns > left.left_ns])
         return None
+
+    def hidden_stop(self, card_px: float) -> Visit | None:
+        """For a hand that is lost: if it was bringing a card, it stopped under something."""
+        way = [s for s in self._way if s.velocity is not None][-3:]
+        if self.stop or len(way) < 2 or (brought := _carrying(self._way)) < 1:
+            return None
+        velocity = np.mean([s.velocity for s in way[-2:] if s.velocity is not None], axis=0)
+        last = way[-1]
+        if velocity @ last.hand.arm > -SLOW:
+            return None
+        window = Window(last.time_ns, last.time_ns + HIDDEN_NS)
+        came_from = (self._way[0].hand.tips - last.hand.tips) / card_px
+        visit = Visit(last.hand.tips, window, came_from, brought, left_ns=window.by_ns)
+        visit.beyond = visit.at + velocity * card_px * HIDDEN_NS / 2e9
+        visit.arm, visit.colours = last.hand.arm, way[0].colours
+        visit.clarity = sum(s.hand.score for s in way)
+        return visit
 
     def _arrival(self, sample: Sample, card_px: float) -> Visit:
         way = [s for s in self._way if sample.time_ns - s.time_ns < EVIDENCE_NS]

@@ -123,10 +123,12 @@ class Teller:
             pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS))
 
     def _chance_here(self, pile: Pile, visit: Visit, distance: float) -> float:
-        others = [other.distance(visit.at) for other in self.piles if other is not pile]
+        others = [
+            other.distance(visit.nearest_to(other.at)) for other in self.piles if other is not pile
+        ]
         pull = [math.exp(-min(30, (d / 0.3) ** 2 / 2)) for d in (distance, *others)]
         near = math.exp(-((max(0, distance - WITHIN_REACH) / REACH_SPREAD) ** 2) / 2)
-        real = 1 - 0.8 * math.exp(-visit.clarity)
+        real = 1 - 0.8 * math.exp(-visit.clarity) if visit.beyond is None else 0.6
         return 0.99 * near * real * pull[0] / sum(pull)
 
     def _hear(self, pile: Pile, story: Story, at: Quad, now_ns: int) -> list[Visit]:
@@ -134,7 +136,9 @@ class Teller:
         heard = []
         for visit in self.traffic.visits:
             if story.seen_ns < visit.time_ns <= now_ns:
-                distance = min(pile.distance(visit.at), math.dist(at, visit.at) / pile.card_px)
+                distance = (
+                    min(math.dist(p, visit.nearest_to(p)) for p in (pile.at, at)) / pile.card_px
+                )
                 if (here := self._chance_here(pile, visit, distance)) > 0.003:
                     story.visited(visit, here)
                     heard.append(visit)
@@ -182,7 +186,7 @@ def _unseen_hand(view: View, visits: Sequence[Visit], card_px: float) -> Visit |
     unseen = Visit(view.at, window, flight.came_from, brought=3, took=-3, left_ns=window.by_ns)
     unseen.glimpses = [view.odds[:-1]]
     for visit in visits:
-        distance = math.dist(visit.at, view.at) / card_px
+        distance = math.dist(visit.nearest_to(view.at), view.at) / card_px
         in_line = visit.arm @ flight.came_from > 0.9 * math.hypot(*flight.came_from)
         leaving = (visit.window.after_ns if in_line else visit.left_ns) < window.after_ns
         if distance < WITHIN_REACH + REACH_SPREAD and (

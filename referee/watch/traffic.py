@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -19,6 +20,7 @@ from referee.watch.reach import Reach, Sample
 STEP_NS = 28_000_000
 """Hands are looked for no oftener than this, whatever the frame rate."""
 KEPT_NS = 6_000_000_000
+SAME_ARM = math.cos(math.radians(25))
 NEW_HAND_SCORE = 0.35
 STILL_STEP = 0.015
 """In card lengths a frame."""
@@ -64,7 +66,10 @@ class Traffic:
         if earlier is None or now_ns - self._looked_ns < STEP_NS:
             return
         self._looked_ns = now_ns
-        self.reaches = [reach for reach in self.reaches if not reach.is_lost(now_ns)]
+        for reach in [reach for reach in self.reaches if reach.is_lost(now_ns)]:
+            self.reaches.remove(reach)
+            if hidden := reach.hidden_stop(card_px):
+                self._add(hidden, card_px)
         self.visits = [visit for visit in self.visits if now_ns - visit.left_ns < KEPT_NS]
         samples = [
             Sample(
@@ -77,7 +82,24 @@ class Traffic:
         ]
         for reach, sample in self._paired(samples, card_px):
             if visit := reach.add(sample, card_px):
-                self.visits.append(visit)
+                self._add(visit, card_px)
+
+    def _add(self, visit: Visit, card_px: float) -> None:
+        """A hand that was lost on its way, and is found again where it stopped, made one visit."""
+        for other in self.visits:
+            hidden, found = (visit, other) if other.beyond is None else (other, visit)
+            if hidden.beyond is None or found.beyond is not None:
+                continue
+            near = math.dist(hidden.nearest_to(found.at), found.at) < MARGIN * card_px
+            soon = 0 < found.window.by_ns - hidden.window.after_ns < 3 * hidden.window.width_ns
+            if near and soon and hidden.arm @ found.arm > SAME_ARM:
+                found.brought = max(found.brought, hidden.brought)
+                found.came_from = hidden.came_from
+                if hidden is visit:
+                    return
+                self.visits.remove(hidden)
+                break
+        self.visits.append(visit)
 
     def _hands(self, now: Glance, earlier: Glance, rest: Picture, card_px: float) -> list[Hand]:
         stirring = cv2.erode((now.moving | earlier.moving).view(np.uint8), np.ones((2, 2)))

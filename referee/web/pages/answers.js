@@ -29,7 +29,8 @@ export function answers(round, contest, done = () => {}) {
   const unowned = plays.find((play) => !play.sure && play.ruling !== "too_close");
   if (unowned) {
     const whose = plays.length > 1 ? `${unowned.player}'s card scores for:` : "It scores for:";
-    return [whose, ...owners(unowned, round.players), nobody(unowned)];
+    const likeliestFirst = [...new Set([...unowned.candidates, ...round.players])];
+    return [whose, ...owners(unowned, likeliestFirst), nobody(unowned)];
   }
   if (plays.length > 1) return raceAnswers(round, plays, settle);
   const [play] = plays;
