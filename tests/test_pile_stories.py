@@ -175,7 +175,7 @@ def test_one_player_cannot_have_played_both_cards_of_a_race(table):
 
 
 def test_a_hand_that_may_have_raced_for_either_of_two_cards_is_named_in_the_question(table):
-    for player, ms in (("Ada", 1000), ("Ben", 1480), ("Cy", 1800)):
+    for player, ms in (("Ada", 1000), ("Ben", 1370), ("Cy", 1800)):
         table.hand(player, ms)
     table.shows("6H", 2300, flew=("Cy", 1800), since=800)
     assert table.said[0].startswith("Ada 5H")

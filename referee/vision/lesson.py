@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
@@ -11,10 +12,10 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.game.cards import ACE, DECK, JACK, KING, Card, Suit
-from referee.vision.finder import Finder
-from referee.vision.geometry import Picture, homography, length, overlap, rectangle, spans
+from referee.vision.finder import Find, Finder
+from referee.vision.geometry import Picture, Quad, homography, length, overlap, rectangle, spans
 from referee.vision.layout import FINDER_CARD_PX
-from referee.vision.photo import read_picture
+from referee.vision.photo import LEAST_SCORE, read_picture
 from referee.vision.reader import Reader
 from referee.vision.sighting import Sighting
 from referee.vision.taught import Faces
@@ -25,9 +26,30 @@ LEAST_AGREEING = 20
 PLAIN = 0.999
 """A pip card read this surely is not misread."""
 PLAINLY_A_CARD = 0.75
+NEIGHBOUR = 1.3
+"""In card lengths, the most between the middles of cards that lie side by side."""
 ROW_GAP = 0.4
 """In card lengths, between the middles of cards in different rows."""
 HOW = "Lay each suit out from Ace to King, in rows, with no card covering another."
+
+
+def _beside(picture: Picture, find: Find, known: Sequence[Sighting]) -> Quad | None:
+    """The upright corners of a find that is no known card, but lies next to one."""
+    middle = find.corners.mean(0)
+    near = min(known, key=lambda seen: math.dist(middle, seen.centre))
+    if math.dist(middle, near.centre) > NEIGHBOUR * length(near.corners) or any(
+        overlap(find.corners, seen.corners) >= 0.1 for seen in known
+    ):
+        return None
+    if find.score >= PLAINLY_A_CARD:
+        across, down = spans(find.corners)
+        return np.roll(find.corners, int(across > down), axis=0)
+    # A faint find's corners are rough, so its neighbour's outline is slid to where it fits best.
+    size, slack = np.ptp(near.corners, axis=0).astype(int) + 6, int(length(near.corners) / 4)
+    pattern = cv2.getRectSubPix(picture, size.tolist(), near.centre.tolist())
+    around = cv2.getRectSubPix(picture, (size + 2 * slack).tolist(), middle.tolist())
+    best = cv2.minMaxLoc(cv2.matchTemplate(around, pattern, cv2.TM_SQDIFF))[2]
+    return np.asarray(near.corners - near.centre + middle + best - slack, np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +61,16 @@ class Spread:
 
     @classmethod
     def of(cls, picture: Picture, finder: Finder, reader: Reader) -> Spread:
-        """Whatever has a card's shape and size counts, since the deck may be a very odd one."""
+        """Whatever lies among the cards with their shape and size counts: the deck may be odd."""
         read = read_picture(picture, finder, reader)
         named = [length(seen.corners) for seen in read if seen.card]
         if not named:
             return cls(picture, [])
         card_px = float(np.median(named))
-        for find in finder.find(picture, np.mean(FINDER_CARD_PX).item() / card_px, PLAINLY_A_CARD):
-            if all(overlap(find.corners, seen.corners) < 0.1 for seen in read):
-                across, down = spans(find.corners)
-                corners = np.roll(find.corners, int(across > down), axis=0)
-                read.append(Sighting(corners, np.zeros(len(DECK)), 0, 0, 0))
+        for size_px in np.linspace(*FINDER_CARD_PX, 5)[[2, 1]].tolist():
+            for find in finder.find(picture, size_px / card_px, LEAST_SCORE):
+                if (corners := _beside(picture, find, read)) is not None:
+                    read.append(Sighting(corners, np.zeros(len(DECK)), 0, 0, 0))
         return cls(picture, [s for s in read if 0.75 < length(s.corners) / card_px < 1.33])
 
     def in_order(self, turns: int) -> list[Sighting]:
