@@ -1,6 +1,7 @@
 """What the watcher makes of hands and views at one pile, with no film and no model."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +14,9 @@ from referee.table.match import Outcome
 from referee.watch.claims import claims
 from referee.watch.evidence import Flight, View, Visit
 from referee.watch.ledger import Framing, Ledger
+from referee.watch.pile import Pile
 from referee.watch.story import Story
+from referee.watch.teller import Teller
 
 MS = 1_000_000
 HOURS = {"Ada": 6, "Ben": 12, "Cy": 8}
@@ -44,13 +47,16 @@ class Table:
         odds[-1 if card == "back" else DECK.index(Card.parse(card))] = 1
         return View(ms * MS, MIDDLE, odds)
 
-    def hand(self, player, ms, brings=True, takes=False, stays=250, still=True, hour=None):
+    def hand(
+        self, player, ms, brings=True, takes=False, stays=250, still=True, hour=None, here=0.99
+    ):
         way = towards(hour or HOURS[player])
         visit = Visit(MIDDLE, around(ms), way, 4.5 if brings else -4.5, 4.5 if takes else -4.5)
         visit.left_ns, visit.still_ns = (ms + stays) * MS, stays * MS * still
         visit.arm, visit.clarity = way, 8
         visit.colours = np.full((3, 3), 4 + HOURS[player] / 4)
-        self.story.visited(visit, 0.99)
+        self.story.visited(visit, here)
+        return visit
 
     def shows(self, card, ms, flew=None, twin=None, since=0):
         view = self._view(card, ms)
@@ -180,3 +186,41 @@ def test_a_hand_that_may_have_raced_for_either_of_two_cards_is_named_in_the_ques
     table.shows("6H", 2300, flew=("Cy", 1800), since=800)
     assert table.said[0].startswith("Ada 5H")
     assert table.said[1:] == ["Ben 6H too_close?", "Cy 6H too_close?"]
+
+
+def test_what_shows_under_the_fingers_tells_which_card_a_hand_raced_for(table):
+    table.hand("Ada", 1000)
+    table.hand("Ben", 1370).glimpses = [Table._view("6H", 0).odds[:-1]]
+    table.hand("Cy", 1800)
+    table.shows("6H", 2300, flew=("Cy", 1800), since=800)
+    assert table.said == ["Ada 5H stands", "Ben 6H stands", "Cy 6H beaten"]
+
+
+@pytest.mark.parametrize("here", [0.3, 0.45, 0.6])
+def test_nobody_is_surely_beaten_by_a_hand_that_may_have_been_elsewhere(table, here):
+    table.hand("Cy", 980, here=here)
+    table.hand("Ada", 1000)
+    table.shows("5H", 1500, flew=("Ada", 1000), since=800)
+    assert "Ada 5H beaten" not in table.said
+    assert any(line.startswith("Ada 5H") for line in table.said)
+
+
+@pytest.mark.parametrize(
+    ("cards", "own_cards_in_view", "doubts"),
+    [
+        (["5H"], False, [()]),
+        (["5H"], True, [(Doubt.OWN_PILE,)]),
+        (["5H", "6H"], True, [(), ()]),
+        (["3H"], False, []),
+    ],
+)
+def test_with_no_zone_one_card_in_suit_may_be_chance(table, cards, own_cards_in_view, doubts):
+    pile, other = (Pile(MIDDLE, 90, None, 0, story=story) for story in (table.story, Story(0)))
+    other.own = own_cards_in_view
+    for step, card in enumerate(cards, 1):
+        table.hand("Ada", 2000 * step)
+        table.story.views.append(table._view(card, 2000 * step + 500))
+    now = SimpleNamespace(time_ns=9000 * MS)
+    Teller(table.ledger, None, [now], [pile, other], False, None).tell(pile, now.time_ns)
+    table.events += table.ledger.news(Framing(MIDDLE * 2, 90, np.eye(3)))
+    assert [ruling.doubts for ruling in table.rulings] == doubts

@@ -40,6 +40,7 @@ class Doubt(StrEnum):
     ORDER = "order"
     CALL = "call"
     TAKEN_BACK = "taken_back"
+    OWN_PILE = "own_pile"
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ _QUESTIONS = {
     Doubt.ORDER: "Who was first?",
     Doubt.CALL: "Was it down before the call?",
     Doubt.TAKEN_BACK: "Was it taken back?",
+    Doubt.OWN_PILE: "Was it on a foundation, or on a player's own pile?",
 }
 
 

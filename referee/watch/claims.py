@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from numpy.typing import NDArray
@@ -16,11 +17,13 @@ from referee.watch.evidence import Visit
 
 SURE = 0.9
 """A play that is less likely than this is asked about."""
+SURE_IF_LEVEL, LEVEL_NS = 0.95, 70_000_000
+"""Hands that come this close together may have been timed in the wrong order."""
 WORTH_TELLING = 0.7
 """A beaten card scores nothing, so a doubtful one is left out and not asked about."""
 WORTH_NAMING = 0.2
 """Another hand that is this likely to have won is reported as a rival."""
-LEAST_VOTE = -6.0
+LEAST_VOTE, AS_LIKELY = -6.0, -1.0
 SHARP_NS = 100_000_000
 SAME_ARM = math.cos(math.radians(12))
 
@@ -66,11 +69,25 @@ def _window(laid: Laid) -> Window:
 class _Jury:
     def __init__(self, accounts: Sequence[Account]) -> None:
         whole = sum(math.exp(account.worth) for account in accounts)
+        self._likeliest = [a for a in accounts if a.worth > AS_LIKELY]
         self._votes = [
             (math.exp(a.worth) / whole, a.lying, [laid for laid, _ in a.gone])
             for a in accounts
             if a.worth > LEAST_VOTE
         ]
+
+    def consensus(self) -> Account:
+        """Of the likeliest accounts, the one whose scores the others most agree with."""
+        first, *others = self._likeliest
+        if not others:
+            return first
+        agreed = cache(lambda laid: self.scores(laid) - 0.5)
+
+        def worth(account: Account) -> float:
+            fair = (laid for laid in account.lying if laid.part is Part.FAIR)
+            return sum(map(agreed, fair)) + account.worth / 100
+
+        return max(self._likeliest, key=worth)
 
     def _chance(self, fits: Callable[[Laid], bool], gone_too: bool = False) -> float:
         return sum(
@@ -121,10 +138,15 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: _Jury) -> tuple[Doubt, ...]
     race = [a for a in cards if a.card == laid.card and a.part in (Part.FAIR, Part.RIVAL)]
     rivals = [a for a in race if a.visit and jury.happened(a, in_any_part=True) >= WORTH_TELLING]
     wins = [jury.scores(a) for a in rivals]
-    if laid in rivals and len(rivals) > 1 and max(wins) < SURE <= sum(wins):
-        return (Doubt.ORDER,)
+    if laid in rivals and len(rivals) > 1 and sum(wins) >= SURE:
+        gap_ns = rivals[1].window.middle_ns - rivals[0].window.middle_ns
+        if max(wins) < (SURE_IF_LEVEL if gap_ns < LEVEL_NS else SURE):
+            return (Doubt.ORDER,)
     if laid.part is Part.RIVAL:
-        return () if laid in rivals else None
+        if laid not in rivals:
+            return None
+        winners = [a for a in race if a.part is Part.FAIR and not _same_player(a, laid)]
+        return (Doubt.ORDER,) if winners and jury.scores(laid) > 1 - SURE else ()
     if jury.scores(laid) >= SURE:
         return ()
     if jury.scores(laid, by_anyone=True) >= SURE:
@@ -143,7 +165,7 @@ def _as_race(told: list[Claim], first: Laid, cards: Sequence[Laid]) -> list[Clai
 
 def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
     """In the order that they landed. `at` stands in for the place of a card that never showed."""
-    best, jury = accounts[0], _Jury(accounts)
+    best = (jury := _Jury(accounts)).consensus()
     gone_ns = dict(best.gone)
     cards = sorted([*best.lying, *gone_ns], key=lambda laid: laid.window.middle_ns)
     told: list[Claim] = []

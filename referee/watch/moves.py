@@ -24,7 +24,9 @@ MISSED_HAND, ANOTHER_MISSED = 0.006, 0.03
 MOST_UNSEEN = 4
 PUSHED, MISTAKEN_TWIN = 0.15, 0.001
 """That a known card looks different, and that another card looks just like it."""
-MISGLIMPSED, FLIGHT_HIDDEN = 0.3, 0.5
+MISGLIMPSED, GLIMPSED_UNDER = 0.05, 0.25
+"""That what shows under a hand is any card at all, and that it is the one below the hand's."""
+FLIGHT_HIDDEN = 0.5
 TIMING_NS = 22_000_000
 """The scale of the error in the gap between two hands' arrivals."""
 FLIGHT_SPREAD, PUT_DOWN_LATE, WRONG_FLIGHT = math.radians(28), 0.1, 0.015
@@ -73,7 +75,8 @@ class Arrival:
         puts = self._here * PUTS * came * (0.02 if again else 1)
         least = math.exp(LEAST_WORTH - 3 - account.worth)
         for card in dict.fromkeys([*account.expected, *self._suspects]):
-            chance = puts * account.chance_of(card, visit.time_ns) * self._glimpsed[_INDEX[card]]
+            glimpsed = max(self._glimpsed[_INDEX[card]], GLIMPSED_UNDER * seen * bool(top))
+            chance = puts * account.chance_of(card, visit.time_ns) * glimpsed
             for before, way in ((account, 1 - left), (lifting, left * LIFTS_AGAIN * self._pressed)):
                 if chance * way > least:
                     yield from _either_order(

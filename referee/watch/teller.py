@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from referee.game.cards import ACE, DECK, KING, Card
+from referee.game.events import Doubt
 from referee.vision.geometry import Quad, length
-from referee.watch.account import Part
+from referee.watch.account import Laid, Part
 from referee.watch.backdrop import Glance, share
 from referee.watch.claims import claims
 from referee.watch.evidence import View, Visit
@@ -30,6 +31,12 @@ LEAVING_NS = 350_000_000
 def _card(view: View) -> Card | None:
     index = int(view.odds.argmax())
     return DECK[index] if index < len(DECK) else None
+
+
+def _built(lying: Sequence[Laid]) -> int:
+    """How many cards were built in suit, if any of them was read as such."""
+    fair = [laid for laid in lying if laid.part is Part.FAIR]
+    return len(fair) * any(laid.view and _card(laid.view) == laid.card for laid in fair)
 
 
 @dataclass
@@ -79,7 +86,8 @@ class Teller:
 
     def ends(self, pile: Pile, now_ns: int) -> None:
         """No view will come, so the hands alone must say what was played since the last."""
-        if pile.story and self._hear(pile, pile.story, pile.at, now_ns):
+        story = pile.story
+        if story and (self._hear(pile, story, pile.at, now_ns) or self._may_be_own(story)):
             self.tell(pile, now_ns)
 
     def was_pushed(self, old: Pile, new: Pile) -> bool:
@@ -119,6 +127,7 @@ class Teller:
         elif card and was_there:  # A hand was on it, and may have been playing.
             under = [] if is_ace else [Card(card.rank - 1, card.suit)]
             pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS), [card, *under])
+            pile.own = not self.zoned and view.time_ns - self.first.time_ns > OPENING_NS
         else:
             pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS))
 
@@ -159,14 +168,25 @@ class Teller:
         pile.story.tell(until_ns, self.glances[-1].time_ns)
         pile.retell_ns = math.inf
         if pile.number or self._becomes_foundation(pile, pile.story):
-            self.ledger.believe(pile.number, claims(pile.story.accounts, pile.at))
+            told = claims(pile.story.accounts, pile.at)
+            if self._may_be_own(pile.story):
+                told = [replace(c, doubts=(*c.doubts, Doubt.OWN_PILE)) for c in told]
+            self.ledger.believe(pile.number, told)
+
+    def _may_be_own(self, story: Story) -> bool:
+        """Among players' own cards, the next of a suit is now and then turned up by chance."""
+        lying = story.best.lying
+        if self.zoned or not lying or lying[0].part is not Part.FOUND or _built(lying) > 1:
+            return False
+        others = (pile for pile in self.piles if pile.story and not pile.number)
+        return any(p.own or (p.story and len(p.story.best.lying) > 1) for p in others)
 
     def _becomes_foundation(self, pile: Pile, story: Story) -> bool:
         """With no zone, a foundation is an Ace on the bare table, or cards built up in suit."""
         lying = [laid for laid in story.best.lying if laid.card]
         if not lying:
             return False
-        first, built = lying[0], sum(laid.part is Part.FAIR for laid in lying)
+        first, built = lying[0], _built(lying)
         found = first.part is Part.FOUND
         if self.zoned or (built > pile.own if found else first.part is Part.FAIR and not pile.own):
             pile.number = self.ledger.new_pile(first.card if found else None)
@@ -195,4 +215,5 @@ def _unseen_hand(view: View, visits: Sequence[Visit], card_px: float) -> Visit |
             return None
         if in_line and distance < THROW and abs(visit.time_ns - window.middle_ns) < LEAVING_NS:
             unseen.arm, unseen.colours, unseen.clarity = visit.arm, visit.colours, visit.clarity
+            unseen.follows = visit
     return unseen
