@@ -139,8 +139,9 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: _Jury) -> tuple[Doubt, ...]
     rivals = [a for a in race if a.visit and jury.happened(a, in_any_part=True) >= WORTH_TELLING]
     wins = [jury.scores(a) for a in rivals]
     if laid in rivals and len(rivals) > 1 and sum(wins) >= SURE:
-        gap_ns = rivals[1].window.middle_ns - rivals[0].window.middle_ns
-        if max(wins) < (SURE_IF_LEVEL if gap_ns < LEVEL_NS else SURE):
+        level = rivals[1].window.middle_ns - rivals[0].window.middle_ns < LEVEL_NS
+        raced = jury.happened(rivals[wins.index(max(wins))], in_any_part=True)
+        if max(wins) < SURE or (level and max(wins) < SURE_IF_LEVEL * raced):
             return (Doubt.ORDER,)
     if laid.part is Part.RIVAL:
         if laid not in rivals:
