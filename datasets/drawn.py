@@ -10,7 +10,7 @@ import numpy as np
 
 from datasets.artwork import FACE_SIZE, Deck, glyph
 from datasets.chance import Colour, Rng, as_colour, colour, pick
-from datasets.ink import fonts, lettering, scribble, spread, stamp, suit_mark, trimmed
+from datasets.ink import engraving, fonts, lettering, scribble, spread, stamp, suit_mark, trimmed
 from datasets.surfaces import SURFACES
 from referee.game.cards import ACE, DECK, JACK, KING, QUEEN, Card, Suit
 from referee.vision.geometry import Picture
@@ -155,7 +155,7 @@ class _Designer:
 
     def _ace(self, paper: Picture, card: Card, ink: Colour) -> None:
         rng, mark = self.rng, self.marks[card.suit]
-        if rng.random() > (0.85 if card.suit is Suit.SPADES else 0.35):
+        if rng.random() > (0.9 if card.suit is Suit.SPADES else 0.2):
             size = self.pip * rng.uniform(1, 1.5)
             stamp(paper, mark, (0.5, 0.5, size, size * 0.82), ink)
             return
@@ -163,6 +163,9 @@ class _Designer:
         for ring in range(int(rng.integers(1, 6))):
             inner = size * (1 - ring * rng.uniform(0.1, 0.13))
             stamp(paper, mark, (0.5, y, inner, inner * 0.85), WHITE if ring % 2 else ink)
+        if rng.random() < 0.6:
+            stamp(paper, mark, (0.5, y, size, size * 0.85), ink)
+            stamp(paper, engraving(rng, mark), (0.5, y, size, size * 0.85), WHITE)
         curls = np.zeros((120, 120), np.uint8)
         for _ in range(int(rng.integers(0, 40))):
             at, axes = rng.integers(15, 105, 2).tolist(), rng.integers(2, 16, 2).tolist()

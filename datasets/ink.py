@@ -80,6 +80,20 @@ def spread(mask: Picture, share: float) -> Picture:
     return cv2.dilate(cv2.copyMakeBorder(mask, px, px, px, px, cv2.BORDER_CONSTANT), disc)
 
 
+def engraving(rng: Rng, mask: Picture) -> Picture:
+    """Fine lines and a crest to cut out of a mark, leaving its rim."""
+    inside = cv2.resize(mask, (120, 120), interpolation=cv2.INTER_AREA)
+    rim = np.ones((side := int(rng.integers(3, 12)), side))
+    inside = cv2.erode(inside, rim, borderValue=0)
+    y, x = np.indices(inside.shape)
+    waves = np.sin((y + abs(x - 60) * rng.normal(0, 0.7)) * rng.uniform(0.6, 2.5))
+    cut = np.clip(waves * 200 + rng.uniform(0, 200), 0, 255).astype(np.uint8)
+    for _ in range(int(rng.integers(0, 30))):
+        at, axes = rng.normal(60, (10, 20)).astype(int).tolist(), rng.integers(2, 12, 2).tolist()
+        cv2.ellipse(cut, at, axes, rng.uniform(0, 360), 0, 360, pick(rng, (0, 255)), -1)
+    return cv2.min(cut, inside)
+
+
 def stamp(paper: Picture, mask: Picture, box: tuple[float, ...], ink: Colour) -> None:
     """Prints a mask in a box: centre x and y, width and height, all as shares of the paper."""
     rows, columns = paper.shape[:2]

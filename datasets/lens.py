@@ -31,6 +31,8 @@ def light(rng: Rng, picture: Picture) -> Picture:
     lit *= cv2.merge([gain] * 3)
     warmth, fade, haze = rng.normal(0.02, 0.1), rng.uniform(-0.2, 0.4), rng.uniform(0, 0.3) ** 2
     exposure = log_uniform(rng, 0.18, 0.7) if rng.random() < 0.25 else rng.uniform(0.7, 1.25)
+    if rng.random() < 0.05:  # A flash burns out the paper and bleaches the ink.
+        exposure, haze = rng.uniform(1.2, 2), rng.uniform(0.1, 0.3)
     tint = np.array([1 - warmth, 1 + rng.normal(0, 0.025), 1 + warmth * 0.6]) * exposure
     mix = tint[:, None] * (np.eye(3) * (1 - fade) + fade / 3) * (1 - haze)
     lit = cv2.transform(lit, np.c_[mix, np.full(3, 255 * haze * exposure)].astype(np.float32))
