@@ -9,12 +9,14 @@ from referee.watch.reach import Reach, Sample
 CARD_PX, DOWN, MS = 100, np.array([0.0, 1.0]), 1_000_000
 
 
-def follow(distances, carrying, fps=30):
+def follow(distances, carrying, fps=30, scores=None):
     """A hand from the bottom of the picture, at these card lengths from a pile at the origin."""
     reach, visits = Reach(), []
     for index, (distance, card) in enumerate(zip(distances, carrying, strict=True)):
         tips = DOWN * distance * CARD_PX
-        hand = Hand(tips + DOWN * 70, tips, DOWN, 4 if card else -4, 0.8)
+        hand = Hand(
+            tips + DOWN * 70, tips, DOWN, 4 if card else -4, scores[index] if scores else 0.8
+        )
         sample = Sample(round(index / fps * 1e9), hand, np.zeros((3, 3)), still=False)
         visits += filter(None, [reach.add(sample, CARD_PX)])
     return reach, visits
@@ -48,3 +50,14 @@ def test_only_a_hand_lost_while_bringing_a_card_is_taken_to_have_stopped(distanc
     hidden = reach.hidden_stop(CARD_PX)
     assert (visits, hidden is not None) == ([], stops)
     assert not hidden or hidden.nearest_to(np.zeros(2)) == pytest.approx((0, 0), abs=1e-6)
+
+
+def test_a_hand_whose_place_shakes_among_others_has_stopped():
+    _, (visit,) = follow([2, 1.3, 0.7, 0.3, 0, 0.25, 0.05, -0.15, 0.1], [True] * 9)
+    assert visit.window.after_ns < 133 * MS < visit.window.by_ns
+    assert visit.brought > 3
+
+
+def test_faint_sightings_of_a_covered_hand_do_not_turn_it_back():
+    reach, _ = follow([2, 1.3, 0.7, 0.3, 0.6, 0.9], [True] * 6, scores=[0.8] * 4 + [0.3] * 2)
+    assert reach.hidden_stop(CARD_PX)

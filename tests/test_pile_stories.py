@@ -224,3 +224,10 @@ def test_with_no_zone_one_card_in_suit_may_be_chance(table, cards, own_cards_in_
     Teller(table.ledger, None, [now], [pile, other], False, None).tell(pile, now.time_ns)
     table.events += table.ledger.news(Framing(MIDDLE * 2, 90, np.eye(3)))
     assert [ruling.doubts for ruling in table.rulings] == doubts
+
+
+def test_a_card_held_over_a_place_long_since_taken_was_in_no_race(table):
+    table.hand("Ada", 1000)
+    table.hand("Ben", 1520, takes=True, stays=300)
+    table.shows("5H", 2100, flew=("Ada", 1000), since=800)
+    assert table.said == ["Ada 5H stands"]

@@ -24,6 +24,7 @@ WORTH_TELLING = 0.7
 WORTH_NAMING = 0.2
 """Another hand that is this likely to have won is reported as a rival."""
 LEAST_VOTE, AS_LIKELY = -6.0, -1.0
+FOREWARNED_NS = 420_000_000
 SHARP_NS = 100_000_000
 SAME_ARM = math.cos(math.radians(12))
 
@@ -155,6 +156,15 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: _Jury) -> tuple[Doubt, ...]
     return (Doubt.CARD,) if laid.view else (Doubt.TOUCH,)
 
 
+def _only_hovered(laid: Laid, gone_ns: int | None) -> bool:
+    """From above, a card held still looks like one that touched. If it was never let go, and its
+    player had time to see that the place was taken, it is taken not to have."""
+    winner = laid.builder
+    if laid.part is not Part.RIVAL or not (winner and laid.visit and gone_ns == laid.visit.left_ns):
+        return False
+    return laid.window.middle_ns - winner.window.middle_ns > FOREWARNED_NS
+
+
 def _as_race(told: list[Claim], first: Laid, cards: Sequence[Laid]) -> list[Claim]:
     """Makes the last claim a race with `first`, unless that hand has a fair play of its own."""
     if any(laid.visit is first.visit and laid.part is Part.FAIR for laid in cards):
@@ -174,6 +184,8 @@ def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
         if laid.card is None or laid.part is Part.FOUND:
             continue
         if laid in gone_ns and laid.part is Part.FAIR and laid.view is None:
+            continue
+        if _only_hovered(laid, gone_ns.get(laid)) and jury.scores(laid) <= 1 - SURE:
             continue
         if (doubts := _doubts(laid, cards, jury)) is not None:
             place = laid.view.at if laid.view else at

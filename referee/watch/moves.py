@@ -33,6 +33,8 @@ FLIGHT_SPREAD, PUT_DOWN_LATE, WRONG_FLIGHT = math.radians(28), 0.1, 0.015
 COMING_NS, UNSEEN_PLAY_NS = 150_000_000, 400_000_000
 """How long a hand hides a pile before it arrives, and how much longer would hide another."""
 _INDEX = {card: index for index, card in enumerate(DECK)}
+_PIPS_HIDDEN = 0.25 * np.array([[a.suit is b.suit and a.rank < b.rank for b in DECK] for a in DECK])
+"""Under fingers, a card can read as a lower one of its suit."""
 
 
 def _chance(log_odds: float) -> float:
@@ -48,7 +50,8 @@ class Arrival:
         self._came, self._left = _chance(visit.brought), _chance(visit.took)
         self._pressed = _chance(3 * (visit.still_ns / HELD_DOWN_NS - 1))
         odds = np.mean(visit.glimpses or [np.zeros(len(DECK))], axis=0)
-        self._glimpsed = (MISGLIMPSED + (1 - MISGLIMPSED) * (odds + 1 - odds.max())).tolist()
+        odds = odds + 1 - odds.max() + odds @ _PIPS_HIDDEN
+        self._glimpsed = (MISGLIMPSED + (1 - MISGLIMPSED) * odds).tolist()
 
     def ways(self, account: Account) -> Iterator[Account]:
         yield from self._hand_comes(account)

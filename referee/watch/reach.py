@@ -26,6 +26,9 @@ HOP_NS = 600 * MS
 """A hand cannot fetch another card in less."""
 HIDDEN_NS = 300 * MS
 """A hand that goes out of sight on its way in has stopped within this long."""
+LINGER_NS = 90 * MS
+FAINT = 0.45
+"""A hand with a lower score is mostly covered, and its place is a guess."""
 JUST_SEEN_NS = 70 * MS
 LOST_MOVING_NS, LOST_STOPPED_NS = 220 * MS, 900 * MS
 TOUCH_EARLY_NS, TOUCH_LATE_NS = 70 * MS, 25 * MS
@@ -134,13 +137,32 @@ class Reach:
             self._describe(self.stop)
             return self.stop
         self._way = [s for s in self._way if sample.time_ns - s.time_ns < EVIDENCE_NS] + [sample]
+        if stay := self._lingering(card_px):
+            self._way, self._stay = self._way[: -len(stay)], stay
+            self.stop = self._arrival(stay[0], card_px)
+            self.stop.window = Window(stay[0].time_ns - TOUCH_EARLY_NS, stay[-2].time_ns)
+            self._describe(self.stop)
+            return self.stop
         if (left := self._left) and sample.time_ns - left.left_ns < EVIDENCE_NS:
             left.took = _carrying([s for s in self._way if s.time_ns > left.left_ns])
         return None
 
+    def _lingering(self, card_px: float) -> list[Sample]:
+        """The last samples, if they go nowhere. Among other hands, a still one seems to shake."""
+        last, since_ns = self._way[-1], self._left.left_ns if self._left else -1
+        earlier = [s for s in self._way if since_ns < s.time_ns <= last.time_ns - LINGER_NS]
+        if not earlier:
+            return []
+        stay = self._way[self._way.index(earlier[-1]) :]
+        steps = [math.dist(s.middle, stay[0].middle) / card_px for s in stay]
+        slow = steps[-1] < SLOW * LINGER_NS / 1e9 and max(steps) < LEAVING * 0.6
+        return stay if slow and len(stay) > 2 else []
+
     def hidden_stop(self, card_px: float) -> Visit | None:
         """For a hand that is lost: if it was bringing a card, it stopped under something."""
-        way = [s for s in self._way if s.velocity is not None][-3:]
+        way = [s for s in self._way if s.velocity is not None]
+        clear = [s for s in way if s.hand.score > FAINT]
+        way = (clear if len(clear) > 1 else way)[-3:]
         if self.stop or len(way) < 2 or (brought := _carrying(self._way)) < 1:
             return None
         velocity = np.mean([s.velocity for s in way[-2:] if s.velocity is not None], axis=0)
