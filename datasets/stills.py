@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from datasets import lens
 from datasets.artwork import glyph
-from datasets.canvas import CARD_WIDTH, Canvas, Shadow, camera, cut_out, place
+from datasets.canvas import CARD_WIDTH, camera, place
 from datasets.chance import Rng, heading, log_uniform, pick
-from datasets.hands import limb_places
+from datasets.dealer import Dealer
 from datasets.props import Props
-from referee.game.cards import ACE, DECK, JACK, KING, QUEEN, Card, Suit
+from referee.game.cards import ACE, DECK, JACK, KING, QUEEN, Suit
 from referee.vision.geometry import Picture, Quad, homography, is_sound, project
 from referee.vision.layout import CROP_CARD, CROP_SIZE, FINDER_CARD_PX, GLYPHS, Kind
 
 SCENE_PX = 160
-OTHER = 255
-"""The layer of everything that lies over a card without being one."""
 MOST_BURIED = 0.3
 """A card with more than this under other cards is not one to find."""
 LEAST_SHOWN = 0.36
@@ -50,102 +46,6 @@ class Crop:
     masked: float = 0
 
 
-class _Dealer:
-    """Lays cards, things and hands on one table, under one light."""
-
-    def __init__(self, rng: Rng, props: Props, size: tuple[int, int], view: NDArray[Any]) -> None:
-        self.rng, self.props = rng, props
-        side = log_uniform(rng, 2.5, 8)
-        where = place(rng.uniform(-side, side, 2) / 3, rng.uniform(0, 7), side, side)
-        self.canvas = Canvas.covered(pick(rng, props.surfaces), where, size, view)
-        self.deck, self.one_deck = pick(rng, props.decks), rng.random() < 0.5
-        self.suit = pick(rng, list(Suit)) if rng.random() < 0.5 else None
-        self.width = rng.uniform(0.63, 0.73)
-        self.stock = rng.uniform(0.86, 1) - rng.uniform(0, (0.07, 0.03, 0.03))
-        self.sun = heading(rng.uniform(0, 7))
-        self.edge = rng.uniform(0.08, 0.6)
-        self.laid: list[Quad] = []
-
-    def _shadow(self, height: float, depth: float) -> Shadow:
-        x, y = self.sun * height
-        return Shadow((x, y), height * self.rng.uniform(0.3, 1), depth)
-
-    def card(self, where: Quad, art: Picture | None = None, moved: Any = (0, 0)) -> int:
-        """Lays a card, any card if no art is given, and returns its layer."""
-        rng = self.rng
-        if art is None:
-            deck, card = (
-                self.deck if self.one_deck else pick(rng, self.props.decks),
-                pick(rng, DECK),
-            )
-            art = deck.faces[Card(card.rank, self.suit or card.suit)]
-            art = pick(rng, self.props.backs) if rng.random() < 0.08 else art
-        if rng.random() < 0.4:
-            x, y = rng.integers(0, 9, 2).tolist()
-            art = cv2.copyMakeBorder(
-                art, y, y, x, x, cv2.BORDER_CONSTANT, value=art[140, 1].tolist()
-            )
-        stock = self.stock * rng.uniform(0.97, 1.02) - (
-            0 if self.one_deck else rng.uniform(0, 0.03, 3)
-        )
-        shadow = self._shadow(log_uniform(rng, 0.002, 0.02), self.edge * rng.uniform(0.7, 1.2))
-        if np.any(moved) and rng.random() < 0.5:
-            shadow = self._shadow(rng.uniform(0.02, 0.15), self.edge * 0.7)
-        self.laid.append(where)
-        self.canvas.lay(cut_out(art, tuple(stock)), where, shadow, len(self.laid), moved)
-        return len(self.laid)
-
-    def heap(self, at: NDArray[Any], angle: float, count: int) -> None:
-        """A pile, tidy or not, or a fan, that ends beside `at`."""
-        rng, mess = self.rng, log_uniform(self.rng, 0.03, 0.35)
-        step = heading(rng.uniform(0, 7)) * rng.uniform(0.12, 0.5) * (rng.random() < 0.4)
-        for below in range(count, 0, -1):
-            spot = at + step * below + rng.normal(0, mess * 0.7, 2)
-            self.card(place(spot, angle + rng.normal(0, mess * 2.5), self.width))
-
-    def thing(self, at: NDArray[Any], angle: float, size: tuple[float, float]) -> None:
-        rng = self.rng
-        art = pick(rng, self.props.things if rng.random() < 0.7 else self.props.surfaces)
-        sprite = cut_out(art, radius=pick(rng, (1, 1, 11, 30, 99)))
-        self.canvas.lay(sprite, place(at, angle, *size), self._shadow(0.03, self.edge), OTHER)
-
-    def clutter(self, at: NDArray[Any]) -> None:
-        size = log_uniform(self.rng, 0.3, 4)
-        self.thing(at, self.rng.uniform(0, 7), (size * self.rng.uniform(0.2, 1), size))
-
-    def hand(self, tips: NDArray[Any], pointing: float) -> None:
-        look, hand, arm = pick(self.rng, self.props.limbs)
-        look = replace(look, size=look.size * self.rng.uniform(0.9, 1.3))  # It is nearer the lens.
-        hand_at, arm_at = limb_places(look, tips, pointing, pointing + self.rng.normal(0, 0.15))
-        shadow = self._shadow(self.rng.uniform(0.03, 0.2), self.rng.uniform(0.1, 0.5))
-        for sprite, where in ((hand, hand_at), (arm, arm_at)):
-            if is_sound(project(where, self.canvas.view)):
-                self.canvas.lay(sprite, where, shadow, OTHER)
-
-    def hold(self, at: NDArray[Any]) -> None:
-        pointing = self.rng.uniform(0, 7)
-        tips = at + self.rng.normal(0, 0.12, 2) - heading(pointing) * self.rng.uniform(-0.2, 0.35)
-        self.hand(tips, pointing)
-
-    def reach_past(self, at: NDArray[Any]) -> None:
-        """A palm or a forearm over one side of `at`, on its way to somewhere else."""
-        pointing, aside = self.rng.uniform(0, 7), self.rng.uniform(0.3, 0.85)
-        past = heading(pointing) * self.rng.uniform(0.5, 5)
-        self.hand(at + past + heading(pointing + math.pi / 2) * aside, pointing)
-
-    def carried(self) -> NDArray[Any]:
-        """How far a card in a hand moves while the shutter is open."""
-        return np.asarray(heading(self.rng.uniform(0, 7)) * log_uniform(self.rng, 0.005, 0.12))
-
-    def shown(self, layer: int) -> float:
-        return float((self.canvas.layers_over(self.laid[layer - 1]) == layer).mean())
-
-    def buried(self, layer: int) -> float:
-        """The share of a card under other cards. Ask before anything else is laid over them."""
-        over = self.canvas.layers_over(self.laid[layer - 1])
-        return float(((over > layer) & (over != OTHER)).mean())
-
-
 def scene(rng: Rng, props: Props) -> Scene:
     """A patch of table with its uncovered cards' corners."""
     too_large = rng.random() < 0.08
@@ -154,7 +54,7 @@ def scene(rng: Rng, props: Props) -> Scene:
     tilt = math.radians(rng.uniform(0, 25) if rng.random() < 0.5 else rng.uniform(20, 55))
     size = SCENE_PX, SCENE_PX
     view = camera(size, card_px, tilt, rng.uniform(0, 7), max(3, span * 3) * log_uniform(rng, 1, 3))
-    dealer = _Dealer(rng, props, size, view)
+    dealer = Dealer(rng, props, size, view)
     for _ in range(pick(rng, (0, 0, 0, 1, 1, 2, 3))):
         dealer.clutter(rng.uniform(-span, span, 2) * 1.2)
     if rng.random() < 0.2:
@@ -183,7 +83,7 @@ def scene(rng: Rng, props: Props) -> Scene:
     return Scene(lens.capture(rng, picture, pick(rng, (1, 1, 1, 0.75))), cards)
 
 
-def _deal_rows(dealer: _Dealer, span: float) -> None:
+def _deal_rows(dealer: Dealer, span: float) -> None:
     rng = dealer.rng
     angle, gap, origin = rng.uniform(0, 7), rng.uniform(-0.06, 0.3), rng.uniform(-0.5, 0.5, 2)
     across, down = (
@@ -214,7 +114,7 @@ def crop(rng: Rng, props: Props) -> Crop:
     corners = _misplaced(rng, log_uniform(rng, 0.008, 0.1))
     turns = pick(rng, (0, 2)) + (kind is Kind.SIDEWAYS)
     here, where = np.zeros(2), place(np.zeros(2), 0)
-    dealer = _Dealer(rng, props, CROP_SIZE, homography(np.roll(where, turns, axis=0), corners))
+    dealer = Dealer(rng, props, CROP_SIZE, homography(np.roll(where, turns, axis=0), corners))
     detail = min(1.0, log_uniform(rng, 0.4, 2))
     if rng.random() < 0.15:
         dealer.clutter(rng.normal(0, 0.8, 2))
@@ -250,7 +150,7 @@ def crop(rng: Rng, props: Props) -> Crop:
     return Crop(picture, kind, index, list(Suit).index(card.suit), corners, buried, masked)
 
 
-def _lay_strip(dealer: _Dealer) -> None:
+def _lay_strip(dealer: Dealer) -> None:
     """What shows of a half-buried card, stretched by a find that took it for the whole."""
     rng = dealer.rng
     along = np.eye(2)[int(rng.random() < 0.3)] * pick(rng, (1, -1))
@@ -262,7 +162,7 @@ def _lay_strip(dealer: _Dealer) -> None:
     dealer.card(over + edge @ stretch + edge * rng.uniform(0.4, 1.1))
 
 
-def _lay_no_card(dealer: _Dealer) -> None:
+def _lay_no_card(dealer: Dealer) -> None:
     """A wrong find: a thing, part of a card, a gap between cards, a hand or the bare table."""
     rng, luck = dealer.rng, dealer.rng.random()
     if luck < 0.17:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 from numpy.typing import NDArray
@@ -14,6 +12,7 @@ from referee.game.cards import Card
 from referee.game.events import Doubt, Window
 from referee.watch.account import Account, Laid, Part
 from referee.watch.evidence import Visit
+from referee.watch.jury import Jury, same_player
 
 SURE = 0.9
 """A play that is less likely than this is asked about."""
@@ -21,12 +20,8 @@ SURE_IF_LEVEL, LEVEL_NS = 0.95, 70_000_000
 """Hands that come this close together may have been timed in the wrong order."""
 WORTH_TELLING = 0.7
 """A beaten card scores nothing, so a doubtful one is left out and not asked about."""
-WORTH_NAMING = 0.2
-"""Another hand that is this likely to have won is reported as a rival."""
-LEAST_VOTE, AS_LIKELY = -6.0, -1.0
 FOREWARNED_NS = 420_000_000
 SHARP_NS = 100_000_000
-SAME_ARM = math.cos(math.radians(12))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +43,6 @@ def _key(laid: Laid) -> Hashable:
     return laid.visit or (laid.card, laid.window.by_ns)
 
 
-def _same_player(a: Laid, b: Laid) -> bool:
-    if a.visit is None or b.visit is None or a.visit is b.visit:
-        return a.visit is b.visit
-    return float(a.visit.arm @ b.visit.arm) > SAME_ARM
-
-
 def _window(laid: Laid) -> Window:
     """By the hand, by the card's own flight, or by both where they are as sharp and agree."""
     flight = laid.view.flight if laid.view else None
@@ -67,70 +56,7 @@ def _window(laid: Laid) -> Window:
     return Window((hand.after_ns + card.after_ns) // 2, (hand.by_ns + card.by_ns) // 2)
 
 
-class _Jury:
-    def __init__(self, accounts: Sequence[Account]) -> None:
-        whole = sum(math.exp(account.worth) for account in accounts)
-        self._likeliest = [a for a in accounts if a.worth > AS_LIKELY]
-        self._votes = [
-            (math.exp(a.worth) / whole, a.lying, [laid for laid, _ in a.gone])
-            for a in accounts
-            if a.worth > LEAST_VOTE
-        ]
-
-    def consensus(self) -> Account:
-        """Of the likeliest accounts, the one whose scores the others most agree with."""
-        first, *others = self._likeliest
-        if not others:
-            return first
-        agreed = cache(lambda laid: self.scores(laid) - 0.5)
-
-        def worth(account: Account) -> float:
-            fair = (laid for laid in account.lying if laid.part is Part.FAIR)
-            return sum(map(agreed, fair)) + account.worth / 100
-
-        return max(self._likeliest, key=worth)
-
-    def _chance(self, fits: Callable[[Laid], bool], gone_too: bool = False) -> float:
-        return sum(
-            vote
-            for vote, lying, gone in self._votes
-            if any(map(fits, lying + gone if gone_too else lying))
-        )
-
-    def scores(self, laid: Laid, by_anyone: bool = False) -> float:
-        """The chance that this card scores for the player who brought it."""
-        return self._chance(
-            lambda a: (
-                a.part is Part.FAIR and a.card == laid.card and (by_anyone or _same_player(a, laid))
-            )
-        )
-
-    def forerunner(self, laid: Laid) -> Laid | None:
-        """An earlier hand that may well have played this card first."""
-        others = (a for _, lying, _ in self._votes for a in lying if a.card == laid.card)
-        for other in others:
-            earlier = other.window.middle_ns < laid.window.middle_ns
-            if (
-                other.part is Part.FAIR
-                and other.visit
-                and earlier
-                and not _same_player(other, laid)
-            ):
-                return other if self.scores(other) >= WORTH_NAMING else None
-        return None
-
-    def happened(self, laid: Laid, in_any_part: bool = False) -> float:
-        return self._chance(
-            lambda a: (
-                a.card == laid.card
-                and (in_any_part or a.part is laid.part)
-                and _same_player(a, laid)
-            ),
-            gone_too=True,
-        )
-
-
-def _doubts(laid: Laid, cards: Sequence[Laid], jury: _Jury) -> tuple[Doubt, ...] | None:
+def _doubts(laid: Laid, cards: Sequence[Laid], jury: Jury) -> tuple[Doubt, ...] | None:
     """None if the card is not to be reported at all."""
     if laid.visit is None and laid.part is not Part.RIVAL:
         return (Doubt.PLAYER,) if laid.view else (Doubt.UNSEEN,)
@@ -147,7 +73,7 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: _Jury) -> tuple[Doubt, ...]
     if laid.part is Part.RIVAL:
         if laid not in rivals:
             return None
-        winners = [a for a in race if a.part is Part.FAIR and not _same_player(a, laid)]
+        winners = [a for a in race if a.part is Part.FAIR and not same_player(a, laid)]
         return (Doubt.ORDER,) if winners and jury.scores(laid) > 1 - SURE else ()
     if jury.scores(laid) >= SURE:
         return ()
@@ -176,7 +102,7 @@ def _as_race(told: list[Claim], first: Laid, cards: Sequence[Laid]) -> list[Clai
 
 def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
     """In the order that they landed. `at` stands in for the place of a card that never showed."""
-    best = (jury := _Jury(accounts)).consensus()
+    best = (jury := Jury(accounts)).consensus()
     gone_ns = dict(best.gone)
     cards = sorted([*best.lying, *gone_ns], key=lambda laid: laid.window.middle_ns)
     told: list[Claim] = []

@@ -1,0 +1,78 @@
+"""How likely each play is, by the votes of all of a pile's accounts."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from referee.watch.account import Account, Laid, Part
+
+WORTH_NAMING = 0.2
+"""Another hand that is this likely to have won is reported as a rival."""
+LEAST_VOTE, AS_LIKELY = -6.0, -1.0
+SAME_ARM = math.cos(math.radians(12))
+
+
+def same_player(a: Laid, b: Laid) -> bool:
+    if a.visit is None or b.visit is None or a.visit is b.visit:
+        return a.visit is b.visit
+    return float(a.visit.arm @ b.visit.arm) > SAME_ARM
+
+
+class Jury:
+    def __init__(self, accounts: Sequence[Account]) -> None:
+        whole = sum(math.exp(account.worth) for account in accounts)
+        self._likeliest = [a for a in accounts if a.worth > AS_LIKELY]
+        self._votes = [
+            (math.exp(a.worth) / whole, a.lying, [laid for laid, _ in a.gone])
+            for a in accounts
+            if a.worth > LEAST_VOTE
+        ]
+
+    def consensus(self) -> Account:
+        """Of the likeliest accounts, the one whose scores the others most agree with."""
+        first, *others = self._likeliest
+        if not others:
+            return first
+        agreed = cache(lambda laid: self.scores(laid) - 0.5)
+
+        def worth(account: Account) -> float:
+            fair = (laid for laid in account.lying if laid.part is Part.FAIR)
+            return sum(map(agreed, fair)) + account.worth / 100
+
+        return max(self._likeliest, key=worth)
+
+    def _chance(self, fits: Callable[[Laid], bool], gone_too: bool = False) -> float:
+        return sum(
+            vote
+            for vote, lying, gone in self._votes
+            if any(map(fits, lying + gone if gone_too else lying))
+        )
+
+    def scores(self, laid: Laid, by_anyone: bool = False) -> float:
+        """The chance that this card scores for the player who brought it."""
+        return self._chance(
+            lambda a: (
+                a.part is Part.FAIR and a.card == laid.card and (by_anyone or same_player(a, laid))
+            )
+        )
+
+    def forerunner(self, laid: Laid) -> Laid | None:
+        """An earlier hand that may well have played this card first."""
+        others = (a for _, lying, _ in self._votes for a in lying if a.card == laid.card)
+        for other in others:
+            earlier = other.window.middle_ns < laid.window.middle_ns
+            if other.part is Part.FAIR and other.visit and earlier and not same_player(other, laid):
+                return other if self.scores(other) >= WORTH_NAMING else None
+        return None
+
+    def happened(self, laid: Laid, in_any_part: bool = False) -> float:
+        return self._chance(
+            lambda a: (
+                a.card == laid.card
+                and (in_any_part or a.part is laid.part)
+                and same_player(a, laid)
+            ),
+            gone_too=True,
+        )
