@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT)
 
-STEPS = {"finder": 7000, "reader": 7000, "hands": 12000}
+STEPS = {"finder": 7000, "reader": 9500, "hands": 10000}
 
 
 def parse() -> argparse.Namespace:
