@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,8 @@ HOP_NS = 600 * MS
 """A hand cannot fetch another card in less."""
 HIDDEN_NS = 300 * MS
 """A hand that goes out of sight on its way in has stopped within this long."""
+MIXED_UP = 0.2
+"""The weight of what a hand leaves with, if its stop was partly hidden: it may be another."""
 LINGER_NS = 90 * MS
 FAINT = 0.45
 """A hand with a lower score is mostly covered, and its place is a guess."""
@@ -85,6 +88,7 @@ class Reach:
         self._way: list[Sample] = []
         self._stay: list[Sample] = []
         self._left: Visit | None = None
+        self._hidden_at: Visit | None = None
 
     @property
     def last(self) -> Sample:
@@ -124,6 +128,8 @@ class Reach:
             sample = replace(
                 sample, velocity=(sample.middle - self.last.middle) / card_px / seconds
             )
+        if self.stop and sample.time_ns - self.last.time_ns > 2 * JUST_SEEN_NS:
+            self._hidden_at = self.stop
         if self.stop and math.dist(sample.hand.tips, self.stop.at) < LEAVING * card_px:
             self._stay.append(sample)
             self._describe(self.stop)
@@ -144,7 +150,8 @@ class Reach:
             self._describe(self.stop)
             return self.stop
         if (left := self._left) and sample.time_ns - left.left_ns < EVIDENCE_NS:
-            left.took = _carrying([s for s in self._way if s.time_ns > left.left_ns])
+            leaving = [s for s in self._way if s.time_ns > left.left_ns]
+            left.took = _carrying(leaving) * (MIXED_UP if left is self._hidden_at else 1)
         return None
 
     def _lingering(self, card_px: float) -> list[Sample]:
@@ -155,7 +162,8 @@ class Reach:
             return []
         stay = self._way[self._way.index(earlier[-1]) :]
         steps = [math.dist(s.middle, stay[0].middle) / card_px for s in stay]
-        slow = steps[-1] < SLOW * LINGER_NS / 1e9 and max(steps) < LEAVING * 0.6
+        walked = sum(math.dist(a.middle, b.middle) for a, b in pairwise(stay)) / card_px
+        slow = steps[-1] < max(SLOW * LINGER_NS / 1e9, walked / 2) and max(steps) < LEAVING * 0.6
         return stay if slow and len(stay) > 2 else []
 
     def hidden_stop(self, card_px: float) -> Visit | None:

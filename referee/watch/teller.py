@@ -117,7 +117,7 @@ class Teller:
         if pile.story:
             base = pile.story.best.stands_at
             finished = pile.top is None or (base is not None and base.rank == KING)
-            if is_ace and finished and not pile.own and not view.twin:
+            if is_ace and finished and (self.zoned or pile.number) and not view.twin:
                 pile.story, pile.number = Story(pile.story.seen_ns), 0
             return
         assert self.first
