@@ -61,3 +61,11 @@ def test_a_hand_whose_place_shakes_among_others_has_stopped():
 def test_faint_sightings_of_a_covered_hand_do_not_turn_it_back():
     reach, _ = follow([2, 1.3, 0.7, 0.3, 0.6, 0.9], [True] * 6, scores=[0.8] * 4 + [0.3] * 2)
     assert reach.hidden_stop(CARD_PX)
+
+
+@pytest.mark.parametrize(
+    ("distances", "card", "bringing"),
+    [([2, 1.4, 0.8], True, True), ([2, 1.4, 0.8], False, False), ([0.8, 1.4, 2], True, False)],
+)
+def test_only_a_hand_on_its_way_in_with_a_card_is_bringing_one(distances, card, bringing):
+    assert follow(distances, [card] * 3)[0].is_bringing is bringing

@@ -13,6 +13,7 @@ from referee.game.seats import Seat
 from referee.table.match import Outcome
 from referee.watch.claims import claims
 from referee.watch.evidence import Flight, View, Visit
+from referee.watch.examiner import Examiner
 from referee.watch.ledger import Framing, Ledger
 from referee.watch.pile import Pile
 from referee.watch.story import Story
@@ -231,3 +232,11 @@ def test_a_card_held_over_a_place_long_since_taken_was_in_no_race(table):
     table.hand("Ben", 1520, takes=True, stays=300)
     table.shows("5H", 2100, flew=("Ada", 1000), since=800)
     assert table.said == ["Ada 5H stands"]
+
+
+@pytest.mark.parametrize(("card", "number"), [("6H", 7), ("AH", 0), ("6S", 0)])
+def test_a_foundation_that_was_lost_from_sight_goes_on_in_its_suit(table, card, number):
+    lost, found = Pile(MIDDLE, 90, None, 0, 7, story=table.story), Pile(MIDDLE + 9, 90, None, 0)
+    look = SimpleNamespace(sighting=SimpleNamespace(card=Card.parse(card)))
+    Examiner(None, None, None, [found], [lost])._resume_any_lost(found, look)
+    assert (found.number, found.story is table.story) == (number, bool(number))

@@ -68,7 +68,8 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: Jury) -> tuple[Doubt, ...] 
     if laid in rivals and len(rivals) > 1 and sum(wins) >= SURE:
         level = rivals[1].window.middle_ns - rivals[0].window.middle_ns < LEVEL_NS
         raced = jury.happened(rivals[wins.index(max(wins))], in_any_part=True)
-        if max(wins) < SURE or (level and max(wins) < SURE_IF_LEVEL * raced):
+        traced = any(a.view and a.view.flight for a in rivals)
+        if max(wins) < SURE or (level and not (traced and max(wins) >= SURE_IF_LEVEL * raced)):
             return (Doubt.ORDER,)
     if laid.part is Part.RIVAL:
         if laid not in rivals:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from referee.capture.frame import Frame
 from referee.vision.geometry import length
@@ -28,6 +28,8 @@ STIRRED, CALM = 0.03, 0.2
 UNTOUCHED = 0.93
 SAME_PILE, ON_THE_CARD, UNDER_THE_ARM = 0.6, 0.55, 0.45
 """In card lengths from a pile's middle: to another card's, to fingertips, and to an arm's axis."""
+COMING = 0.85
+"""From fingertips that still carry a card: it may lie ahead of them, and not be down yet."""
 MOST_MOVED = 3.0
 """In card lengths: how far a pile may be pushed and still be known."""
 
@@ -42,6 +44,7 @@ class Examiner:
     traffic: Traffic
     teller: Teller
     piles: list[Pile]
+    _lost: list[Pile] = field(default_factory=list)
 
     def tend(self, pile: Pile, frame: Frame, glance: Glance, backdrop: Backdrop) -> None:
         now_ns = glance.time_ns
@@ -66,8 +69,11 @@ class Examiner:
 
     def _hands_on(self, pile: Pile, now_ns: int) -> list[Visit | None]:
         """Each one's stop, or None if it is moving. A hand that has come to rest does not count."""
-        radius = ON_THE_CARD * pile.card_px
-        stops = [r.stop for r in self.traffic.reaches if r.is_at(pile.at, radius, now_ns)]
+        stops = [
+            r.stop
+            for r in self.traffic.reaches
+            if r.is_at(pile.at, (COMING if r.is_bringing else ON_THE_CARD) * pile.card_px, now_ns)
+        ]
         return [stop for stop in stops if not stop or now_ns - stop.time_ns < RESTING_HAND_NS]
 
     def _is_under_an_arm(self, pile: Pile, now_ns: int) -> bool:
@@ -91,6 +97,7 @@ class Examiner:
             if now_ns - max(pile.seen_ns, pile.stirred_ns or 0) > GONE_NS and not covered:
                 self.teller.vanishes(pile, now_ns)
                 self.piles.remove(pile)
+                self._lost += [pile] if pile.number else []
             return
         pile.seen_ns = now_ns
         if look.sighting.masked > 0.2:
@@ -98,6 +105,7 @@ class Examiner:
             return
         pile.add_look(look)
         if self._has_settled(pile):
+            self._resume_any_lost(pile, look)
             looks, pile = pile.looks, self._as_moved(pile, look)
             self.teller.shows(pile, looks)
             self.spotter.learn(look.sighting)
@@ -134,6 +142,20 @@ class Examiner:
             return still_ns >= CLEAR_NS
         clear = last.sighting.masked < 0.1 and pooled(pile.looks).max() > 0.5
         return still_ns >= SURELY_CLEAR_NS * (1 if clear else 3)
+
+    def _resume_any_lost(self, pile: Pile, look: Look) -> None:
+        """A foundation that seemed gone was only hard to see, if its suit goes on there."""
+        for lost in [p for p in self._lost if p.distance(pile.at) < SAME_PILE]:
+            self._lost.remove(lost)
+            card, base = look.sighting.card, lost.story.best.stands_at if lost.story else None
+            if (
+                card
+                and base
+                and not pile.story
+                and card.suit is base.suit
+                and card.rank > base.rank
+            ):
+                pile.story, pile.number = lost.story, lost.number
 
     def _as_moved(self, pile: Pile, look: Look) -> Pile:
         """A new place, or the known pile that has been pushed there."""

@@ -94,6 +94,12 @@ class Reach:
     def last(self) -> Sample:
         return (self._stay or self._way)[-1]
 
+    @property
+    def is_bringing(self) -> bool:
+        last = self.last
+        inwards = last.velocity is not None and last.velocity @ last.hand.arm < 0
+        return bool(inwards and not self.stop and _carrying(self._way) > 1)
+
     def is_lost(self, now_ns: int) -> bool:
         at_rest = self.stop is not None and self.last.speed < SLOW
         return now_ns - self.last.time_ns > (LOST_STOPPED_NS if at_rest else LOST_MOVING_NS)
