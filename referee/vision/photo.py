@@ -16,7 +16,7 @@ SMALLEST_CARD_PX = 50
 MOST_FINDER_PX = 1400
 LOOKS = 4
 SCALE_STEP = 1.6
-MOST_BURIED, PARTLY_BURIED, SURE_IF_BURIED = 0.25, 0.12, 0.97
+MOST_BURIED, PARTLY_BURIED, SURE_IF_BURIED = 0.15, 0.12, 0.97
 """A card's hidden part may be larger than it seems, so a partly buried one must read surely."""
 LEAST_IN_PICTURE = 0.72
 LEAST_AREA = 0.68
