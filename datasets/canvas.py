@@ -15,8 +15,6 @@ from datasets.chance import heading
 from referee.vision.geometry import Picture, Quad, area, homography, project, rectangle
 
 CARD_WIDTH = 0.714
-MOST_SOFTNESS_PX = 300
-"""An arm that reaches towards the horizon is vast, and blurring its shadow would fill memory."""
 _SAMPLES = np.stack(np.meshgrid(np.linspace(0.06, 0.94, 8), np.linspace(0.05, 0.95, 10)), -1)
 
 
@@ -125,7 +123,7 @@ class Canvas:
         warped, alpha = _smeared(warped, smear * scale), _smeared(alpha, smear * scale)
         cover = alpha * np.float32(1 / 255)
         shade = cv2.warpAffine(cover, np.c_[np.eye(2), cast * scale], small)
-        spread = 2 * min(MOST_SOFTNESS_PX, round(shadow.softness * px / coarse)) + 1
+        spread = 2 * round(shadow.softness * px / coarse) + 1
         shade = cv2.blur(cv2.GaussianBlur(shade, (3, 3), 0), (spread, spread))
         shown = cv2.convertScaleAbs((1 - cover) * (1 - np.float32(shadow.depth) * shade), alpha=255)
         paint, kept = (

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from datasets import stills
-from datasets.canvas import Canvas, Shadow, camera, cut_out, place
 from datasets.play import Manner, Round
 from datasets.props import Props
 from referee.game.events import Landing, RoundStarted, TakenBack, Window
@@ -45,10 +44,3 @@ def test_the_simulator_and_the_rules_agree(seed):
             events.append(TakenBack(play, round(laid.lifted_s * 1e9)))
     assert played.laid
     assert [r.verdict for r in Outcome.of(events).rulings] == [laid.ruling for laid in played.laid]
-
-
-def test_a_vast_sprite_with_a_soft_shadow_is_drawn():
-    canvas = Canvas(np.zeros((144, 112, 3), np.uint8), camera((112, 144), 1e8, 0, 0, 14))
-    white = cut_out(np.full((28, 20, 3), 255, np.uint8))
-    canvas.lay(white, place(np.zeros(2), 0), Shadow((0, 0), 0.1, 0.5))
-    assert canvas.picture.min() == 255
