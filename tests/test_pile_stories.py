@@ -240,3 +240,10 @@ def test_a_foundation_that_was_lost_from_sight_goes_on_in_its_suit(table, card, 
     look = SimpleNamespace(sighting=SimpleNamespace(card=Card.parse(card)))
     Examiner(None, None, None, [found], [lost])._resume_any_lost(found, look)
     assert (found.number, found.story is table.story) == (number, bool(number))
+
+
+def test_a_card_that_comes_with_no_hand_and_goes_again_is_no_sure_foul(table):
+    table.hand("Cy", 1000).inferred = True
+    table.shows("9S", 1500, flew=("Cy", 1000), since=850)
+    table.shows("4H", 1900, twin=table.first, since=1600)
+    assert table.said == ["Cy 9S illegal?"]

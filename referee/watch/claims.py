@@ -114,7 +114,11 @@ def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
             continue
         if _only_hovered(laid, gone_ns.get(laid)) and jury.scores(laid) <= 1 - SURE:
             continue
-        if (doubts := _doubts(laid, cards, jury)) is not None:
+        doubts = _doubts(laid, cards, jury)
+        if doubts == () and laid in gone_ns and laid.visit and laid.visit.inferred:
+            # It came with no hand and did not stay: a half-covered card may have been misread.
+            doubts = {Part.MISPLAY: (Doubt.FOUL,), Part.RIVAL: None}.get(laid.part, ())
+        if doubts is not None:
             place = laid.view.at if laid.view else at
             over = _key(laid.under) if laid.under and Doubt.ORDER not in doubts else None
             claim = Claim(_key(laid), laid.card, _window(laid), place, laid.visit, over, doubts)

@@ -25,7 +25,8 @@ class Visit:
     it came and left with a card. `follows` is the same hand's last stop, if it came straight on.
     `arm` is a unit step towards the shoulder, and `clarity` about how many frames showed the hand.
     `glimpses` are the reader's odds for the card under its fingers. If the hand went out of
-    sight on its way, it may have stopped anywhere from `at` to `beyond`.
+    sight on its way, it may have stopped anywhere from `at` to `beyond`. An `inferred` stop was
+    not seen at all: a card seemed to fly in.
     """
 
     at: NDArray[Any]
@@ -40,8 +41,8 @@ class Visit:
     colours: NDArray[Any] = field(default_factory=lambda: np.full((3, 3), np.nan))
     clarity: float = 0
     glimpses: list[NDArray[Any]] = field(default_factory=list)
-
     beyond: NDArray[Any] | None = None
+    inferred: bool = False
 
     @property
     def time_ns(self) -> int:

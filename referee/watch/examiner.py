@@ -26,6 +26,8 @@ MOST_GLIMPSES, GLIMPSE_EVERY_NS = 2, 60 * MS
 STIRRED, CALM = 0.03, 0.2
 """Shares of a pile that move: enough to need a look, and little enough to take one."""
 UNTOUCHED = 0.93
+ZOOMS = (1, 1, 1.2, 0.85)
+"""Tried in turn: a still pile that the finder misses would be missed again at the same size."""
 SAME_PILE, ON_THE_CARD, UNDER_THE_ARM = 0.6, 0.55, 0.45
 """In card lengths from a pile's middle: to another card's, to fingertips, and to an arm's axis."""
 COMING = 0.85
@@ -92,6 +94,7 @@ class Examiner:
     def _examine(self, pile: Pile, frame: Frame, glance: Glance, backdrop: Backdrop) -> None:
         now_ns = glance.time_ns
         look = self._look_again(pile, frame, glance) or self._look(pile, frame, glance)
+        pile.misses = 0 if look else pile.misses + 1
         if look is None:
             covered = share(glance.changed, pile.at, pile.card_px * 0.5) > 0.1
             if now_ns - max(pile.seen_ns, pile.stirred_ns or 0) > GONE_NS and not covered:
@@ -125,7 +128,8 @@ class Examiner:
         """The top card, under a hand or not."""
         pile.looked_ns = glance.time_ns
         low, high = pile.at - pile.card_px, pile.at + pile.card_px
-        for find in self.spotter.find(frame, low, high, pile.card_px)[:3]:
+        zoom = ZOOMS[pile.misses % len(ZOOMS)]
+        for find in self.spotter.find(frame, low, high, pile.card_px * zoom)[:3]:
             at = find.corners.mean(0)
             nearest = min(self.piles, key=lambda other: other.distance(at))
             if nearest is pile and pile.distance(at) < SAME_PILE:

@@ -66,6 +66,7 @@ class Pile:
     shown: list[tuple[View, Look]] = field(default_factory=list)
     settled: Glance | None = None
     looks: list[Look] = field(default_factory=list)
+    misses: int = 0
     looked_ns: float = -math.inf
     retell_ns: float = math.inf
 

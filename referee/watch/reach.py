@@ -32,6 +32,8 @@ MIXED_UP = 0.2
 LINGER_NS = 90 * MS
 FAINT = 0.45
 """A hand with a lower score is mostly covered, and its place is a guess."""
+BRAKING = 35.0
+"""In card lengths a second, each second: the gentlest that a racing hand slows."""
 JUST_SEEN_NS = 70 * MS
 LOST_MOVING_NS, LOST_STOPPED_NS = 220 * MS, 900 * MS
 TOUCH_EARLY_NS, TOUCH_LATE_NS = 70 * MS, 25 * MS
@@ -183,7 +185,9 @@ class Reach:
         last = way[-1]
         if velocity @ last.hand.arm > -SLOW:
             return None
-        window = Window(last.time_ns, last.time_ns + HIDDEN_NS)
+        braking_ns = round(min(HIDDEN_NS, max(LINGER_NS, last.speed / BRAKING * 1e9)))
+        early_ns = TOUCH_EARLY_NS if last.speed < TURNING else 0
+        window = Window(last.time_ns - early_ns, last.time_ns + braking_ns)
         came_from = (self._way[0].hand.tips - last.hand.tips) / card_px
         visit = Visit(last.hand.tips, window, came_from, brought, left_ns=window.by_ns)
         visit.beyond = visit.at + velocity * card_px * HIDDEN_NS / 2e9

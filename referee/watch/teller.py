@@ -77,7 +77,8 @@ class Teller:
         return any(v.left_ns > since_ns and pile.distance(v.at) < 1 for v in self.traffic.visits)
 
     def vanishes(self, pile: Pile, now_ns: int) -> None:
-        """The place is bare. A pile may be carried off, but a lone card was taken back."""
+        """No card shows there. A pile may be carried off, but a lone card was taken back."""
+        self.ends(pile, now_ns)
         if pile.story and pile.number and len(pile.story.best.lying) == 1:
             told = claims(pile.story.accounts, pile.at)
             self.ledger.believe(
@@ -204,7 +205,7 @@ def _unseen_hand(view: View, visits: Sequence[Visit], card_px: float) -> Visit |
     assert view.flight
     flight, window = view.flight, view.flight.window
     unseen = Visit(view.at, window, flight.came_from, brought=3, took=-3, left_ns=window.by_ns)
-    unseen.glimpses = [view.odds[:-1]]
+    unseen.glimpses, unseen.inferred = [view.odds[:-1]], True
     for visit in visits:
         distance = math.dist(visit.nearest_to(view.at), view.at) / card_px
         in_line = visit.arm @ flight.came_from > 0.9 * math.hypot(*flight.came_from)
