@@ -69,3 +69,8 @@ def test_faint_sightings_of_a_covered_hand_do_not_turn_it_back():
 )
 def test_only_a_hand_on_its_way_in_with_a_card_is_bringing_one(distances, card, bringing):
     assert follow(distances, [card] * 3)[0].is_bringing is bringing
+
+
+def test_a_slowing_hand_that_goes_under_another_has_stopped():
+    _, (visit,) = follow([2, 1.3, 0.7, 0.3, 0.18, 0], [True] * 6, scores=[0.8] * 5 + [0.3])
+    assert visit.brought > 3

@@ -247,3 +247,13 @@ def test_a_card_that_comes_with_no_hand_and_goes_again_is_no_sure_foul(table):
     table.shows("9S", 1500, flew=("Cy", 1000), since=850)
     table.shows("4H", 1900, twin=table.first, since=1600)
     assert table.said == ["Cy 9S illegal?"]
+
+
+def test_a_card_that_reads_as_the_one_under_it_is_asked_about(table):
+    table.hand("Ada", 9000)
+    view = table._view("4H", 9500)
+    view.odds[DECK.index(Card.parse("5H"))] = 0.002
+    table.story.views.append(view)
+    table.story.tell(view.time_ns, view.time_ns)
+    told = claims(table.story.accounts, MIDDLE)
+    assert [(str(claim.card), claim.doubts) for claim in told] == [("5H", (Doubt.CARD,))]

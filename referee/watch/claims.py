@@ -125,4 +125,8 @@ def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
             told.append(replace(claim, gone_ns=gone_ns.get(laid)))
             if doubts == (Doubt.PLAYER,) and (other := jury.forerunner(laid)):
                 told = _as_race(told, other, cards)
+    if (last := jury.overlooked(best)) and last.card:
+        told = [claim for claim in told if claim.key is not last.visit]
+        doubt = Doubt.CARD if last.view else Doubt.TOUCH
+        told.append(Claim(_key(last), last.card, _window(last), at, last.visit, doubts=(doubt,)))
     return told

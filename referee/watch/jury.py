@@ -8,8 +8,8 @@ from functools import cache
 
 from referee.watch.account import Account, Laid, Part
 
-WORTH_NAMING = 0.2
-"""Another hand that is this likely to have won is reported as a rival."""
+WORTH_NAMING, WORTH_ASKING = 0.1, 0.05
+"""How likely a card must be to have scored, to be asked about: as a rival, and by itself."""
 LEAST_VOTE, AS_LIKELY = -6.0, -1.0
 SAME_ARM = math.cos(math.radians(12))
 
@@ -58,14 +58,28 @@ class Jury:
             )
         )
 
+    def _fair(self) -> list[Laid]:
+        """Every card that a seen hand may have scored with, once each."""
+        fair = (a for _, lying, _ in self._votes for a in lying if a.part is Part.FAIR and a.visit)
+        return list({(a.card, a.visit): a for a in fair}.values())
+
     def forerunner(self, laid: Laid) -> Laid | None:
-        """An earlier hand that may well have played this card first."""
-        others = (a for _, lying, _ in self._votes for a in lying if a.card == laid.card)
-        for other in others:
-            earlier = other.window.middle_ns < laid.window.middle_ns
-            if other.part is Part.FAIR and other.visit and earlier and not same_player(other, laid):
-                return other if self.scores(other) >= WORTH_NAMING else None
-        return None
+        """Another hand that may well have played this card first."""
+        others = [
+            a
+            for a in self._fair()
+            if a.card == laid.card
+            and not laid.window.clearly_before(a.window)
+            and not same_player(a, laid)
+        ]
+        other = max(others, key=self.scores, default=None)
+        return other if other and self.scores(other) >= WORTH_NAMING else None
+
+    def overlooked(self, account: Account) -> Laid | None:
+        """A card that may well have been played after the last that this account has."""
+        others = [a for a in self._fair() if a.card and a.card.follows(account.stands_at)]
+        other = max(others, key=self.scores, default=None)
+        return other if other and self.scores(other) >= WORTH_ASKING else None
 
     def happened(self, laid: Laid, in_any_part: bool = False) -> float:
         return self._chance(

@@ -73,13 +73,12 @@ def _carrying(samples: Sequence[Sample]) -> float:
     return float(np.clip(mean * min(1.5, 2 * sum(weights)), -MOST_LOG_ODDS, MOST_LOG_ODDS))
 
 
-def _turns_back(before: Sample, now: Sample) -> bool:
-    """A quick hand drops its card and is on its way home before any frame shows it still."""
-    if before.velocity is None or now.velocity is None:
+def _ends_way(before: Sample, now: Sample) -> bool:
+    """A slowing hand may be on its way home, or under another, before any frame shows it still."""
+    if before.velocity is None or now.velocity is None or before.velocity @ now.hand.arm >= 0:
         return False
-    return bool(
-        now.speed < TURNING and before.velocity @ now.hand.arm < 0 < now.velocity @ now.hand.arm
-    )
+    covered = before.speed < TURNING and now.hand.score <= FAINT < before.hand.score
+    return bool(covered or (now.speed < TURNING and now.velocity @ now.hand.arm > 0))
 
 
 class Reach:
@@ -145,7 +144,7 @@ class Reach:
         if self.stop:
             self._way += self._stay
             self._left, self.stop, self._stay = self.stop, None, []
-        if sample.speed < SLOW or (self._way and _turns_back(self._way[-1], sample)):
+        if sample.speed < SLOW or (self._way and _ends_way(self._way[-1], sample)):
             self._stay = [sample]
             self.stop = self._arrival(sample, card_px)
             self._describe(self.stop)

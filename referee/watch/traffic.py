@@ -85,14 +85,16 @@ class Traffic:
                 self._add(visit, card_px)
 
     def _add(self, visit: Visit, card_px: float) -> None:
-        """A hand that was lost on its way, and is found again where it stopped, made one visit."""
+        """A hand that was lost on its way, and is found again where it stopped, made one visit.
+        One that comes from behind where it was lost is a neighbour's."""
         for other in self.visits:
             hidden, found = (visit, other) if other.beyond is None else (other, visit)
             if hidden.beyond is None or found.beyond is not None:
                 continue
             near = math.dist(hidden.nearest_to(found.at), found.at) < MARGIN * card_px
             soon = 0 < found.window.by_ns - hidden.window.after_ns < 3 * hidden.window.width_ns
-            if near and soon and hidden.arm @ found.arm > SAME_ARM:
+            behind = ((found.at - hidden.at) / card_px + found.came_from) @ hidden.arm > MARGIN / 2
+            if near and soon and not behind and hidden.arm @ found.arm > SAME_ARM:
                 found.brought = max(found.brought, hidden.brought)
                 found.came_from = hidden.came_from
                 if hidden is visit:
