@@ -59,8 +59,10 @@ class Jury:
         )
 
     def _fair(self) -> list[Laid]:
-        """Every card that a seen hand may have scored with, once each."""
-        fair = (a for _, lying, _ in self._votes for a in lying if a.part is Part.FAIR and a.visit)
+        """Every card that a seen hand may have scored with, as its likeliest account has it."""
+        fair = (
+            a for _, lying, _ in self._votes[::-1] for a in lying if a.part is Part.FAIR and a.visit
+        )
         return list({(a.card, a.visit): a for a in fair}.values())
 
     def forerunner(self, laid: Laid) -> Laid | None:
