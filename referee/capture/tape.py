@@ -18,8 +18,8 @@ from referee.errors import RefereeError
 
 FORMAT_VERSION = 1
 COMMIT_EVERY_NS = 250_000_000
-FRAMES_A_KEY = 15
-LIVE = {"preset": "ultrafast", "crf": "21"}
+FRAMES_A_KEY = 10
+LIVE = {"preset": "ultrafast", "crf": "23"}
 COMPACT = {"preset": "veryfast", "crf": "24"}
 _SCHEMA = f"""
 BEGIN;

@@ -13,9 +13,9 @@ from referee.errors import RefereeError
 from referee.game.contests import Contest
 from referee.game.events import Landing
 
-BEFORE_NS, AFTER_NS, LONGEST_NS = 450_000_000, 450_000_000, 3_500_000_000
+BEFORE_NS, AFTER_NS, LONGEST_NS = 350_000_000, 350_000_000, 3_500_000_000
 CARDS_ACROSS = 3.2
-MOST_PX = 560
+MOST_PX = 480
 LATE = 1.6
 """A frame that comes this many usual steps after the last shows that others were dropped."""
 

@@ -23,7 +23,7 @@ FOLLOW_ON_NS = 2 * SECOND_NS
 """A card that lands just before the call is under a hand until after it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     """All that follows from one round's events."""
 
@@ -64,6 +64,7 @@ class Match:
         self.rounds: tuple[Outcome, ...] = ()
         self.log, self.id, self._lock = log, 0, threading.RLock()
         self._held_back: list[ev.Event] = []
+        self._events: dict[int, list[ev.Event]] = {}
 
     @classmethod
     def stored(cls, log: Log, match_id: int) -> Match:
@@ -166,7 +167,10 @@ class Match:
         self._append(len(self.rounds), events)
 
     def _append(self, round_number: int, events: Sequence[ev.Event]) -> None:
+        if round_number not in self._events:
+            self._events[round_number] = list(self.log.events(self.id, round_number))
         for event in events:
             self.log.append(self.id, round_number, event)
-        outcome = Outcome.of(self.log.events(self.id, round_number))
+            self._events[round_number].append(event)
+        outcome = Outcome.of(self._events[round_number])
         self.rounds = (*self.rounds[: round_number - 1], outcome, *self.rounds[round_number:])

@@ -106,13 +106,16 @@ def _views(lookout: Lookout, teacher: Teacher) -> APIRouter:
 
     @router.websocket("/live")
     async def live(socket: WebSocket) -> None:
-        """Sends the whole state whenever it changes, until the page says anything or goes."""
+        """Sends each part of the state when it changes, until the page says anything or goes."""
         await socket.accept()
-        sent, gone = None, asyncio.ensure_future(socket.receive())
+        sent: dict[str, Any] = {}
+        gone = asyncio.ensure_future(socket.receive())
         with suppress(WebSocketDisconnect):
             while not gone.done():
-                if (now := state(lookout, teacher)) != sent:
-                    await socket.send_json(sent := now)
+                now = state(lookout, teacher)
+                if news := {k: part for k, part in now.items() if k not in sent or sent[k] != part}:
+                    await socket.send_json(news)
+                sent = now
                 await asyncio.wait([gone], timeout=PUSH_EVERY_S)
         gone.cancel()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import socket
+import sys
 
 import uvicorn
 from fastapi import FastAPI
@@ -28,5 +29,9 @@ def address(listener: socket.socket) -> str:
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Returns on Ctrl+C."""
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
+    # A replay gives up the interpreter many times a frame, and waits this long to get it back.
+    sys.setswitchinterval(0.001)
+    config = uvicorn.Config(
+        app, log_level="warning", timeout_graceful_shutdown=2, ws_per_message_deflate=False
+    )
     uvicorn.Server(config).run([listener])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from referee.game.contests import Contest
@@ -46,10 +47,15 @@ def _call(outcome: Outcome) -> Json | None:
 
 
 def round_view(match: Match, number: int) -> Json:
-    outcome = match.round(number)
+    return _round(match.id, number, match.round(number))
+
+
+@lru_cache(maxsize=2)
+def _round(match_id: int, number: int, outcome: Outcome) -> Json:
+    """Kept, since every open page asks for it twenty times a second."""
     record = outcome.record
     return {
-        "match": match.id,
+        "match": match_id,
         "number": number,
         "players": record.players,
         "cards": outcome.foundation_cards,

@@ -11,12 +11,32 @@ export function el(tag, properties = {}, ...children) {
 export const button = (label, onclick, className = "") =>
   el("button", { type: "button", onclick, className }, label);
 
+const keys = new WeakMap();
+
 /** Fills `parent` anew only when `key` changes, so that focus and half-made clicks survive. */
 export function fill(parent, key, children) {
   const text = JSON.stringify(key);
-  if (parent.dataset.key !== text) {
-    parent.dataset.key = text;
+  if (keys.get(parent) !== text) {
+    keys.set(parent, text);
     parent.replaceChildren(...children());
+  }
+}
+
+/** For long lists. Each item is a key and a way to make it; only new keys are made. */
+export function patch(parent, items) {
+  const old = new Map([...parent.children].map((child) => [keys.get(child), child]));
+  const children = items.map(([key, make]) => {
+    const text = JSON.stringify(key);
+    const child = old.get(text) ?? make();
+    old.delete(text);
+    keys.set(child, text);
+    return child;
+  });
+  for (const child of old.values()) child.remove();
+  let next = parent.firstChild;
+  for (const child of children) {
+    if (child === next) next = next.nextSibling;
+    else parent.insertBefore(child, next);
   }
 }
 

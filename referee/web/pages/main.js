@@ -49,10 +49,12 @@ function show(state) {
     needsSeats() ? typedSeats() : players.map(({ name, hours }) => ({ name, hours })),
     camera.size,
   );
-  showPiles(state, challenge);
-  showTimeline(byId("timeline"), round, openReview);
-  for (const part of [showTally, showSheet, showQuestions, showFeed, showFreeze, showDecks]) {
-    part(state);
+  for (const part of [showTally, showSheet, showFreeze, showDecks]) part(state);
+  if (!byId("review").open) {
+    showPiles(state, challenge);
+    showTimeline(byId("timeline"), round, openReview);
+    showQuestions(state);
+    showFeed(state);
   }
   followReview(state);
   if (isFirst && round && location.hash === "#review") openReview(round);
@@ -63,6 +65,7 @@ byId("stop").onclick = () => send("call", { player: null });
 byId("false-call").onclick = () => send("false-call");
 byId("add-seat").onclick = addSeatRow;
 byId("seat-rows").oninput = () => show(latest);
+byId("review").addEventListener("close", () => show(latest));
 addSeatRow();
 addSeatRow();
 follow(show);

@@ -4,16 +4,23 @@ import { byId, cardName, el, fill, isRed } from "./dom.js";
 
 const PAUSE_MS = 50;
 
-/** Asks for each picture when the last is drawn, so a slow screen never falls behind. */
+async function draw(canvas) {
+  const response = await fetch("api/picture");
+  const picture = await createImageBitmap(await response.blob());
+  Object.assign(canvas, { width: picture.width, height: picture.height });
+  canvas.getContext("2d").drawImage(picture, 0, 0);
+  picture.close();
+}
+
+/**
+ * Asks for each picture when the last is drawn, so a slow screen never falls behind.
+ * An open review covers the picture, and needs the processor more.
+ */
 export async function showPictures() {
   const canvas = byId("picture");
   let pause = PAUSE_MS;
   try {
-    const response = await fetch("api/picture");
-    const picture = await createImageBitmap(await response.blob());
-    Object.assign(canvas, { width: picture.width, height: picture.height });
-    canvas.getContext("2d").drawImage(picture, 0, 0);
-    picture.close();
+    if (!byId("review").open) await draw(canvas);
   } catch {
     pause = 500;
   }

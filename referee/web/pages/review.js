@@ -52,13 +52,13 @@ function show(round) {
   const key = [roundPath(round), plays];
   fill(byId("bars"), key, () => plays.map((play) => bar(round, play, contest.span)));
   fill(byId("last-word"), key, () => (contest ? answers(round, contest, refresh) : []));
-  showTimeline(byId("review-timeline"), round, openReview, refresh);
   if (contest) {
     loadFilm(round, current.id, contest.span);
   } else {
     current.film = null;
     load(round, [0, 1], []);
   }
+  showTimeline(byId("review-timeline"), round, openReview, refresh);
 }
 
 const refresh = () =>

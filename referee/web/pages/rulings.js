@@ -1,15 +1,28 @@
 // The feed of rulings, the questions that the referee has for the table, and the freeze.
 
 import { answers } from "./answers.js";
-import { button, byId, cardChip, clock, contestOf, el, fill, playsOf, seatClass } from "./dom.js";
+import {
+  button,
+  byId,
+  cardChip,
+  clock,
+  contestOf,
+  el,
+  fill,
+  patch,
+  playsOf,
+  seatClass,
+} from "./dom.js";
 import { openReview } from "./review.js";
+
+let latest;
 
 const time = (round, seconds) => el("span", { className: "time" }, clock(round, seconds));
 
 function playLine(round, play) {
   const className = `name ${seatClass(round, play.player)}`;
   const who = el("span", { className }, play.player ?? "Somebody");
-  const line = button("", () => openReview(round, play.id), "play");
+  const line = button("", () => openReview(latest, play.id), "play");
   line.append(time(round, play.landed[1]), cardChip(play.card), el("span", {}, who, " ", play.why));
   return line;
 }
@@ -20,20 +33,22 @@ function gapLine(round, [from, to]) {
 }
 
 export function showFeed({ round }) {
+  if (round === latest) return;
+  latest = round;
   const { plays, gaps } = round ?? { plays: [], gaps: [] };
-  fill(byId("feed"), [round?.number, plays, gaps], () =>
+  const line = (play) => el("li", { className: play.ruling }, playLine(round, play));
+  patch(
+    byId("feed"),
     [
-      ...plays.map((p) => [p.landed[1], el("li", { className: p.ruling }, playLine(round, p))]),
-      ...gaps.map((gap) => [gap[0], gapLine(round, gap)]),
-    ]
-      .sort(([a], [b]) => b - a)
-      .map(([, line]) => line),
+      ...plays.map((play) => [[round.number, play], () => line(play), play.landed[1]]),
+      ...gaps.map((gap) => [[round.number, gap], () => gapLine(round, gap), gap[0]]),
+    ].sort((a, b) => b[2] - a[2]),
   );
 }
 
 function questionItem(round, contest) {
   const play = playsOf(round, contest).find((one) => !one.sure);
-  const look = button("Replay", () => openReview(round, play.id), "primary");
+  const look = button("Replay", () => openReview(latest, play.id), "primary");
   return el(
     "li",
     {},

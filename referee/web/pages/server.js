@@ -40,9 +40,11 @@ export const roundPath = (round) => `matches/${round.match}/rounds/${round.numbe
 
 export function follow(onState) {
   const socket = new WebSocket(`ws://${location.host}/api/live`);
+  let state = {};
   socket.onmessage = ({ data }) => {
     notice("lost", "");
-    onState(JSON.parse(data));
+    state = { ...state, ...JSON.parse(data) };
+    onState(state);
   };
   socket.onclose = () => {
     notice("lost", LOST);

@@ -1,14 +1,16 @@
 // A whole round on one line, with the moment at which play stopped.
 
-import { button, cardName, clock, el, fill, seatClass, spanning } from "./dom.js";
+import { button, cardName, clock, el, fill, patch, seatClass, spanning } from "./dom.js";
 import { roundPath, send } from "./server.js";
 
 const SIGNS = { stands: "", beaten: "◆", too_close: "?", illegal: "✕", late: "L", void: "–" };
+const GROWS_BY_S = 30;
+const shown = new WeakMap();
 
 function mark(round, play, span, open) {
   const sign = play.sure ? SIGNS[play.ruling] : "?";
   const className = `mark ${seatClass(round, play.player)} ${sign ? "notable" : ""}`;
-  const tick = button(sign, () => open(round, play.id), className);
+  const tick = button(sign, () => open(play.id), className);
   tick.title = `${clock(round, play.landed[1])} ${play.player}, ${cardName(play.card)}: ${play.why}`;
   Object.assign(tick, { ariaLabel: tick.title, tabIndex: sign ? 0 : -1 });
   return spanning(tick, [play.landed[1], play.landed[1]], span);
@@ -41,21 +43,27 @@ function callControls(round, [min, max], moved) {
 
 export function showTimeline(parent, round, open, moved = () => {}) {
   parent.hidden = !round;
-  if (!round) return;
-  const times = [...round.plays.map((p) => p.landed[1]), ...round.gaps.flat()];
-  const end = Math.max(round.call?.latest ?? round.started_s + 30, ...times);
-  const span = [round.started_s, end + 0.5];
+  if (!round || shown.get(parent) === round) return;
+  if (!shown.has(parent)) parent.append(el("div", { className: "track" }), el("div"));
+  shown.set(parent, round);
+  const [track, controls] = parent.children;
+  const { started_s: start, call } = round;
+  const last = Math.max(start + 1, ...round.plays.map((p) => p.landed[1]), ...round.gaps.flat());
+  const growing = start + Math.ceil((last - start) / GROWS_BY_S) * GROWS_BY_S;
+  const span = [start, (call ? Math.max(call.latest, last) : growing) + 0.5];
+  const stretch = (className, times, title = "") => [
+    [className, times, span],
+    () => spanning(el("span", { className, title }), times, span),
+  ];
+  const choose = (id) => open(shown.get(parent), id);
+  patch(track, [
+    ...(call ? [stretch("after", [call.at, span[1]])] : []),
+    ...round.gaps.map((gap) => stretch("gap", gap, "The camera saw nothing")),
+    ...round.plays.map((play) => [[play, span], () => mark(round, play, span, choose)]),
+  ]);
   const wasOnSlider = parent.querySelector("input") === document.activeElement;
-  fill(parent, round, () => {
-    const gaps = round.gaps.map((gap) =>
-      spanning(el("span", { className: "gap", title: "The camera saw nothing" }), gap, span),
-    );
-    const after = round.call
-      ? [spanning(el("span", { className: "after" }), [round.call.at, span[1]], span)]
-      : [];
-    const marks = round.plays.map((play) => mark(round, play, span, open));
-    const track = el("div", { className: "track" }, ...after, ...gaps, ...marks);
-    return [track, ...(round.call ? callControls(round, span, moved) : [])];
-  });
+  fill(controls, [roundPath(round), call, span], () =>
+    call ? callControls(round, span, moved) : [],
+  );
   if (wasOnSlider) parent.querySelector("input")?.focus();
 }
