@@ -61,7 +61,7 @@ def reel(request, tmp_path):
 @pytest.mark.parametrize("ms", [0, 700, 5100, 10_400, 13_000, TIMES_NS[-1] // MS])
 def test_the_frame_shown_for_a_time_is_that_very_frame(reel, ms):
     stills = closeup(reel, outcome(lands("AS", "Ada", ms)).contests[0])
-    wanted = [t for t in TIMES_NS if (ms - 450) * MS <= t <= (ms + 500) * MS]
+    wanted = [t for t in TIMES_NS if (ms - 350) * MS <= t <= (ms + 400) * MS]
     assert [still.time_ns for still in stills] == wanted
     assert [number_in(still.picture) for still in stills] == [TIMES_NS.index(t) for t in wanted]
     gaps = np.diff(wanted, prepend=wanted[0])
