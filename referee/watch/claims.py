@@ -83,13 +83,27 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: Jury) -> tuple[Doubt, ...] 
     return (Doubt.CARD,) if laid.view else (Doubt.TOUCH,)
 
 
-def _only_hovered(laid: Laid, gone_ns: int | None) -> bool:
+def _only_hovered(laid: Laid, gone_ns: int) -> bool:
     """From above, a card held still looks like one that touched. If it was never let go, and its
     player had time to see that the place was taken, it is taken not to have."""
     winner = laid.builder
     if laid.part is not Part.RIVAL or not (winner and laid.visit and gone_ns == laid.visit.left_ns):
         return False
     return laid.window.middle_ns - winner.window.middle_ns > FOREWARNED_NS
+
+
+def _doubts_once_gone(
+    laid: Laid, gone_ns: int, doubts: tuple[Doubt, ...] | None, jury: Jury
+) -> tuple[Doubt, ...] | None:
+    """A card that did not stay may never have landed."""
+    if laid.part is Part.FAIR:
+        return doubts if laid.view else None
+    if _only_hovered(laid, gone_ns) and jury.scores(laid) <= 1 - SURE:
+        return None
+    if doubts == () and laid.visit and laid.visit.inferred:
+        # It came with no hand either: a half-covered card may have been misread.
+        return (Doubt.FOUL,) if laid.part is Part.MISPLAY else None
+    return doubts
 
 
 def _as_race(told: list[Claim], first: Laid, cards: Sequence[Laid]) -> list[Claim]:
@@ -103,21 +117,17 @@ def _as_race(told: list[Claim], first: Laid, cards: Sequence[Laid]) -> list[Clai
 
 def claims(accounts: Sequence[Account], at: NDArray[Any]) -> list[Claim]:
     """In the order that they landed. `at` stands in for the place of a card that never showed."""
-    best = (jury := Jury(accounts)).consensus()
+    jury = Jury(accounts)
+    best = jury.consensus()
     gone_ns = dict(best.gone)
     cards = sorted([*best.lying, *gone_ns], key=lambda laid: laid.window.middle_ns)
     told: list[Claim] = []
     for laid in cards:
         if laid.card is None or laid.part is Part.FOUND:
             continue
-        if laid in gone_ns and laid.part is Part.FAIR and laid.view is None:
-            continue
-        if _only_hovered(laid, gone_ns.get(laid)) and jury.scores(laid) <= 1 - SURE:
-            continue
         doubts = _doubts(laid, cards, jury)
-        if doubts == () and laid in gone_ns and laid.visit and laid.visit.inferred:
-            # It came with no hand and did not stay: a half-covered card may have been misread.
-            doubts = {Part.MISPLAY: (Doubt.FOUL,), Part.RIVAL: None}.get(laid.part, ())
+        if laid in gone_ns:
+            doubts = _doubts_once_gone(laid, gone_ns[laid], doubts, jury)
         if doubts is not None:
             place = laid.view.at if laid.view else at
             over = _key(laid.under) if laid.under and Doubt.ORDER not in doubts else None

@@ -65,6 +65,10 @@ class Jury:
         )
         return list({(a.card, a.visit): a for a in fair}.values())
 
+    def _likeliest_of(self, cards: Sequence[Laid], least: float) -> Laid | None:
+        best = max(cards, key=self.scores, default=None)
+        return best if best and self.scores(best) >= least else None
+
     def forerunner(self, laid: Laid) -> Laid | None:
         """Another hand that may well have played this card first."""
         others = [
@@ -74,14 +78,12 @@ class Jury:
             and not laid.window.clearly_before(a.window)
             and not same_player(a, laid)
         ]
-        other = max(others, key=self.scores, default=None)
-        return other if other and self.scores(other) >= WORTH_NAMING else None
+        return self._likeliest_of(others, WORTH_NAMING)
 
     def overlooked(self, account: Account) -> Laid | None:
         """A card that may well have been played after the last that this account has."""
         others = [a for a in self._fair() if a.card and a.card.follows(account.stands_at)]
-        other = max(others, key=self.scores, default=None)
-        return other if other and self.scores(other) >= WORTH_ASKING else None
+        return self._likeliest_of(others, WORTH_ASKING)
 
     def happened(self, laid: Laid, in_any_part: bool = False) -> float:
         return self._chance(

@@ -145,21 +145,22 @@ class Reach:
             self._way += self._stay
             self._left, self.stop, self._stay = self.stop, None, []
         if sample.speed < SLOW or (self._way and _ends_way(self._way[-1], sample)):
-            self._stay = [sample]
-            self.stop = self._arrival(sample, card_px)
-            self._describe(self.stop)
-            return self.stop
+            return self._begin_stop([sample], card_px)
         self._way = [s for s in self._way if sample.time_ns - s.time_ns < EVIDENCE_NS] + [sample]
         if stay := self._lingering(card_px):
-            self._way, self._stay = self._way[: -len(stay)], stay
-            self.stop = self._arrival(stay[0], card_px)
-            self.stop.window = Window(stay[0].time_ns - TOUCH_EARLY_NS, stay[-2].time_ns)
-            self._describe(self.stop)
-            return self.stop
+            self._way = self._way[: -len(stay)]
+            stop = self._begin_stop(stay, card_px)
+            stop.window = Window(stay[0].time_ns - TOUCH_EARLY_NS, stay[-2].time_ns)
+            return stop
         if (left := self._left) and sample.time_ns - left.left_ns < EVIDENCE_NS:
             leaving = [s for s in self._way if s.time_ns > left.left_ns]
             left.took = _carrying(leaving) * (MIXED_UP if left is self._hidden_at else 1)
         return None
+
+    def _begin_stop(self, stay: list[Sample], card_px: float) -> Visit:
+        self._stay, self.stop = stay, self._arrival(stay[0], card_px)
+        self._describe(self.stop)
+        return self.stop
 
     def _lingering(self, card_px: float) -> list[Sample]:
         """The last samples, if they go nowhere. Among other hands, a still one seems to shake."""
