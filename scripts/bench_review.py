@@ -10,38 +10,33 @@ from __future__ import annotations
 
 import argparse
 import math
-import shutil
 import sqlite3
 import tempfile
 import threading
 import time
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
-from referee.capture.sources import Film
+from referee.capture.film import Film
 from referee.capture.tape import Tape, TapeWriter
 from referee.game.events import Landing, Window
-from referee.game.rules import SECOND_NS, Rules
+from referee.game.rules import SECOND_NS
 from referee.game.seats import Seat
 from referee.store.log import Log
-from referee.table.archive import Archive
-from referee.table.filmed import watch_film
+from referee.table.filmed import Filmed, watch_film
 from referee.table.films import Films
-from referee.table.lookout import Lookout
 from referee.table.match import Match
-from referee.table.recorder import Recorder
+from referee.table.table import Table
 from referee.table.teacher import Teacher
-from referee.watch.watcher import Watcher
-from referee.web.app import create_app
+from referee.web.app import host_app
+from referee.web.phones import Phones
 from referee.web.server import address, listen, serve
+from scripts.harness import chromium
 
 ROUND_NS, OPENINGS = 600 * SECOND_NS, 40
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 _TIME_ONE = """async (fromLast) => {
   const still = document.getElementById("still");
   const shown = new Promise((done) => still.addEventListener("load", done, { once: true }));
@@ -80,10 +75,9 @@ def repeated(landings: list[Landing], starts_ns: list[int]) -> list[Landing]:
 
 
 def time_openings(where: str) -> list[float]:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with chromium() as browser:
         (page := browser.new_page()).goto(where)
-        page.wait_for_selector("#feed button")
+        page.get_by_label("Every play").check()
         times_ms = []
         for from_last in range(OPENINGS):
             times_ms.append(page.evaluate(_TIME_ONE, from_last))
@@ -96,22 +90,20 @@ def main() -> None:
     parser.add_argument("film", type=Path)
     parser.add_argument("--seat", action="append", type=Seat.parse, required=True)
     args, teacher = parser.parse_args(), Teacher(None)
-    film, new_watcher = Film(args.film), partial(Watcher, models=teacher.models)
-    (once := Match(Log(), Rules(), args.seat)).start_round(0)
-    watch_film(film, new_watcher(args.seat), once, lambda _: None)
+    once = watch_film(film := Film(args.film), Filmed(args.seat), teacher.models).match.round(1)
     with tempfile.TemporaryDirectory() as data, listen(0) as listener:
-        match, films = Match(Log(), Rules(), args.seat), Films(Path(data))
-        starts_ns = long_tape(film, films.tape(1, 1))
-        with (
-            Recorder(films, match, math.inf) as recorder,
-            Lookout(film, match, new_watcher, recorder) as lookout,
-        ):
-            lookout.start_round()
-            match.saw(1, repeated([r.landing for r in once.rounds[0].rulings], starts_ns[1:]), 0)
-            app = create_app(lookout, teacher, Archive(match.log, films, match))
+        starts_ns = long_tape(film, Films(Path(data)).tape(1, 1))
+        with Table(match := Match(Log()), teacher, Path(data), math.inf) as table:
+            table.seat(args.seat)
+            table.use(film)
+            table.start_round()
+            while table.lookout.offered < 10:
+                time.sleep(0.1)
+            match.saw(1, repeated([ruling.landing for ruling in once.rulings], starts_ns[1:]), 0)
+            app = host_app(table, Phones(table, 0))
             threading.Thread(target=serve, args=(app, listener), daemon=True).start()
             median, high = np.percentile(time_openings(address(listener)), (50, 95))
-        plays = len(match.rounds[0].rulings)
+        plays = len(match.round(1).rulings)
     print(f"{plays} plays; opened in {median:.0f} ms at the median, {high:.0f} ms at the 95th")
 
 

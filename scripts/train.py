@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT)
 
-STEPS = {"finder": 7000, "reader": 9500, "hands": 10000}
+STEPS = {"finder": 7000, "reader": 9500, "hands": 10000, "counter": 8500}
 
 
 def parse() -> argparse.Namespace:
@@ -49,6 +49,7 @@ def main() -> None:
     import numpy as np
 
     from datasets.props import Props
+    from scripts.training.counter import CounterTask
     from scripts.training.finder import FinderTask
     from scripts.training.hands import HandsTask
     from scripts.training.loop import Task, start_from, train
@@ -60,7 +61,12 @@ def main() -> None:
     torch.set_flush_denormal(True)
     if args.threads:
         torch.set_num_threads(args.threads)
-    tasks: dict[str, type[Task]] = {"finder": FinderTask, "reader": ReaderTask, "hands": HandsTask}
+    tasks: dict[str, type[Task]] = {
+        "finder": FinderTask,
+        "reader": ReaderTask,
+        "hands": HandsTask,
+        "counter": CounterTask,
+    }
     task = tasks[args.model]()
     if args.start:
         try:

@@ -1,32 +1,30 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from datasets.ink import fonts
+from scripts.harness import chromium
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def page():
-    """The system's Chromium, or the one that CHROMIUM names, or else Chrome, or Edge on Windows."""
-    path = (
-        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
-    which = (
-        {"executable_path": path}
-        if path
-        else {"channel": "msedge" if os.name == "nt" else "chrome"}
-    )
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(args=QUIET, **which).new_page()
+def new_page():
+    """Each is on a device of its own. A script's error on any of them fails the test."""
+    with chromium() as browser:
         errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
+
+        def new_page(**options):
+            page = browser.new_page(**options)
+            page.on("pageerror", lambda error: errors.append(error))
+            return page
+
+        yield new_page
         assert errors == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
 
 
 @pytest.fixture(autouse=True, scope="session")

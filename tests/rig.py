@@ -1,29 +1,23 @@
-"""Running the product as a user does, and a network camera for it to watch."""
+"""The demo clip's truth, and short ways to run the product."""
 
 import json
-import re
 import subprocess
-import sys
-import threading
-import time
 from collections import Counter
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import pairwise, takewhile
-from pathlib import Path
+from contextlib import contextmanager
+from functools import cache
+from itertools import pairwise
 
-import av
-import cv2
-import httpx
-import uvicorn
+from axe_playwright_python.sync_playwright import Axe
 
+from datasets.network_camera import jpegs_of
 from referee.bundled import DEMO_CLIP
-from referee.web.server import address, listen
+from referee.web.app import host_app
+from referee.web.phones import Phones
+from referee.web.server import Door, address, listen
+from scripts.harness import COMMAND, ROOT, Dashboard
 
-ROOT = Path(__file__).parents[1]
 TRUTH = json.loads((ROOT / "tests" / "data" / "demo.json").read_text())
 SEAT_FLAGS = [f"--seat={name}={hour}" for name, hour in TRUTH["seats"].items()]
-COMMAND = [sys.executable, "-m", "referee"]
 
 
 def referee(*arguments, typed=""):
@@ -45,79 +39,35 @@ def lull_after(time_s):
     return next((a + b) / 2 for a, b in pairwise(times) if a > time_s and b - a > 1.5)
 
 
-@contextmanager
-def dashboard(*arguments):
-    """Starts the command and gives a client for its dashboard."""
-    command = [*COMMAND, *map(str, arguments), "--port=0", "--no-browser"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, text=True, cwd=ROOT, **pipes) as process:
-        try:
-            found = (
-                re.search(r"dashboard is at (http://[^\s#]+)", line) for line in process.stdout
-            )
-            where = next(filter(None, found))[1]
-            with httpx.Client(base_url=where, timeout=60, trust_env=False) as client:
-                yield client
-        finally:
-            process.terminate()
+@cache
+def demo_jpegs():
+    return jpegs_of(DEMO_CLIP, 23)
+
+
+def demo_frames(from_s, to_s):
+    return demo_jpegs()[round(from_s * TRUTH["fps"]) : round(to_s * TRUTH["fps"])]
+
+
+def tally(state):
+    return {line["name"]: line["played"] for line in state["round"]["lines"]}
 
 
 @contextmanager
-def served(app):
-    """Serves an app from this process, and gives its address."""
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
-    with listen(0) as listener:
-        (thread := threading.Thread(target=server.run, args=([listener],))).start()
+def served(table):
+    """Serves a table from this process."""
+    where = address(listener := listen(0))
+    with Phones(table, listener.getsockname()[1]) as phones, Dashboard(where) as client:
+        door = Door(host_app(table, phones), listener)
         try:
-            yield address(listener)
+            yield client
         finally:
-            server.should_exit = True
-            thread.join()
+            door.shut()
 
 
-def wait_for(client, condition):
-    deadline = time.monotonic() + 120
-    while not condition(state := client.get("api/state").json()):
-        assert time.monotonic() < deadline, state
-        time.sleep(0.1)
-    return state
-
-
-class NetworkCamera(ThreadingHTTPServer):
-    """Serves the demo clip as MJPEG. It shows the first frame until `roll` is set, then the film
-    up to `seconds`, then the last frame. It sends nothing while `unplugged` is set."""
-
-    def __init__(self, seconds):
-        super().__init__(("127.0.0.1", 0), _Mjpeg)
-        self.address = f"http://127.0.0.1:{self.server_port}/video"
-        self.roll, self.done, self.unplugged = (threading.Event() for _ in range(3))
-        with av.open(DEMO_CLIP) as film:
-            frames = takewhile(lambda frame: frame.time < seconds, film.decode(video=0))
-            self.jpegs = [cv2.imencode(".jpg", f.to_ndarray(format="bgr24"))[1] for f in frames]
-        self.shown = 0
-        threading.Thread(target=self.serve_forever, daemon=True).start()
-
-    def __exit__(self, *error):
-        self.unplugged.set()
-        self.shutdown()
-        super().__exit__(*error)
-
-
-class _Mjpeg(BaseHTTPRequestHandler):
-    def do_GET(self):
-        camera = self.server
-        self.send_response(200)
-        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-        self.end_headers()
-        with suppress(OSError):
-            while not camera.unplugged.wait(1 / TRUTH["fps"]):
-                jpeg = camera.jpegs[camera.shown].tobytes()
-                head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
-                self.wfile.write(head.encode() + jpeg + b"\r\n")
-                if camera.shown == len(camera.jpegs) - 1:
-                    camera.done.set()
-                elif camera.roll.is_set():
-                    camera.shown += 1
-
-    def log_message(self, *_):
-        pass
+def check_access(page):
+    """Axe finds no serious fault, in light or dark."""
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        faults = Axe().run(page).response["violations"]
+        serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
+        assert [(f["id"], [node["html"] for node in f["nodes"]]) for f in serious] == []

@@ -4,9 +4,9 @@ import itertools
 
 from referee.game.cards import Card
 from referee.game.events import Landing, PileFound, RoundStarted, Window
+from referee.game.outcome import Outcome
 from referee.game.rules import Rules
 from referee.game.seats import Seat
-from referee.table.match import Outcome
 
 MS = 1_000_000
 SEATS = (Seat("Ada", (6,)), Seat("Ben", (12,)), Seat("Cy", (3,)))

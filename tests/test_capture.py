@@ -4,7 +4,8 @@ import av
 import numpy as np
 import pytest
 
-from referee.capture.sources import Film, LiveClock
+from referee.capture.clock import LiveClock
+from referee.capture.film import Film
 
 MS = 1_000_000
 

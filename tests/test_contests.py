@@ -16,7 +16,7 @@ def race(gap_ms):
 def settled(story, winners, **rules):
     before = outcome(*story, **rules)
     word = before.contests[0].settled([w.play for w in winners], before.record)
-    return [*story, *word]
+    return [*story, word]
 
 
 def test_the_verdict_gives_the_margin_that_the_windows_allow():

@@ -5,9 +5,9 @@ from datasets import stills
 from datasets.play import Manner, Round
 from datasets.props import Props
 from referee.game.events import Landing, RoundStarted, TakenBack, Window
+from referee.game.outcome import Outcome
 from referee.game.rules import Rules
 from referee.game.seats import Seat
-from referee.table.match import Outcome
 from referee.vision.geometry import is_sound
 from referee.vision.layout import Kind
 

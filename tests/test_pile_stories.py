@@ -8,9 +8,9 @@ import pytest
 
 from referee.game.cards import DECK, Card
 from referee.game.events import Doubt, RoundStarted, Window
+from referee.game.outcome import Outcome
 from referee.game.rules import Rules
 from referee.game.seats import Seat
-from referee.table.match import Outcome
 from referee.watch.claims import claims
 from referee.watch.evidence import Flight, View, Visit
 from referee.watch.examiner import Examiner

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from referee.game import events as ev
 from referee.game.cards import Card
+from referee.game.outcome import Outcome
 from referee.game.rules import PRESETS
 from referee.game.ruling import Verdict
 from referee.game.words import describe, question
 from referee.store.log import Log
-from referee.table.match import Outcome
 from tests.stories import MS, SEATS
 
 NAMES = [seat.name for seat in SEATS]

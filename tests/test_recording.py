@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 from referee.capture.clips import write_clip
+from referee.capture.film import Film
 from referee.capture.frame import Frame
-from referee.capture.sources import Film
 from referee.capture.tape import Tape, TapeWriter
 from referee.errors import RefereeError
+from referee.game.events import RoundStarted
 from referee.game.rules import Rules
 from referee.replay.closeup import closeup
 from referee.store.log import Log
@@ -130,14 +131,14 @@ def eventually(condition):
 
 @pytest.fixture
 def match():
-    (match := Match(Log(), Rules(), SEATS)).start_round(0)
+    (match := Match(Log())).start_round(RoundStarted(SEATS, Rules()))
     return match
 
 
 def test_a_round_is_recorded_and_then_compacted(tmp_path, match):
-    with Recorder(films := Films(tmp_path), match, 1e9) as recorder:
+    with Recorder(films := Films(tmp_path), 1e9, lambda: match.is_in_play) as recorder:
         for index, time_ns in enumerate(TIMES_NS[:20]):
-            recorder.take(Frame.of_picture(numbered(index), time_ns))
+            recorder.take(match, Frame.of_picture(numbered(index), time_ns))
         match.call("Ada", TIMES_NS[19])
         draft = films.tape(1, 1).path.with_suffix(".draft")
         eventually(lambda: films.reel(1, 1) and films.tape(1, 1).path.stat().st_size)
@@ -153,9 +154,9 @@ def test_a_full_disk_warns_and_scoring_goes_on(tmp_path, match, monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", with_little_room)
     noise = np.random.default_rng(0).integers(0, 255, (160, 160, 3), np.uint8)
-    with Recorder(Films(tmp_path), match, 1e9) as recorder:
+    with Recorder(Films(tmp_path), 1e9, lambda: match.is_in_play) as recorder:
         for time_ns in TIMES_NS[:20]:
-            recorder.take(Frame.of_picture(noise, time_ns))
+            recorder.take(match, Frame.of_picture(noise, time_ns))
         eventually(lambda: recorder.trouble)
         match.saw(1, [lands("AS", "Ada", 100)], 0)
     assert "disk is full" in recorder.trouble

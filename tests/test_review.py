@@ -8,28 +8,27 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
+from datasets.network_camera import NetworkCamera
 from referee.bundled import DEMO_CLIP
-from referee.capture.sources import Film
-from referee.game.events import Decided, Landing, RoundStarted
+from referee.capture.film import Film
+from referee.game.events import Landing, RoundStarted, Together
 from referee.game.rules import Rules
 from referee.store.log import FILE_NAME, Log
-from referee.table.archive import Archive
-from referee.table.lookout import Lookout
 from referee.table.match import Match
+from referee.table.table import Table
 from referee.table.teacher import Teacher
-from referee.web.app import create_app
+from scripts.harness import dashboard
 from tests.rig import (
     SEAT_FLAGS,
     TRUTH,
-    NetworkCamera,
-    dashboard,
+    check_access,
+    demo_frames,
     lull_after,
     referee,
     served,
     true_counts,
-    wait_for,
 )
-from tests.stories import MS, SEATS, centre, lands
+from tests.stories import SEATS, centre, lands
 
 END_S = lull_after(4)
 LOSER = next(play for play in TRUTH["plays"] if play["ruling"] == "beaten")
@@ -61,7 +60,7 @@ def test_a_race_is_settled_in_each_of_the_four_ways(reviewing):
     expect(verdict).to_have_text(re.compile(rf"{winner} first, by \d+ to \d+ ms"))
     least, most = map(int, re.findall(r"\d+", verdict.inner_text()))
     assert least <= LOSER["race_gap"] * 1000 <= most
-    expect(page.locator("#feed .beaten")).to_contain_text(f"by {least} to {most} ms")
+    check_access(page)
     expect(page.locator("#bars .name")).to_have_text([winner, loser])
     for answer, said, changes in [
         ("Uphold", f"{winner} first", {}),
@@ -69,11 +68,11 @@ def test_a_race_is_settled_in_each_of_the_four_ways(reviewing):
         ("Play it again", "play it again", {winner: -1}),
         ("Both stay", "both stay", {loser: 1}),
     ]:
-        press(page, answer)
+        press(page, re.compile(f"^{answer}"))
         expect(verdict).to_have_text(f"The table decided: {said}")
         expect_counts(page, **changes)
         played = true_counts(to_s=END_S)[loser] + changes.get(loser, 0)
-        expect(page.locator("#sheet tr", has_text=loser)).to_contain_text(f"{played} played")
+        expect(page.locator("#sheet tbody", has_text=loser)).to_contain_text(f"{played} played")
 
 
 def test_frames_are_stepped_and_the_call_is_dragged(reviewing):
@@ -93,27 +92,28 @@ def test_frames_are_stepped_and_the_call_is_dragged(reviewing):
     press(page, "Close")
     page.locator("#timeline input").fill(str(round(WINNER["time"] - 0.4, 1)))
     expect_counts(page, **{WINNER["player"]: -1})
-    expect(page.locator("#feed .late").last).to_contain_text("after the call")
+    page.get_by_role("button", name="All plays").click()
+    expect(page.locator("#round-plays .late").last).to_contain_text("after the call")
 
 
 def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path):
     data = ["--data", tmp_path]
     with (
-        NetworkCamera(END_S) as camera,
+        NetworkCamera(demo_frames(0, 1)[0]) as camera,
         dashboard("play", "--source", camera.address, *data, *SEAT_FLAGS) as client,
     ):
         page.goto(str(client.base_url))
-        wait_for(client, lambda state: state["camera"]["size"])
-        page.get_by_role("button", name="Start round").click()
-        wait_for(client, lambda state: state["round"])
-        camera.roll.set()
+        client.start_round()
+        camera.show(demo_frames(0, END_S))
         expect(page.locator("#feed .beaten")).to_be_visible()
         page.locator(".pile", has_text=LOSER["card"][:-1]).locator("polygon").click()
         expect(page.locator("#still")).to_be_visible()
         press(page, "Overturn")
         expect(page.locator("#verdict")).to_contain_text("The table decided")
+        client.tell("call", player=None)
+        client.tell("new-match")
     with closing(Log(tmp_path / FILE_NAME)) as log:
-        assert {RoundStarted, Landing, Decided} <= {type(event) for event in log.events(1, 1)}
+        assert {RoundStarted, Landing, Together} <= {type(event) for event in log.events(1, 1)}
 
     listed = referee("replay", *data).stdout
     play = re.search(rf"(1\.\d+) .* The table decided: {LOSER['player']} first", listed)[1]
@@ -126,37 +126,39 @@ def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path):
 
     with dashboard("play", "--source", DEMO_CLIP, "--no-record", *data) as client:
         page.goto(str(client.base_url))
-        page.get_by_role("button", name="Past rounds").click()
-        press(page, "Round 1")
+        page.get_by_role("button", name="Matches").click()
+        press(page, "Open round 1")
+        page.locator("#round-plays .beaten button").click()
         expect(page.locator("#still")).to_be_visible()
         expect(page.locator("#verdict")).to_contain_text(f"{LOSER['player']} first")
+        press(page, "Close")
         press(page, "Close")
         page.on("dialog", lambda question: question.accept())
         press(page, "Delete its film")
         expect(page.get_by_role("button", name="Delete its film")).to_have_count(0)
-        press(page, "Round 1")
+        press(page, "Open round 1")
+        page.locator("#round-plays .beaten button").click()
         expect(page.locator("#no-film")).to_contain_text("was not kept")
         expect(page.locator("#verdict")).to_contain_text(f"{LOSER['player']} first")
     assert not list(tmp_path.rglob("*.film"))
 
 
 def test_a_tie_left_lying_freezes_play_with_a_sound(page):
-    match = Match(Log(), Rules(), SEATS)
-    match.start_round(0)
+    match = Match(Log())
+    match.start_round(RoundStarted(SEATS, Rules()))
     match.saw(1, [centre("4H"), lands("5H", "Ada", 1000), lands("5H", "Ben", 1020)], 0)
-    film, teacher = Film(DEMO_CLIP), Teacher(None)
-    lookout = Lookout(film, match, None)
-    lookout.frame = next(film.between(4000 * MS, 4100 * MS))
     page.add_init_script(
         "window.tones = 0; OscillatorNode.prototype.start = () => window.tones++;"
         "OscillatorNode.prototype.stop = () => {};"
     )
-    with served(create_app(lookout, teacher, Archive(match.log, None, match, film))) as address:
-        page.goto(address)
+    with Table(match, Teacher(None)) as table, served(table) as host:
+        table.archive.source = Film(DEMO_CLIP)
+        page.goto(str(host.base_url))
         expect(page.locator("#freeze")).to_contain_text("Ada and Ben: too close to call")
         assert page.evaluate("window.tones") > 0
         page.get_by_role("button", name="See the replay").click()
         expect(page.locator("#verdict")).to_have_text("Too close to call")
+        expect(page.locator("#review #freeze")).to_be_visible()
         press(page, "Ben first")
         expect(page.locator("#freeze")).to_be_hidden()
         expect(page.locator("#players .count")).to_have_text(["0", "1", "0"])

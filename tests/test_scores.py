@@ -1,8 +1,8 @@
 import pytest
 
 from referee.game.events import Called, Counted, Doubt, FalseCall, RoundStarted
+from referee.game.outcome import Outcome
 from referee.game.rules import PRESETS
-from referee.table.match import Outcome
 from tests.stories import SEATS, centre, lands, outcome
 
 ROUND = (

@@ -56,9 +56,33 @@ def _scaled(plane: Pixels, size: tuple[int, int]) -> Pixels:
     return plane if plane.shape[::-1] == size else cv2.resize(plane, size)
 
 
+@dataclass(frozen=True)
+class Turn:
+    """How a file asks to be shown: rows for columns, and then either axis backwards."""
+
+    transposed: bool = False
+    steps: tuple[int, int] = (1, 1)
+
+    @classmethod
+    def of(cls, source: VideoFrame) -> Turn:
+        if (matrix := source.side_data.get("DISPLAYMATRIX")) is None:
+            return cls()
+        (a, b, _), (c, d, _), _ = np.frombuffer(matrix, np.int32).reshape(3, 3).tolist()
+        down, across = (b, c) if abs(b) > abs(a) else (d, a)
+        return cls(abs(b) > abs(a), (-1 if down < 0 else 1, -1 if across < 0 else 1))
+
+    def __call__(self, plane: Pixels) -> Pixels:
+        plane = cv2.transpose(plane) if self.transposed else plane
+        way = {(-1, 1): 0, (1, -1): 1, (-1, -1): -1}.get(self.steps)
+        return plane if way is None else cv2.flip(plane, way)
+
+
+_AS_IT_IS = Turn()
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`time_ns` counts from the source's first frame. Everything is the right way up.
+    """`time_ns` may be out by `doubt_ns` either way. Everything is the right way up.
 
     The picture stays as the decoder left it, and only the parts asked for are turned to colour.
     `preview` is its brightness, `shrink` times smaller a side; most frames need little more.
@@ -70,16 +94,16 @@ class Frame:
     _planes: tuple[Pixels, ...]
     colour_space: int
     full_range: bool
+    doubt_ns: int = 0
 
     @classmethod
-    def of(cls, source: VideoFrame, time_ns: int) -> Frame:
-        turns = round(source.rotation / 90) % 4
+    def of(cls, source: VideoFrame, time_ns: int, turn: Turn = _AS_IT_IS) -> Frame:
         if source.format.name not in ("yuv420p", "yuvj420p"):
             source = _CONVERTER.reformat(source, format="yuv420p", threads=1)
         rows = (
             np.asarray(p).reshape(-1, p.line_size)[: p.height, : p.width] for p in source.planes
         )
-        planes = tuple(np.rot90(plane, turns).copy() if turns else plane for plane in rows)
+        planes = tuple(map(turn, rows))
         preview, shrink = planes[0], 1
         while max(preview.shape) > MOST_PREVIEW_PX:
             preview, shrink = halved(preview), shrink * 2

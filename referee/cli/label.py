@@ -8,16 +8,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from referee.capture.clips import write_clip
+from referee.capture.film import Film
 from referee.capture.frame import Pixels
-from referee.capture.sources import Film
-from referee.cli.score import Ending, watched
+from referee.cli.score import watched
 from referee.errors import RefereeError
-from referee.game.rules import Rules
-from referee.game.seats import Seat
-from referee.table.filmed import frames_of_round
+from referee.table.filmed import Filmed, frames_of_round
 from referee.table.truth import HELP, Truth
 from referee.vision.models import Models
-from referee.watch.watcher import Watcher
 
 
 def _show(truth: Truth, numbers: Sequence[int]) -> None:
@@ -38,20 +35,13 @@ def _take_corrections(truth: Truth) -> None:
     raise RefereeError("Nothing was saved. End the corrections with `save`.")
 
 
-def label_film(
-    video: Path,
-    out: Path,
-    seats: Sequence[Seat],
-    span_ns: tuple[int, int | None],
-    centre: Sequence[tuple[float, float]] | None,
-    models: Models,
-) -> None:
+def label_film(video: Path, out: Path, filmed: Filmed, models: Models) -> None:
     clip, sheet = out.with_suffix(".mp4"), out.with_suffix(".json")
     for path in (clip, sheet):
         if path.exists():
             raise RefereeError(f"{path} exists already. Choose another name for the round.")
-    film, watcher = Film(video), Watcher(seats, models, centre)
-    match = watched(film, watcher, Rules(), seats, span_ns[0], Ending(None, span_ns[1], {}))
+    vigil, seats, centre = watched(film := Film(video), filmed, models), filmed.seats, filmed.centre
+    match = vigil.match
     truth, times_s = Truth(match.rounds[-1].rulings, seats), []
     _take_corrections(truth)
 
@@ -65,7 +55,7 @@ def label_film(
     facts = {
         "seconds": round(seconds, 3),
         "fps": round((len(times_s) - 1) / max(seconds, 1e-3), 2),
-        "card_px": round(watcher.card_px),
+        "card_px": round(vigil.watcher.card_px if vigil.watcher else 0),
         "seats": {seat.name: ",".join(f"{hour:g}" for hour in seat.hours) for seat in seats},
         **({"centre": centre} if centre else {}),
         "plays": truth.as_json(times_s[0]),

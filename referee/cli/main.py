@@ -10,12 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from referee.bundled import DEMO_CLIP, DEMO_SEATS
 from referee.cli import options as o
 from referee.errors import RefereeError
-from referee.game.rules import DEFAULT_PRESET, preset
-from referee.game.seats import Seat
-from referee.store.house_rules import rules_named
+from referee.game.rules import DEFAULT_PRESET, Rules
+from referee.store.house_rules import RuleShelf
 
 if TYPE_CHECKING:
     from referee.table.teacher import Teacher
@@ -77,7 +75,7 @@ def score(
         list[str] | None, Option(metavar="NAME=N", help="Cards left in a Demon pile. Repeat it.")
     ] = None,
     caller: Annotated[str | None, Option(metavar="NAME", help="Who called Demon.")] = None,
-    rules: o.Preset = DEFAULT_PRESET,
+    rules: o.Preset = None,
     start: o.From = "0",
     call_at: o.CallAt = None,
     centre: o.Centre = None,
@@ -89,22 +87,64 @@ def score(
     browser: o.Browser = True,
 ) -> None:
     """Referee and score a filmed round."""
-    from referee.capture.sources import Film
-    from referee.cli.score import Ending, report, watched
-    from referee.watch.watcher import Watcher
+    from referee.capture.film import Film
+    from referee.cli.score import report, watched
+    from referee.table.filmed import Filmed
 
-    seats, (from_ns, call_ns) = o.parse_seats(seat or []), o.parse_span_ns(start, call_at)
-    ending, house = Ending(caller, call_ns, o.parse_left(left or [])), rules_named(rules)
+    filmed = Filmed(
+        o.parse_seats(seat or []),
+        RuleShelf(o.data_folder(data)).named(rules or DEFAULT_PRESET),
+        o.parse_centre(centre),
+        *o.parse_span_ns(start, call_at),
+        caller,
+        o.parse_left(left or []),
+    )
     film, teacher = Film(video), _teacher(data, indices)
-    watcher = Watcher(seats, teacher.models, o.parse_centre(centre))
     if not review:
-        return report(watched(film, watcher, house, seats, from_ns, ending), as_json)
-    from referee.cli.review import review_film
+        return report(watched(film, filmed, teacher.models).match, as_json)
+    from referee.cli import play
     from referee.web.server import listen
 
     with listen(port) as listener:
-        report(match := watched(film, watcher, house, seats, from_ns, ending), as_json)
-        return review_film(film, match, teacher, listener, browser)
+        report(match := watched(film, filmed, teacher.models).match, as_json)
+        return play.review(film, match, teacher, listener, browser)
+
+
+@app.command()
+def count(
+    photo: Annotated[Path, Argument(metavar="PHOTO", readable=False)],
+    seat: o.Seats = None,
+    as_json: o.Json = False,
+    draw: Annotated[Path | None, Option(metavar="OUT", help="Save it with outlines.")] = None,
+) -> None:
+    """Count dealt-out cards, by seat and by back."""
+    from referee.cli.count import count_photo
+
+    count_photo(photo, o.parse_seats(seat) if seat else [], as_json, draw)
+
+
+@app.command()
+def cameras(as_json: o.Json = False) -> None:
+    """List this computer's cameras and their modes."""
+    from referee.cli.cameras import list_cameras
+
+    list_cameras(as_json)
+
+
+@app.command()
+def export(
+    match: o.MatchNumber = None,
+    every: o.EveryMatch = False,
+    as_json: o.Json = False,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Save it as .csv or .json.")] = None,
+    data: o.Data = None,
+) -> None:
+    """Give a match's scores as CSV or JSON."""
+    from referee.cli.export import export_matches
+    from referee.cli.stored import stored
+
+    with stored(o.data_folder(data), match, every) as matches:
+        export_matches(matches, as_json, out)
 
 
 @app.command()
@@ -113,17 +153,23 @@ def replay(
         str | None,
         Argument(metavar="[ROUND.PLAY]", help="Export this one, as a clip and a picture."),
     ] = None,
-    match: Annotated[int | None, Option(help="The match's number. Default: the latest.")] = None,
-    every: Annotated[bool, Option("--all", help="List every match.")] = False,
+    match: o.MatchNumber = None,
+    every: o.EveryMatch = False,
     out: Annotated[
         Path | None, Option(metavar="NAME", help="Writes NAME.mp4 and NAME.png.")
     ] = None,
     data: o.Data = None,
 ) -> None:
     """List a match's contested plays, or export one."""
-    from referee.cli.replay import replay
+    from referee.cli.replay import export_play, list_contests
+    from referee.cli.stored import stored
 
-    replay(o.data_folder(data), match, every, play, out)
+    with stored(folder := o.data_folder(data), match, every) as matches:
+        if play is not None:
+            return export_play(folder, matches[-1], play, out)
+        for one in matches:
+            list_contests(one)
+    return None
 
 
 @app.command()
@@ -139,18 +185,24 @@ def label(
 ) -> None:
     """Correct a filmed round's plays, and save it as a clip with its truth."""
     from referee.cli.label import label_film
+    from referee.table.filmed import Filmed
 
     seats, span_ns = o.parse_seats(seat or []), o.parse_span_ns(start, call_at)
-    label_film(video, out, seats, span_ns, o.parse_centre(centre), _teacher(data, indices).models)
+    filmed = Filmed(seats, Rules(), o.parse_centre(centre), *span_ns)
+    label_film(video, out, filmed, _teacher(data, indices).models)
 
 
 @app.command()
 def play(
     source: Annotated[
-        str, Option(help="A camera's number, an RTSP or MJPEG address, or a video file.")
-    ] = "0",
+        str | None,
+        Option(
+            help="A camera's number or name, an RTSP or MJPEG address, a video file, phone, or "
+            "none. Default: as last time."
+        ),
+    ] = None,
     seat: o.Seats = None,
-    rules: o.Preset = DEFAULT_PRESET,
+    rules: o.Preset = None,
     centre: o.Centre = None,
     port: o.Port = o.DEFAULT_PORT,
     browser: o.Browser = True,
@@ -160,30 +212,31 @@ def play(
     film_cap: Annotated[
         float, Option(metavar="GB", min=0, help="Past this, the oldest film is dropped.")
     ] = 5,
+    phones: Annotated[bool, Option("--phones", help="Let players' phones join at once.")] = False,
 ) -> None:
     """Referee a live game, with the dashboard."""
-    from referee.cli.play import Hosting, host
+    from referee.cli.play import host
+    from referee.table.opening import Wishes, opened
+    from referee.web.server import listen
 
-    seats = o.parse_seats(seat) if seat else []
-    hosting = Hosting(
-        port, browser, o.data_folder(data), film_cap * 1e9 if record else None, indices
-    )
-    host(source, seats, rules_named(rules), o.parse_centre(centre), hosting)
+    folder, seats = o.data_folder(data), o.parse_seats(seat) if seat else []
+    house = RuleShelf(folder).named(rules) if rules else None
+    wishes, cap = Wishes(source, seats, house, o.parse_centre(centre)), film_cap * 1e9
+    with (
+        opened(folder, wishes, indices, cap if record else None) as table,
+        listen(port) as listener,
+    ):
+        host(table, listener, browser, phones)
 
 
 @app.command()
 def demo(port: o.Port = o.DEFAULT_PORT, browser: o.Browser = True) -> None:
     """Watch the referee at work on a bundled clip. Nothing is saved."""
-    from referee.cli.play import Hosting, host
+    from referee.cli.play import demonstrate
+    from referee.web.server import listen
 
-    seats = [Seat(name, (hour,)) for name, hour in DEMO_SEATS.items()]
-    host(
-        str(DEMO_CLIP),
-        seats,
-        preset(DEFAULT_PRESET),
-        None,
-        Hosting(port, browser, start_at_once=True),
-    )
+    with listen(port) as listener:
+        demonstrate(listener, browser)
 
 
 def main() -> None:

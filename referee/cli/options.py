@@ -23,7 +23,12 @@ Seats = Annotated[
     ),
 ]
 Preset = Annotated[
-    str, Option("--rules", metavar="PRESET", help=f"A TOML file, or one of {', '.join(PRESETS)}.")
+    str | None,
+    Option(
+        "--rules",
+        metavar="RULES",
+        help=f"A TOML file, rules that you saved, or one of {', '.join(PRESETS)}.",
+    ),
 ]
 Centre = Annotated[
     str | None,
@@ -47,6 +52,10 @@ Indices = Annotated[
     str,
     Option(help="Court letters: english (JQK), french (VDR), german (BDK) or dutch (BVH)."),
 ]
+MatchNumber = Annotated[
+    int | None, Option("--match", help="The match's number. Default: the latest.")
+]
+EveryMatch = Annotated[bool, Option("--all", help="Every match.")]
 DEFAULT_PORT = 8052
 
 

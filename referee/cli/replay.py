@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import closing
 from pathlib import Path
 
 from referee.capture.clips import write_clip
@@ -10,29 +9,29 @@ from referee.capture.photos import save_photo
 from referee.errors import RefereeError
 from referee.game.words import clock
 from referee.replay.finish import photo_finish, slowed
-from referee.store.log import FILE_NAME, Log
 from referee.table.archive import Archive
 from referee.table.films import Films
 from referee.table.match import Match
 
 
-def _list(match: Match, began: str) -> None:
-    print(f"Match {match.id}, {began}: {', '.join(seat.name for seat in match.seats)}")
+def list_contests(match: Match) -> None:
+    began = match.log.matches()[match.id].began.astimezone()
+    print(f"Match {match.id}, {began:%Y-%m-%d %H:%M}: {', '.join(match.players)}")
     for number, outcome in enumerate(match.rounds, 1):
         for contest in (contest for contest in outcome.contests if contest.is_contested):
             first = contest.landings[0]
-            when = clock(first.window.middle_ns - outcome.record.start.at_ns)
+            when = clock(first.window.middle_ns - outcome.record.start.go_ns)
             print(f"  {f'{number}.{first.play}':6} {when}  {first.card!s:>3}  {contest.verdict}")
 
 
-def _export(archive: Archive, match: Match, play: str, out: Path | None) -> None:
+def export_play(data: Path, match: Match, play: str, out: Path | None) -> None:
     number, _, play_id = play.partition(".")
     if not (number.isdecimal() and play_id.isdecimal()):
         raise RefereeError(f"{play!r} is not ROUND.PLAY. Give one from the list, such as 1.12.")
     outcome = match.round(int(number))
     contest, stills = (
         outcome.contest(int(play_id)),
-        archive.stills(match.id, int(number), int(play_id)),
+        Archive(match.log, Films(data)).stills(match.id, int(number), int(play_id)),
     )
     stem = out or Path(f"match-{match.id}-round-{int(number)}-play-{int(play_id)}")
     stem = stem.with_suffix("") if stem.suffix.lower() in (".mp4", ".png") else stem
@@ -43,23 +42,3 @@ def _export(archive: Archive, match: Match, play: str, out: Path | None) -> None
     write_clip(clip, slowed(contest, outcome.record, stills))
     save_photo(picture, photo_finish(contest, outcome.record, stills))
     print(f"Saved {clip} and {picture}")
-
-
-def replay(
-    data: Path, match_id: int | None, every: bool, play: str | None, out: Path | None
-) -> None:
-    nothing = RefereeError(
-        f"No match is kept in {data}. Play one, or choose another --data folder."
-    )
-    if not (data / FILE_NAME).exists():
-        raise nothing
-    with closing(Log(data / FILE_NAME)) as log:
-        if not (matches := log.matches()):
-            raise nothing
-        archive = Archive(log, Films(data))
-        chosen = archive.match(max(matches) if match_id is None else match_id)
-        if play is not None:
-            return _export(archive, chosen, play, out)
-        for match in map(archive.match, matches) if every else [chosen]:
-            _list(match, f"{matches[match.id][0].astimezone():%Y-%m-%d %H:%M}")
-    return None

@@ -3,30 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 from rich.console import Console
 from rich.progress import Progress
 
-from referee.capture.sources import Film
-from referee.errors import RefereeError
-from referee.game.rules import Rules
+from referee.capture.film import Film
+from referee.game.outcome import Outcome
 from referee.game.ruling import Ruling
-from referee.game.seats import Seat
 from referee.game.words import clock, describe, question
-from referee.store.log import Log
-from referee.table.filmed import watch_film
-from referee.table.match import Match, Outcome
+from referee.table.filmed import Filmed, watch_film
+from referee.table.match import Match
 from referee.table.report import round_json
-from referee.watch.watcher import Watcher
-
-
-@dataclass(frozen=True)
-class Ending:
-    caller: str | None
-    call_ns: int | None
-    left: dict[str, int]
+from referee.table.vigil import Vigil
+from referee.vision.models import Models
 
 
 def _line(ruling: Ruling) -> str:
@@ -45,6 +34,9 @@ def _summary(outcome: Outcome) -> str:
         "Races": [_line(ruling) for ruling in sure if ruling.rival],
         "Misplays and late cards": [_line(r) for r in sure if not r.rival and not r.stands],
         "To check against the film": [_line(r) for r in outcome.rulings if not r.sure],
+        "Gaps in the film": [
+            f"  {clock(gap.after_ns)} to {clock(gap.by_ns)}" for gap in outcome.record.gaps_in_play
+        ],
         "Score": [
             f"  {player:{width}}  {scores.get(player, 'needs --left or --caller')}"
             for player in outcome.record.players
@@ -53,22 +45,12 @@ def _summary(outcome: Outcome) -> str:
     return "\n\n".join("\n".join([title, *lines]) for title, lines in sections.items() if lines)
 
 
-def watched(
-    film: Film, watcher: Watcher, rules: Rules, seats: Sequence[Seat], from_ns: int, ending: Ending
-) -> Match:
-    """A match of one round, watched behind a progress bar."""
-    if ending.call_ns is not None and ending.call_ns <= from_ns:
-        raise RefereeError("--call-at is not after --from. Check the two times.")
-    match = Match(Log(), rules, seats)
-    match.start_round(from_ns)
-    match.call(ending.caller, ending.call_ns)
-    for player, left in ending.left.items():
-        match.count(player, left)
+def watched(film: Film, filmed: Filmed, models: Models) -> Vigil:
+    """Behind a progress bar."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Watching", total=film.seconds)
-        watch_film(film, watcher, match, lambda seconds: bar.update(task, completed=seconds))
-    return match
+        return watch_film(film, filmed, models, lambda seconds: bar.update(task, completed=seconds))
 
 
 def report(match: Match, as_json: bool) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from referee.errors import RefereeError
-from referee.game.events import Decided, Landing
+from referee.game.events import Decided, Landing, Together
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
 from referee.game.words import describe, margin
@@ -64,13 +64,17 @@ class Contest:
         lying = [landing for landing in level if record.gone_ns(landing) is None]
         return len(lying) > 1 and now_ns > lying[-1].window.by_ns + SETTLING_NS
 
-    def settled(self, winners: Collection[int], record: Record) -> list[Decided]:
+    def settled(self, winners: Collection[int], record: Record) -> Together:
         """The table's word that these plays score and the others do not."""
         if not set(winners) <= {landing.play for landing in self.landings}:
             raise RefereeError("That card was not in this race. Open the play again.")
         if len(set(winners)) > 1 and not record.start.rules.ties_both_score:
             raise RefereeError("These rules do not let both stay. Choose one, or play it again.")
-        return [Decided(a.play, a.player if a.play in winners else None) for a in self.landings]
+        if any(a.play in winners and a.player is None for a in self.landings):
+            raise RefereeError("Nobody knows whose that card was. Choose a player for it.")
+        return Together(
+            tuple(Decided(a.play, a.player if a.play in winners else None) for a in self.landings)
+        )
 
 
 def contests(rulings: Sequence[Ruling], record: Record) -> list[Contest]:

@@ -45,9 +45,17 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class RoundStarted:
+    """Play begins `countdown_ns` after `at_ns`. A round that is not `watched` is scored by hand."""
+
     seats: tuple[Seat, ...]
     rules: Rules
     at_ns: int = 0
+    countdown_ns: int = 0
+    watched: bool = True
+
+    @property
+    def go_ns(self) -> int:
+        return self.at_ns + self.countdown_ns
 
 
 @dataclass(frozen=True)
@@ -131,6 +139,52 @@ class Decided:
     player: str | None
 
 
+class Tally(StrEnum):
+    """What a score is made of, besides the Demon pile and the call."""
+
+    PLAYED = "played"
+    KINGS = "kings"
+    MISPLAYS = "misplays"
+    FALSE_CALLS = "false_calls"
+
+
+@dataclass(frozen=True)
+class Tallied:
+    """The table's own count, which replaces whatever was counted before it."""
+
+    player: str
+    what: Tally
+    count: int
+
+
+@dataclass(frozen=True)
+class Added:
+    """Foundation cards that the camera missed, or, if negative, made up."""
+
+    player: str
+    cards: int
+
+
+@dataclass(frozen=True)
+class Together:
+    """Several things said at once, and undone at once."""
+
+    events: tuple[Decided | Counted | Tallied, ...]
+
+
+@dataclass(frozen=True)
+class Challenged:
+    """A player wants a play looked at. It changes no score, and lasts until the table decides."""
+
+    play: int
+    player: str
+
+
+@dataclass(frozen=True)
+class Undone:
+    """Takes back the round's last `Word` that still holds."""
+
+
 @dataclass(frozen=True)
 class CameraGap:
     """Nothing was seen during `window`."""
@@ -138,15 +192,8 @@ class CameraGap:
     window: Window
 
 
-Event = (
-    RoundStarted
-    | PileFound
-    | Landing
-    | TakenBack
-    | Retracted
-    | Called
-    | FalseCall
-    | Counted
-    | Decided
-    | CameraGap
-)
+Word = Called | FalseCall | Counted | Decided | Tallied | Added | Together
+"""What the table says."""
+Seen = PileFound | Landing | TakenBack | Retracted | CameraGap
+"""What the camera says."""
+Event = RoundStarted | Seen | Word | Challenged | Undone

@@ -36,7 +36,7 @@ def _with_last_word(ruling: Ruling, record: Record) -> Ruling:
     if landing.play not in record.decided:
         if ruling.verdict is Verdict.LATE or ruling.reason is Reason.TABLE_DECIDED:
             return ruling
-        unowned = (Doubt.PLAYER,) if landing.player is None else ()
+        unowned = (Doubt.PLAYER,) if landing.player is None and not landing.doubts else ()
         doubts = (*ruling.doubts, *landing.doubts, *unowned)
         return replace(ruling, doubts=tuple(dict.fromkeys(doubts)))
     upheld = ruling.verdict is Verdict.ILLEGAL and not landing.doubts

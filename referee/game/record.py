@@ -12,6 +12,18 @@ from referee.game.cards import Card
 from referee.game.rules import Rules
 
 
+def _still_said(events: Iterable[ev.Event]) -> list[ev.Event]:
+    kept: list[ev.Event] = []
+    words: list[int] = []
+    for event in events:
+        if not isinstance(event, ev.Undone):
+            words += [len(kept)] * isinstance(event, ev.Word)
+            kept.append(event)
+        elif words:
+            del kept[words.pop()]
+    return kept
+
+
 @dataclass
 class Record:
     """Order matters only where people speak twice of one thing: the last word holds."""
@@ -22,21 +34,47 @@ class Record:
     taken_back_ns: dict[int, int] = field(default_factory=dict)
     retracted: set[int] = field(default_factory=set)
     call: ev.Called | None = None
-    false_calls: Counter[str] = field(default_factory=Counter)
+    tallied: dict[tuple[str, ev.Tally], int] = field(default_factory=dict)
+    added: Counter[str] = field(default_factory=Counter)
     left: dict[str, int] = field(default_factory=dict)
     decided: dict[int, str | None] = field(default_factory=dict)
+    challenged: dict[int, str] = field(default_factory=dict)
     gaps: list[ev.Window] = field(default_factory=list)
+    last_word: ev.Word | None = None
 
     @classmethod
     def of(cls, events: Iterable[ev.Event]) -> Record:
         record = cls()
-        for event in events:
-            record.add(event)
+        for event in _still_said(events):
+            record._add(event)
+            record.last_word = event if isinstance(event, ev.Word) else record.last_word
         return record
 
     @property
     def players(self) -> list[str]:
         return [seat.name for seat in self.start.seats]
+
+    @property
+    def caller(self) -> str | None:
+        return self.call.player if self.call else None
+
+    @property
+    def latest_ns(self) -> int:
+        """The last time that anything in the round speaks of."""
+        windows = [*self.gaps, *(landing.window for landing in self.landings.values())]
+        times = [*(window.by_ns for window in windows), *self.taken_back_ns.values()]
+        return max(self.start.at_ns, self.end_ns or 0, *times)
+
+    @property
+    def gaps_in_play(self) -> list[ev.Window]:
+        stop_ns = self.stop_ns if self.stop_ns is not None else self.latest_ns
+        before = (gap for gap in self.gaps if gap.after_ns < stop_ns)
+        return [ev.Window(gap.after_ns, min(gap.by_ns, stop_ns)) for gap in before]
+
+    def demon_pile(self, player: str) -> int:
+        """How many cards it was dealt."""
+        seat = self.start.seats[self.players.index(player)]
+        return seat.demon_pile or self.start.rules.demon_pile
 
     @property
     def stop_ns(self) -> int | None:
@@ -57,7 +95,7 @@ class Record:
         gone_ns, stop_ns = self.taken_back_ns.get(landing.play), self.stop_ns
         return gone_ns if gone_ns is None or stop_ns is None or gone_ns <= stop_ns else None
 
-    def add(self, event: ev.Event) -> None:
+    def _add(self, event: ev.Event) -> None:
         match event:
             case ev.RoundStarted():
                 self.start = event
@@ -73,14 +111,30 @@ class Record:
             case ev.Called():
                 self.call = event
             case ev.FalseCall():
-                self.false_calls[event.player] += 1
+                key = event.player, ev.Tally.FALSE_CALLS
+                self.tallied[key] = self.tallied.get(key, 0) + 1
                 if self.call and self.call.player == event.player:
                     self.call = None
             case ev.Counted():
                 self.left[event.player] = event.left
             case ev.Decided():
                 self.decided[event.play] = event.player
-            case ev.CameraGap():
-                self.gaps.append(event.window)
+                self.challenged.pop(event.play, None)
+            case ev.Tallied():
+                self.tallied[event.player, event.what] = event.count
+                if event.what is ev.Tally.PLAYED:
+                    del self.added[event.player]
+            case ev.Added():
+                self.added[event.player] += event.cards
+            case ev.Together():
+                for part in event.events:
+                    self._add(part)
+            case ev.Challenged():
+                self.challenged[event.play] = event.player
+            case ev.CameraGap():  # One that was logged while it lasted is logged again, longer.
+                others = (gap for gap in self.gaps if gap.after_ns != event.window.after_ns)
+                self.gaps = [*others, event.window]
+            case ev.Undone():
+                pass
             case _:
                 assert_never(event)

@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from referee.errors import RefereeError
 
 SECOND_NS = 1_000_000_000
 DEFAULT_PRESET = "racing-demon"
+
+
+class Ending(StrEnum):
+    """When a match is over."""
+
+    ROUNDS = "rounds"
+    TARGET = "target"
+    GAP = "gap"
+    WINS = "wins"
+    """After the agreed rounds, like ROUNDS, but the most rounds won takes it."""
+
+
+class LevelFinish(StrEnum):
+    SHARE = "share"
+    PLAY_ON = "play-on"
 
 
 @dataclass(frozen=True)
@@ -27,16 +43,28 @@ class Rules:
     """How long after the call a card on its way still counts."""
     race_ns: int = 2 * SECOND_NS
     """A repeat that comes later than this is a misplay."""
+    demon_pile: int = 13
+    by_hand: bool = False
+    """For games whose cards the camera cannot read."""
+    ending: Ending = Ending.ROUNDS
+    rounds: int = 5
+    target: int = 100
+    gap: int = 100
+    """The highest total must lead the lowest by more than this."""
+    level_finish: LevelFinish = LevelFinish.SHARE
 
 
+_FOUR_COLOURS = Rules(caller_bonus=0, demon_pile=10, by_hand=True, ending=Ending.TARGET)
 PRESETS = {
     DEFAULT_PRESET: Rules(),
     "flat": Rules(caller_bonus=0),
-    "nerts": Rules(),
-    "nerts-light": Rules(per_demon_card=-1),
+    "nerts": Rules(ending=Ending.TARGET),
+    "nerts-light": Rules(per_demon_card=-1, ending=Ending.TARGET),
     "pounce-1934": Rules(),
-    "nerts-no-bonus": Rules(caller_bonus=0),
+    "nerts-no-bonus": Rules(caller_bonus=0, ending=Ending.TARGET),
     "king-bonus": Rules(per_demon_card=-1, king_bonus=5),
+    "dutch-blitz": replace(_FOUR_COLOURS, target=75),
+    "ligretto": replace(_FOUR_COLOURS, target=99),
 }
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from referee.errors import RefereeError
-from referee.game.cards import DECK, KING
+from referee.game.cards import DECK, KING, Suit
+from referee.game.events import Tally
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
 
@@ -39,6 +40,13 @@ class Score:
         return f"{' '.join(parts).removeprefix('+ ')} = {self.total}"
 
 
+def check_tally(player: str, what: Tally, count: int) -> None:
+    most = len(Suit) if what is Tally.KINGS else len(DECK)
+    if not 0 <= count <= most:
+        name = what.replace("_", " ")
+        raise RefereeError(f"{player} cannot have {count} {name}. Give 0 to {most}.")
+
+
 def check_left(player: str, left: int, caller: str | None) -> None:
     if not 0 <= left <= len(DECK):
         raise RefereeError(f"{player} cannot have {left} cards left. Give 0 to {len(DECK)}.")
@@ -48,30 +56,44 @@ def check_left(player: str, left: int, caller: str | None) -> None:
         )
 
 
-def foundation_cards(record: Record, rulings: Sequence[Ruling]) -> dict[str, int]:
-    owners = [ruling.landing.player for ruling in rulings if ruling.stands]
-    return {player: owners.count(player) for player in record.players}
+def seen_tallies(rulings: Sequence[Ruling], player: str) -> dict[Tally, int]:
+    """By the plays alone."""
+    own = [ruling for ruling in rulings if ruling.landing.player == player]
+    standing = [ruling.landing.card for ruling in own if ruling.stands]
+    fouls = [ruling for ruling in own if ruling.verdict is Verdict.ILLEGAL and ruling.sure]
+    return {
+        Tally.PLAYED: len(standing),
+        Tally.KINGS: sum(card.rank == KING for card in standing),
+        Tally.MISPLAYS: sum(foul.reason is not Reason.BUILT_ON_MISPLAY for foul in fouls),
+        Tally.FALSE_CALLS: 0,
+    }
 
 
-def scores(record: Record, rulings: Sequence[Ruling]) -> dict[str, Score]:
-    """The score of each player whose Demon pile is accounted for, by a call or a count."""
-    rules, caller = record.start.rules, record.call.player if record.call else None
-    sheet = {}
-    for player in record.players:
-        left = 0 if player == caller else record.left.get(player)
-        if left is None:
-            continue
-        own = [ruling for ruling in rulings if ruling.landing.player == player]
-        standing = [ruling.landing.card for ruling in own if ruling.stands]
-        fouls = [r for r in own if r.verdict is Verdict.ILLEGAL and r.sure]
-        misplays = sum(foul.reason is not Reason.BUILT_ON_MISPLAY for foul in fouls)
-        others = (
-            Term("left", left, rules.per_demon_card),
-            Term("call", int(player == caller), rules.caller_bonus),
-            Term("King", sum(card.rank == KING for card in standing), rules.king_bonus),
-            Term("false call", record.false_calls[player], rules.false_call),
-            Term("misplay", misplays, rules.misplay),
-        )
-        played = Term("played", len(standing), rules.per_foundation_card)
-        sheet[player] = Score((played, *(term for term in others if term.points)))
-    return sheet
+def tallies(record: Record, rulings: Sequence[Ruling], player: str) -> dict[Tally, int]:
+    """The table's own counts outrank the plays."""
+    seen = seen_tallies(rulings, player)
+    counts = {what: record.tallied.get((player, what), count) for what, count in seen.items()}
+    counts[Tally.PLAYED] = max(0, counts[Tally.PLAYED] + record.added[player])
+    return counts
+
+
+def is_tallied(record: Record, player: str) -> bool:
+    """Whether the player's foundation cards have been counted by the table."""
+    return (player, Tally.PLAYED) in record.tallied
+
+
+def score(record: Record, player: str, counts: Mapping[Tally, int]) -> Score | None:
+    """None until the player's Demon pile and foundation cards are both accounted for."""
+    rules, called = record.start.rules, player == record.caller
+    left = 0 if called else record.left.get(player)
+    if left is None or not (record.start.watched or is_tallied(record, player)):
+        return None
+    others = (
+        Term("left", left, rules.per_demon_card),
+        Term("call", int(called), rules.caller_bonus),
+        Term("King", counts[Tally.KINGS], rules.king_bonus),
+        Term("false call", counts[Tally.FALSE_CALLS], rules.false_call),
+        Term("misplay", counts[Tally.MISPLAYS], rules.misplay),
+    )
+    played = Term("played", counts[Tally.PLAYED], rules.per_foundation_card)
+    return Score((played, *(term for term in others if term.points)))

@@ -9,15 +9,24 @@ from referee.errors import RefereeError
 
 MOST_PLAYERS = 8
 LONGEST_NAME = 40
+LARGEST_DEMON_PILE = 40
 
 
 @dataclass(frozen=True)
 class Seat:
     """One deck and its score. `hours` are places on a clock face laid over the picture, 12 at the
-    top; a pair that shares a deck has two."""
+    top; a pair that shares a deck has two. Seats of one `team` pool their scores. A `demon_pile`
+    other than the rules' is a handicap."""
 
     name: str
     hours: tuple[float, ...]
+    team: str | None = None
+    demon_pile: int | None = None
+
+    @property
+    def side(self) -> str:
+        """Who wins or loses with this seat's score."""
+        return self.team or self.name
 
     @classmethod
     def parse(cls, text: str) -> Seat:
@@ -37,11 +46,23 @@ def check_name(name: str) -> None:
         )
 
 
+def _check_team_and_handicap(seat: Seat, seats: Sequence[Seat]) -> None:
+    if seat.team is not None:
+        check_name(seat.team)
+        if any(other.name == seat.team for other in seats):
+            raise RefereeError(f"{seat.team} is both a team and a player. Rename one of them.")
+    if seat.demon_pile is not None and not 1 <= seat.demon_pile <= LARGEST_DEMON_PILE:
+        raise RefereeError(
+            f"{seat.name}'s Demon pile cannot start with {seat.demon_pile} cards. "
+            f"Give 1 to {LARGEST_DEMON_PILE}."
+        )
+
+
 def check_seats(seats: Sequence[Seat]) -> None:
     if not 1 <= len(seats) <= MOST_PLAYERS:
         raise RefereeError(
             f"There are {len(seats)} seats, and a table has 1 to {MOST_PLAYERS}. "
-            "Give each player one, such as --seat Ada=6."
+            "Name each player, on the page or as --seat Ada=6."
         )
     names: set[str] = set()
     taken: dict[float, str] = {}
@@ -50,10 +71,11 @@ def check_seats(seats: Sequence[Seat]) -> None:
         if seat.name in names:
             raise RefereeError(f"Two seats are named {seat.name}. Give each its own name.")
         names.add(seat.name)
+        _check_team_and_handicap(seat, seats)
         if not seat.hours or not all(0 < hour <= 12 for hour in seat.hours):
             raise RefereeError(
                 f"{seat.name}'s seat is not on the clock. "
-                "Use an hour from 1 to 12, with 12 at the top of the picture."
+                "Use an hour up to 12, with 12 at the top of the picture."
             )
         for hour in seat.hours:
             if hour in taken:

@@ -1,10 +1,13 @@
-"""Rulings in plain words."""
+"""Rulings and corrections in plain words."""
 
 from __future__ import annotations
 
 import math
+from typing import assert_never
 
+from referee.game import events as ev
 from referee.game.events import Doubt, Landing
+from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
 
 _REASONS = {
@@ -67,3 +70,26 @@ def describe(ruling: Ruling) -> str:
 
 def question(ruling: Ruling) -> str:
     return " ".join(_QUESTIONS[doubt] for doubt in ruling.doubts)
+
+
+def said(word: ev.Word, record: Record) -> str:
+    """What follows "Undo", such as "Ada's 4 left"."""
+    match word:
+        case ev.Called():
+            return f"{word.player}'s call" if word.player else "the stop"
+        case ev.FalseCall():
+            return f"{word.player}'s false call"
+        case ev.Counted():
+            return f"{word.player}'s {word.left} left"
+        case ev.Tallied():
+            return f"{word.player}'s {word.count} {word.what.replace('_', ' ')}"
+        case ev.Added():
+            return f"{word.player}'s {word.cards:+} played"
+        case ev.Decided():
+            return f"the ruling on {record.landings[word.play].card}"
+        case ev.Together():
+            first, *others = word.events
+            is_one = isinstance(first, ev.Decided) or not others
+            return said(first, record) if is_one else "the counts"
+        case _:
+            assert_never(word)

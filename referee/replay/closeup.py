@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from referee.capture.frame import Frame, Pixels
-from referee.capture.sources import Reel
+from referee.capture.source import Reel
 from referee.errors import RefereeError
 from referee.game.contests import Contest
 from referee.game.events import Landing

@@ -62,7 +62,7 @@ def strip(
 def _panel(still: Still, record: Record, px: int) -> Pixels:
     panel = cv2.resize(still.picture, (px, px), interpolation=cv2.INTER_CUBIC)
     cv2.rectangle(panel, (0, 0), (130, 30), _PAPER, -1)
-    _write(panel, clock(still.time_ns - record.start.at_ns, 3), (8, 22))
+    _write(panel, clock(still.time_ns - record.start.go_ns, 3), (8, 22))
     return panel
 
 

@@ -5,26 +5,19 @@ from __future__ import annotations
 import logging
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.errors import RefereeError
 from referee.game.seats import check_name
+from referee.store.files import as_file_name, write_whole
 
 logger = logging.getLogger(__name__)
 SUFFIX = ".deck1.png"
 """Version 1: 13 rows from Ace to King and 4 columns (S, H, D, C) of equal, upright faces."""
 ROWS, COLUMNS = 13, 4
-
-
-def _file_name(name: str) -> str:
-    kept = "".join(
-        c if c.isalnum() or c in " -" else quote(c, safe="").replace(".", "%2E") for c in name
-    )
-    return f"deck {kept}{SUFFIX}"
 
 
 class DeckShelf:
@@ -54,15 +47,6 @@ class DeckShelf:
         """Replaces any deck of this name, all at once."""
         check_name(name)
         sheet = np.vstack([np.hstack(list(row)) for row in np.split(faces, ROWS)])
-        path = self._folder / _file_name(name)
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            (draft := path.with_suffix(".draft")).write_bytes(
-                cv2.imencode(".png", sheet)[1].tobytes()
-            )
-            draft.replace(path)
-        except OSError as error:
-            raise RefereeError(
-                f"Cannot write {path}: {error.strerror}. Choose another --data folder."
-            ) from error
+        path = self._folder / f"deck {as_file_name(name)}{SUFFIX}"
+        write_whole(path, cv2.imencode(".png", sheet)[1].tobytes())
         return path

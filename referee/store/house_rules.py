@@ -1,67 +1,77 @@
-"""House rules from a TOML file."""
+"""House rules in TOML files."""
 
 from __future__ import annotations
 
-import difflib
+import json
+import logging
+import os
 import re
 import tomllib
-from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from urllib.parse import unquote
 
 from referee.errors import RefereeError
-from referee.game.rules import DEFAULT_PRESET, PRESETS, SECOND_NS, Rules, preset
+from referee.game.rules import PRESETS, Rules, preset
+from referee.game.seats import check_name
+from referee.game.settings import SettingError, rules_from, settings_of
+from referee.store.files import as_file_name, write_whole
 
-MOST_POINTS, MOST_SECONDS = 1000, 60
-_KEYS = {field.name.replace("_ns", "_seconds"): field for field in fields(Rules)}
-
-
-def _value(key: str, value: Any) -> Any:
-    """As Rules holds it."""
-    if key not in _KEYS:
-        close = difflib.get_close_matches(key, ["preset", *_KEYS], 1)
-        advice = f"Did you mean {close[0]}?" if close else f"Use {', '.join(_KEYS)}."
-        raise ValueError(f"there is no rule called {key!r}. {advice}")
-    if key.endswith("_seconds"):
-        if type(value) not in (int, float) or not 0 <= value <= MOST_SECONDS:
-            raise ValueError(f"{key} cannot be {value!r}. Give 0 to {MOST_SECONDS}.")
-        return round(value * SECOND_NS)
-    if isinstance(_KEYS[key].default, bool):
-        if not isinstance(value, bool):
-            raise ValueError(f"{key} cannot be {value!r}. Give true or false.")
-    elif type(value) is not int or abs(value) > MOST_POINTS:
-        raise ValueError(f"{key} cannot be {value!r}. Give whole points, such as 10 or -2.")
-    return value
+logger = logging.getLogger(__name__)
+MOST_BYTES = 100_000
 
 
-def _read(path: Path) -> tuple[str, dict[str, Any]]:
+def read_rules(path: Path) -> Rules:
     try:
-        packed = path.read_bytes()
+        with path.open("rb") as file:
+            packed = file.read(MOST_BYTES + 1)
+        if len(packed) > MOST_BYTES:
+            raise ValueError(f"it is longer than {MOST_BYTES} bytes")
         text = packed.decode("utf-16" if packed[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        return text, tomllib.loads(text)
+        return rules_from(tomllib.loads(text))
     except OSError as error:
         raise RefereeError(f"Cannot open {path}: {error.strerror}. Check its name.") from error
+    except UnicodeError as error:
+        raise RefereeError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
     except ValueError as error:
         raise RefereeError(
             f"{path} is not TOML: {error}. Write lines such as caller_bonus = 5."
         ) from error
+    except SettingError as error:
+        found = re.search(rf"^[ \t\[\"']*{re.escape(error.key)}\b", text, re.MULTILINE)
+        line = text.count("\n", 0, found.start() if found else 0) + 1
+        raise RefereeError(f"{path}, line {line}: {error}") from None
 
 
-def rules_named(name: str) -> Rules:
-    """A preset, or a file of changes to one."""
-    if name in PRESETS or not (name.lower().endswith(".toml") or Path(name).is_file()):
-        return preset(name)
-    text, table = _read(Path(name))
-    rules, changes = preset(DEFAULT_PRESET), {}
-    for key, value in table.items():
-        try:
-            if key == "preset":
-                rules = preset(str(value))
-            else:
-                checked = _value(key, value)
-                changes[_KEYS[key].name] = checked
-        except (ValueError, RefereeError) as error:
-            found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
-            line = text.count("\n", 0, found.start() if found else 0) + 1
-            raise RefereeError(f"{name}, line {line}: {error}") from None
-    return replace(rules, **changes)
+class RuleShelf:
+    """The table's own rules, each in a file that `--rules` also takes."""
+
+    def __init__(self, data: Path) -> None:
+        self._folder = data / "rules"
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"rules {as_file_name(name)}.toml"
+
+    def named(self, name: str) -> Rules:
+        """A preset, a file, or rules that were saved under this name."""
+        if name in PRESETS:
+            return PRESETS[name]
+        if name.lower().endswith(".toml") or os.path.isfile(name):  # noqa: PTH113
+            return read_rules(Path(name))
+        return self.load().get(name) or preset(name)
+
+    def load(self) -> dict[str, Rules]:
+        """A file that cannot be read is reported and left alone."""
+        saved = {}
+        for path in sorted(self._folder.glob("*.toml")):
+            try:
+                saved[unquote(path.stem.removeprefix("rules "))] = read_rules(path)
+            except RefereeError as error:
+                logger.warning("%s", error)
+        return saved
+
+    def save(self, name: str, rules: Rules) -> None:
+        check_name(name)
+        if name in PRESETS:
+            raise RefereeError(f"{name} is a preset. Give your own rules another name.")
+        lines = (f"{key} = {json.dumps(value)}\n" for key, value in settings_of(rules).items())
+        write_whole(self._path(name), "".join(lines).encode())

@@ -3,17 +3,49 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import dataclass, field
 
-from referee.capture.sources import Film, Frames
+from referee.capture.film import Film
+from referee.capture.source import Frames
 from referee.errors import RefereeError
+from referee.game.events import RoundStarted
 from referee.game.record import Record
+from referee.game.rules import Rules
+from referee.game.seats import Seat
+from referee.store.log import Log
 from referee.table.match import FOLLOW_ON_NS, Match
+from referee.table.vigil import Vigil
+from referee.vision.models import Models
 from referee.watch.watcher import Watcher
 
 FRAMES_AHEAD = 12
+
+
+@dataclass(frozen=True)
+class Filmed:
+    """What is known of a round besides its film. `centre` is in pixels."""
+
+    seats: Sequence[Seat]
+    rules: Rules = field(default_factory=Rules)
+    centre: Sequence[tuple[float, float]] | None = None
+    from_ns: int = 0
+    call_ns: int | None = None
+    caller: str | None = None
+    left: Mapping[str, int] = field(default_factory=dict)
+
+    def match(self) -> Match:
+        """Of this one round, in memory, with no plays yet."""
+        if self.call_ns is not None and self.call_ns <= self.from_ns:
+            raise RefereeError("The call is not after the start. Check the two times.")
+        (match := Match(Log())).start_round(
+            RoundStarted(tuple(self.seats), self.rules, self.from_ns)
+        )
+        match.call(self.caller, self.call_ns)
+        match.count(1, self.left)
+        return match
 
 
 def _decoded_ahead(frames: Frames) -> Frames:
@@ -36,15 +68,18 @@ def frames_of_round(film: Film, record: Record) -> Frames:
 
 
 def watch_film(
-    film: Film, watcher: Watcher, match: Match, progress: Callable[[float], None]
-) -> None:
-    """Watches the match's current round. `progress` is told how many seconds have gone by."""
-    number, last_ns = len(match.rounds), None
-    with closing(frames_of_round(film, match.rounds[-1].record)) as frames:
+    film: Film, filmed: Filmed, models: Models, progress: Callable[[float], None] = lambda _: None
+) -> Vigil:
+    """The finished vigil, with its match. `progress` is told how many seconds have gone by."""
+    if filmed.rules.by_hand:
+        raise RefereeError("The camera cannot read this game's cards. Score it in `referee play`.")
+    match = filmed.match()
+    vigil = Vigil(match, lambda seats, _: Watcher(seats, models, filmed.centre))
+    with closing(frames_of_round(film, match.round(1).record)) as frames:
         for frame in frames:
-            last_ns = frame.time_ns
-            match.saw(number, watcher.see(frame), last_ns)
-            progress(last_ns / 1e9)
-    if last_ns is None:
-        raise RefereeError(f"{film.name} ends before the round starts. Give an earlier --from.")
-    match.saw(number, watcher.finish(), last_ns)
+            vigil.see(frame)
+            progress(frame.time_ns / 1e9)
+    if vigil.watcher is None:
+        raise RefereeError(f"{film.name} ends before the round starts. Give an earlier start.")
+    vigil.finish()
+    return vigil

@@ -1,149 +1,96 @@
-"""Watching a source live: one thread takes its frames, and another looks at them."""
+"""The thread that looks at live frames, so that capture and recording never wait for it."""
 
 from __future__ import annotations
 
 import logging
 import queue
 import threading
-import time
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable
 
 from referee.capture.frame import Frame
-from referee.capture.sources import Source
 from referee.errors import RefereeError
-from referee.game.events import CameraGap, Window
-from referee.game.rules import SECOND_NS
-from referee.game.seats import Seat
 from referee.table.match import Match
-from referee.table.recorder import Recorder
-from referee.watch.watcher import PileView, Watcher
+from referee.table.vigil import NewWatcher, Vigil
+from referee.watch.watcher import PileView
 
 logger = logging.getLogger(__name__)
-MOST_FRAMES_WAITING = 90
-GAP_NS = SECOND_NS // 2
-"""A play can come and go unseen in this long."""
-RETRY_S = 1.0
+MOST_FRAMES_WAITING = 60
+IDLE_S, RETRY_S = 0.1, 1.0
 
 
 class Lookout:
-    """A file waits for a round to start, plays at its own pace, and starts again if it has ended.
+    """`piles` are as last seen. Of the frames `offered`, it was too busy for those `dropped`.
 
-    `frame` is the newest frame and `piles` the piles as last seen. `trouble` says what is wrong
-    with the camera, if anything is.
+    `blind` gives the match while its camera is sending nothing.
     """
 
-    def __init__(
-        self,
-        source: Source,
-        match: Match,
-        new_watcher: Callable[[Sequence[Seat]], Watcher],
-        recorder: Recorder | None = None,
-    ) -> None:
-        self.source, self.match, self.recorder = source, match, recorder
-        self.frame: Frame | None = None
+    def __init__(self, new_watcher: NewWatcher, blind: Callable[[], Match | None]) -> None:
         self.piles: list[PileView] = []
         self.trouble: str | None = None
-        self.film_ended = False
-        self._new_watcher = new_watcher
-        self._waiting: queue.Queue[Frame | None] = queue.Queue(MOST_FRAMES_WAITING)
-        self._rolling, self._stopping = threading.Event(), threading.Event()
-        self._threads = [
-            threading.Thread(target=self._guarded, args=(work,), daemon=True)
-            for work in (self._capture if source.live else self._play, self._watch)
-        ]
+        self.offered = self.dropped = 0
+        self._new_watcher, self._blind = new_watcher, blind
+        self._vigil: Vigil | None = None
+        self._waiting: queue.Queue[tuple[Match, Frame | None]] = queue.Queue(MOST_FRAMES_WAITING)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="watch", daemon=True)
 
     def __enter__(self) -> Lookout:
-        for thread in self._threads:
-            thread.start()
+        self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
-        self._rolling.set()
-        for thread in self._threads:
-            thread.join(2)
+        self._thread.join(2)
 
-    @property
-    def now_ns(self) -> int:
-        return self.frame.time_ns if self.frame else 0
-
-    def start_round(self, seats: Sequence[Seat] | None = None) -> None:
-        from_the_top = not self.source.live and not self._rolling.is_set()
-        self.match.start_round(0 if from_the_top else self.now_ns, seats)
-        self.film_ended = False
-        self._rolling.set()
-
-    def call(self, player: str | None) -> None:
-        self.match.call(player, self.now_ns, by_button=not self.film_ended)
-
-    def _guarded(self, work: Callable[[], None]) -> None:
-        """A thread that died in silence would leave the scores silently wrong."""
+    def take(self, match: Match, frame: Frame, can_wait: bool) -> None:
+        """A frame that there is no room for leaves a gap, which is logged."""
+        self.offered += 1
         try:
-            work()
-        except RefereeError as error:
-            self.trouble = str(error)
-        except Exception:
-            logger.exception("The referee stopped watching.")
-            self.trouble = (
-                "The referee has stopped watching, through a fault of its own. Restart it."
-            )
+            self._waiting.put((match, frame), can_wait)
+        except queue.Full:
+            self.dropped += 1
 
-    def _record(self, frame: Frame) -> None:
-        if self.recorder:
-            self.recorder.take(frame)
+    def finish(self, match: Match) -> None:
+        """Returns once every frame so far has been looked at."""
+        self._waiting.put((match, None))
+        self._waiting.join()
 
-    def _capture(self) -> None:
+    def _work(self) -> None:
+        """A thread that died in silence would leave the scores silently wrong."""
         while not self._stopping.is_set():
-            lost = self.trouble
             try:
-                with closing(self.source.frames()) as frames:
-                    for self.frame in frames:
-                        if self._stopping.is_set():
-                            return
-                        if self.trouble is lost:
-                            self.trouble = lost = None
-                        self._record(self.frame)
-                        with suppress(queue.Full):  # The watcher logs the gap that this leaves.
-                            self._waiting.put_nowait(self.frame)
+                self._step()
+                continue
             except RefereeError as error:
                 self.trouble = str(error)
-                self._stopping.wait(RETRY_S)
+            except Exception:
+                logger.exception("The referee lost track of the table.")
+                self.trouble = "The referee lost track of the table, through a fault of its own."
+            self._vigil = None
+            self._stopping.wait(RETRY_S)
 
-    def _play(self) -> None:
-        with closing(self.source.frames()) as frames:
-            self.frame = self.frame or next(frames)
-        while self._rolling.wait() and not self._stopping.is_set():
-            began = time.monotonic()
-            with closing(self.source.frames()) as frames:
-                for frame in frames:
-                    if self._stopping.wait(max(0, began + frame.time_ns / 1e9 - time.monotonic())):
-                        return
-                    self.frame = frame
-                    self._record(frame)
-                    self._waiting.put(frame)
-            self._waiting.put(None)
-            self._waiting.join()
-            self._rolling.clear()
-            self.film_ended = True
-
-    def _watch(self) -> None:
-        number, watcher, last_ns = 0, self._new_watcher(()), None
-        while not self._stopping.is_set():
-            try:
-                frame = self._waiting.get(timeout=0.1)
-            except queue.Empty:
-                continue
-            rounds = self.match.rounds
+    def _step(self) -> None:
+        try:
+            match, frame = self._waiting.get(timeout=IDLE_S)
+        except queue.Empty:
+            return self._note_any_blindness()
+        try:
+            vigil = self._vigil_of(match)
             if frame is None:
-                self.match.saw(number, watcher.finish(), last_ns or 0)
-            else:
-                if len(rounds) != number and frame.time_ns >= rounds[-1].record.start.at_ns:
-                    number, last_ns = len(rounds), None
-                    watcher = self._new_watcher(rounds[-1].record.start.seats)
-                if last_ns is not None and frame.time_ns - last_ns > GAP_NS:
-                    self.match.saw(number, [CameraGap(Window(last_ns, frame.time_ns))], last_ns)
-                last_ns = frame.time_ns
-                self.match.saw(number, watcher.see(frame), last_ns)
-            self.piles = watcher.piles
+                vigil.finish()
+            elif match.is_watching(frame.time_ns):
+                vigil.see(frame)
+            self.piles, self.trouble = vigil.piles, None
+        finally:
             self._waiting.task_done()
+        return None
+
+    def _vigil_of(self, match: Match) -> Vigil:
+        vigil = self._vigil
+        if vigil is None or vigil.match is not match or vigil.number != len(match.rounds):
+            vigil = self._vigil = Vigil(match, self._new_watcher)
+        return vigil
+
+    def _note_any_blindness(self) -> None:
+        if (match := self._blind()) and match.rounds:
+            self._vigil_of(match).is_blind()

@@ -1,66 +1,34 @@
-"""A match in progress: what people and the camera say goes into the log, and rulings come out."""
+"""A match: what people and the camera say goes into the log, and rulings come out."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from referee.errors import RefereeError
 from referee.game import events as ev
 from referee.game.calls import proposed_call
-from referee.game.contests import Contest, contests
-from referee.game.foundations import judge
+from referee.game.outcome import Outcome
 from referee.game.record import Record
-from referee.game.rules import SECOND_NS, Rules
-from referee.game.ruling import Ruling
-from referee.game.scores import Score, check_left, foundation_cards, scores
-from referee.game.seats import Seat, check_seated, check_seats
+from referee.game.rules import SECOND_NS
+from referee.game.scores import check_left, check_tally
+from referee.game.seats import check_seated, check_seats
 from referee.store.log import Log
 
 FOLLOW_ON_NS = 2 * SECOND_NS
 """A card that lands just before the call is under a hand until after it."""
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """All that follows from one round's events."""
-
-    record: Record
-    rulings: list[Ruling]
-    foundation_cards: dict[str, int]
-    scores: dict[str, Score]
-
-    @classmethod
-    def of(cls, events: Iterable[ev.Event]) -> Outcome:
-        record = Record.of(events)
-        rulings = judge(record)
-        return cls(record, rulings, foundation_cards(record, rulings), scores(record, rulings))
-
-    @property
-    def scored(self) -> bool:
-        return len(self.scores) == len(self.record.players)
-
-    @cached_property
-    def contests(self) -> list[Contest]:
-        return contests(self.rulings, self.record)
-
-    def contest(self, play: int) -> Contest:
-        for contest in self.contests:
-            if any(landing.play == play for landing in contest.landings):
-                return contest
-        raise RefereeError(f"This round has no play {play}. Choose one from its list.")
+AFTER_CALL_NS = 30 * SECOND_NS
+"""A call may turn out to be false, so watching goes on this long unless the round is scored."""
 
 
 class Match:
     """Any thread may use it. `rounds` is replaced, never changed, so it needs no lock to read.
 
-    `id` is its number in the log, from the first round on.
+    `id` is its number in the log, from the first round on. Rounds are numbered from 1.
     """
 
-    def __init__(self, log: Log, rules: Rules, seats: Sequence[Seat] = ()) -> None:
-        self.rules, self.seats = rules, tuple(seats)
+    def __init__(self, log: Log) -> None:
         self.rounds: tuple[Outcome, ...] = ()
         self.log, self.id, self._lock = log, 0, threading.RLock()
         self._held_back: list[ev.Event] = []
@@ -70,83 +38,135 @@ class Match:
     def stored(cls, log: Log, match_id: int) -> Match:
         if match_id not in (matches := log.matches()):
             raise RefereeError(f"There is no match {match_id}. `referee replay --all` lists them.")
-        numbers = range(1, matches[match_id][1] + 1)
-        rounds = tuple(Outcome.of(log.events(match_id, number)) for number in numbers)
-        match = cls(log, rounds[-1].record.start.rules, rounds[-1].record.start.seats)
-        match.id, match.rounds = match_id, rounds
+        match, numbers = cls(log), range(1, matches[match_id].rounds + 1)
+        match.id = match_id
+        match.rounds = tuple(Outcome.of(log.events(match_id, number)) for number in numbers)
         return match
 
+    @property
+    def players(self) -> list[str]:
+        """Everyone who has played in it."""
+        return list(dict.fromkeys(p for outcome in self.rounds for p in outcome.record.players))
+
+    @property
+    def is_in_play(self) -> bool:
+        return bool(rounds := self.rounds) and rounds[-1].record.call is None
+
+    @property
+    def is_between_rounds(self) -> bool:
+        return not (rounds := self.rounds) or rounds[-1].scored
+
+    def is_watching(self, time_ns: int) -> bool:
+        """Whether a frame of this time belongs to the latest round."""
+        if not (rounds := self.rounds) or not (record := rounds[-1].record).start.watched:
+            return False
+        after_ns = FOLLOW_ON_NS if rounds[-1].scored else AFTER_CALL_NS
+        is_over = record.end_ns is not None and time_ns > record.end_ns + after_ns
+        return time_ns >= record.start.at_ns and not is_over
+
     def round(self, number: int) -> Outcome:
-        if not 1 <= number <= len(rounds := self.rounds):
+        if not (rounds := self.rounds):
+            raise RefereeError("No round has begun. Start one first.")
+        if not 1 <= number <= len(rounds):
             raise RefereeError(f"This match has no round {number}. It has {len(rounds)}.")
         return rounds[number - 1]
 
-    def start_round(self, at_ns: int, seats: Sequence[Seat] | None = None) -> None:
+    def as_seen(self, number: int) -> Outcome:
+        """The round with all that the camera has said of it, though some may never count."""
         with self._lock:
-            if self.rounds and not (self.rounds[-1].record.call and self.rounds[-1].scored):
+            return Outcome.of([*self.log.events(self.id, number), *self._held_back])
+
+    def start_round(self, start: ev.RoundStarted) -> None:
+        with self._lock:
+            if not self.is_between_rounds:
                 raise RefereeError(
                     "This round is not scored yet. End it and count the Demon piles."
                 )
-            check_seats(seats := self.seats if seats is None else seats)
-            self.seats, self.id, self._held_back = (
-                tuple(seats),
-                self.id or self.log.new_match(),
-                [],
-            )
-            self._append(len(self.rounds) + 1, [ev.RoundStarted(self.seats, self.rules, at_ns)])
+            check_seats(start.seats)
+            self.id, self._held_back = self.id or self.log.new_match(), []
+            self._append(len(self.rounds) + 1, start)
 
-    def saw(self, round_number: int, events: Sequence[ev.Event], time_ns: int) -> None:
-        """Takes the camera's events. Those well after a call count only if the call is false."""
+    def saw(self, number: int, events: Sequence[ev.Event], time_ns: int) -> None:
+        """Takes the camera's events. Those well after a call count only if play goes on."""
+        if not events:
+            return
         with self._lock:
-            if events and self.rounds and round_number == len(self.rounds):
-                end_ns = self._record().end_ns
+            if number == len(self.rounds):
+                end_ns = self.round(number).record.end_ns
                 if end_ns is not None and time_ns > end_ns + FOLLOW_ON_NS:
                     self._held_back += events
                 else:
-                    self._append(round_number, events)
+                    self._append(number, *events)
 
     def call(self, player: str | None, at_ns: int | None, by_button: bool = False) -> None:
-        """Stops play. A second call corrects who made it, and keeps the moment."""
+        """Stops play, unless someone else has just done so."""
         with self._lock:
-            record = self._record(player)
-            if record.call:
-                self._say(replace(record.call, player=player))
-            elif by_button and at_ns is not None:
-                self._say(proposed_call(record, player, at_ns))
-            else:
-                self._say(ev.Called(player, at_ns))
+            record = self._record(number := len(self.rounds), player)
+            if record.call and record.caller != player:
+                first = f"{record.caller} called first" if record.caller else "Play has stopped"
+                raise RefereeError(f"{first}. The caller can be changed on the score sheet.")
+            if record.call is None:
+                timed = by_button and at_ns is not None and record.start.watched
+                call = proposed_call(record, player, at_ns or 0) if timed else None
+                self._append(number, call or ev.Called(player, at_ns))
+
+    def name_caller(self, number: int, player: str | None) -> None:
+        """Corrects who called, and keeps the moment."""
+        with self._lock:
+            record = self._stopped(number, player)
+            assert record.call
+            self._append(number, replace(record.call, player=player))
 
     def move_call(self, number: int, at_ns: int) -> None:
         """The table's word on when play stopped."""
         with self._lock:
-            record = self.round(number).record
+            record = self._record(number)
             if (call := record.call) is None or (last_ns := call.pressed_ns or call.at_ns) is None:
                 raise RefereeError("Play has not been stopped, so there is no call to move.")
             at_ns = min(max(record.start.at_ns, at_ns), last_ns)
-            self._append(number, [ev.Called(call.player, at_ns, last_ns)])
+            self._append(number, ev.Called(call.player, at_ns, last_ns))
 
     def false_call(self) -> None:
         with self._lock:
-            call = self._record().call
-            if call is None or call.player is None:
+            if (caller := self._record(len(self.rounds)).caller) is None:
                 raise RefereeError("Nobody has called Demon, so there is no call to overrule.")
-            self._say(ev.FalseCall(call.player), *self._held_back)
-            self._held_back = []
+            self._append(len(self.rounds), ev.FalseCall(caller))
 
-    def count(self, player: str, left: int) -> None:
+    def count(self, number: int, left: Mapping[str, int]) -> None:
+        """The cards left in some Demon piles."""
         with self._lock:
-            call = self._record(player).call
-            if call is None:
-                raise RefereeError("Play has not stopped. End the round before counting.")
-            check_left(player, left, call.player)
-            self._say(ev.Counted(player, left))
+            record = self._stopped(number, *left)
+            for player, count in left.items():
+                check_left(player, count, record.caller)
+            self._say(number, [ev.Counted(player, count) for player, count in left.items()])
+
+    def tally(self, number: int, what: ev.Tally, counts: Mapping[str, int]) -> None:
+        """The table's own count, which outranks the camera's."""
+        with self._lock:
+            self._stopped(number, *counts)
+            for player, count in counts.items():
+                check_tally(player, what, count)
+            self._say(number, [ev.Tallied(player, what, n) for player, n in counts.items()])
+
+    def add(self, number: int, player: str, cards: int) -> None:
+        """Foundation cards that the camera missed, or, if negative, made up."""
+        with self._lock:
+            self._record(number, player)
+            played = self.round(number).foundation_cards[player] + cards
+            check_tally(player, ev.Tally.PLAYED, played)
+            self._append(number, ev.Added(player, cards))
+
+    def challenge(self, number: int, play: int, player: str) -> None:
+        with self._lock:
+            self.round(number).contest(play)
+            if play not in self._record(number, player).challenged:
+                self._append(number, ev.Challenged(play, player))
 
     def decide(self, number: int, play: int, player: str | None) -> None:
         with self._lock:
-            (outcome := self.round(number)).contest(play)
-            if player is not None:
-                check_seated(player, outcome.record.start.seats)
-            self._append(number, [ev.Decided(play, player)])
+            self._record(number, player)
+            self.round(number).contest(play)
+            self._append(number, ev.Decided(play, player))
 
     def settle(self, number: int, play: int, winners: Collection[int]) -> None:
         """Of a play and its rivals, only `winners` score."""
@@ -154,23 +174,38 @@ class Match:
             outcome = self.round(number)
             self._append(number, outcome.contest(play).settled(winners, outcome.record))
 
-    def _record(self, player: str | None = None) -> Record:
-        """This round's record, once it is known that there is one and that `player` is in it."""
-        if not self.rounds:
-            raise RefereeError("No round has begun. Start one first.")
-        record = self.rounds[-1].record
-        if player is not None:
-            check_seated(player, record.start.seats)
+    def undo(self, number: int) -> None:
+        with self._lock:
+            if self._record(number).last_word is None:
+                raise RefereeError("There is nothing to undo in this round.")
+            self._append(number, ev.Undone())
+
+    def _record(self, number: int, *players: str | None) -> Record:
+        """A round's record, once it is known that there is one and that `players` are in it."""
+        record = self.round(number).record
+        for player in players:
+            if player is not None:
+                check_seated(player, record.start.seats)
         return record
 
-    def _say(self, *events: ev.Event) -> None:
-        self._append(len(self.rounds), events)
+    def _stopped(self, number: int, *players: str | None) -> Record:
+        if (record := self._record(number, *players)).call is None:
+            raise RefereeError("Play has not stopped. End the round first.")
+        return record
 
-    def _append(self, round_number: int, events: Sequence[ev.Event]) -> None:
-        if round_number not in self._events:
-            self._events[round_number] = list(self.log.events(self.id, round_number))
-        for event in events:
-            self.log.append(self.id, round_number, event)
-            self._events[round_number].append(event)
-        outcome = Outcome.of(self._events[round_number])
-        self.rounds = (*self.rounds[: round_number - 1], outcome, *self.rounds[round_number:])
+    def _say(self, number: int, words: Sequence[ev.Counted | ev.Tallied]) -> None:
+        if words:
+            self._append(number, words[0] if len(words) == 1 else ev.Together(tuple(words)))
+
+    def _append(self, number: int, *events: ev.Event) -> None:
+        if number not in self._events:
+            self._events[number] = self.log.events(self.id, number)
+        outcome = Outcome.of([*self._events[number], *events])
+        if number < len(self.rounds) and outcome.record.call is None:
+            raise RefereeError(f"Round {number} cannot be played on. Change its caller instead.")
+        self.log.append(self.id, number, *events)
+        self._events[number] += events
+        self.rounds = (*self.rounds[: number - 1], outcome, *self.rounds[number:])
+        if self._held_back and self.is_in_play:
+            held_back, self._held_back = self._held_back, []
+            self._append(len(self.rounds), *held_back)

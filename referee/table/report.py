@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from referee.game.outcome import Outcome
 from referee.game.ruling import Ruling, Verdict
 from referee.game.words import describe, question
-from referee.table.match import Outcome
 
 
 def _seconds(*times_ns: int) -> list[float]:
@@ -35,6 +35,7 @@ def round_json(outcome: Outcome) -> dict[str, Any]:
         "plays": [play_json(ruling) for ruling in outcome.rulings if ruling not in void],
         "withdrawn": [play_json(ruling) for ruling in void],
         "foundation_cards": outcome.foundation_cards,
+        "gaps": [_seconds(gap.after_ns, gap.by_ns) for gap in outcome.record.gaps_in_play],
     }
     if outcome.scored:
         report["scores"] = {player: score.total for player, score in outcome.scores.items()}

@@ -28,10 +28,6 @@ class Teacher:
         self._load()
 
     @property
-    def can_teach(self) -> bool:
-        return self._shelf is not None
-
-    @property
     def shown(self) -> int:
         """How many cards of the next deck have been shown."""
         return sum(len(spread.sightings) for spread in self._spreads)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -71,3 +72,17 @@ def overlap(a: Quad, b: Quad) -> float:
 def contains(polygon: NDArray[Any], point: NDArray[Any]) -> bool:
     at = float(point[0]), float(point[1])
     return cv2.pointPolygonTest(polygon.astype(np.float32), at, False) >= 0
+
+
+def grown(quad: Quad, times: float) -> Quad:
+    return np.asarray(quad + (quad - quad.mean(0)) * (times - 1))
+
+
+def groups(quads: Sequence[Quad], times: float) -> list[list[int]]:
+    """The indices of those that would touch, directly or not, if each were `times` as large."""
+    large, found = [grown(quad, times) for quad in quads], list[list[int]]()
+    for index, quad in enumerate(large):
+        near = [group for group in found if any(shared_area(quad, large[i]) > 0 for i in group)]
+        found = [group for group in found if group not in near]
+        found.append([index, *(i for group in near for i in group)])
+    return found

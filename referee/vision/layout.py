@@ -27,6 +27,13 @@ HAND_STEP_PX = 8
 HEAT, CARRYING, TIPS, ARM = 0, 1, slice(2, 4), slice(4, 6)
 """Its channels: two logits, then two pairs of x and y."""
 
+COUNTER_CARD_PX = (54, 96)
+"""The lengths of card that the counter was trained on."""
+COUNTER_CELL_PX, COUNTER_STRIDE, COUNTER_STEP_PX = 8, 32, 32
+FACE_DOWN, MIDDLE, ALONG, ACROSS = 1, slice(2, 4), slice(4, 6), slice(6, 8)
+"""Its channels after HEAT: a logit, the way to the card's middle, and the card's two sides, each at
+twice its angle."""
+
 
 class Kind(IntEnum):
     """What a crop shows."""

@@ -54,7 +54,8 @@ class Pile:
     """`number` is 0 until it is known to be a foundation, and `own` is set once it is known to be
     a player's. `shown` holds the last few cards seen on top, the latest last. `settled` is the last
     glance that showed it with no hand on it, and `looks` are the clear sightings since.
-    `stirred_ns` is when it last moved, or None while nothing about it needs a look."""
+    `stirred_ns` is when it last moved, or None while nothing about it needs a look. If it
+    `was_there` when the watching began, `found` is the card that it showed."""
 
     at: NDArray[Any]
     card_px: float
@@ -62,6 +63,8 @@ class Pile:
     seen_ns: int
     number: int = 0
     own: bool = False
+    was_there: bool = False
+    found: Card | None = None
     story: Story | None = None
     shown: list[tuple[View, Look]] = field(default_factory=list)
     settled: Glance | None = None

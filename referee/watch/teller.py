@@ -34,9 +34,10 @@ def _card(view: View) -> Card | None:
 
 
 def _built(lying: Sequence[Laid]) -> int:
-    """How many cards were built in suit, if any of them was read as such."""
-    fair = [laid for laid in lying if laid.part is Part.FAIR]
-    return len(fair) * any(laid.view and _card(laid.view) == laid.card for laid in fair)
+    """How many cards were built in suit, if any of them, or a rival on top, was read as such."""
+    in_suit = [laid for laid in lying if laid.part in (Part.FAIR, Part.RIVAL)]
+    is_read = any(laid.view and _card(laid.view) == laid.card for laid in in_suit)
+    return is_read * sum(laid.part is Part.FAIR for laid in in_suit)
 
 
 @dataclass
@@ -125,10 +126,12 @@ class Teller:
         was_there = self.had_card(self.first, look.corners)
         if before is None and (was_there or view.time_ns - self.first.time_ns < OPENING_NS):
             pile.story, view.twin = Story(view.time_ns - 1, [card] if card else [], view), view
+            pile.was_there, pile.found = True, card
         elif card and was_there:  # A hand was on it, and may have been playing.
             under = [] if is_ace else [Card(card.rank - 1, card.suit)]
             pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS), [card, *under])
             pile.own = not self.zoned and view.time_ns - self.first.time_ns > OPENING_NS
+            pile.was_there, pile.found = True, card
         else:
             pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS))
 

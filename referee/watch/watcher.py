@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -38,8 +38,21 @@ class PileView:
     top: Card | None
 
 
+@dataclass(frozen=True)
+class Place:
+    """Any place where cards lie, in pixels of the full picture. `key` is its own for good, and
+    `number` is 0 unless it is a foundation. The rest is as in `Pile`."""
+
+    key: Hashable
+    number: int
+    at: tuple[float, float]
+    card_px: float
+    was_there: bool
+    found: Card | None
+
+
 class Watcher:
-    """Give it a round's frames in order. The same frames always give the same events.
+    """Give it frames of one size, in order and with no gap. They always give the same events.
 
     `centre` is the zone's corners in pixels of the full picture.
     """
@@ -85,11 +98,25 @@ class Watcher:
 
         return [PileView(p.number, outline(p), p.top) for p in self._piles if p.number]
 
+    @property
+    def places(self) -> list[Place]:
+        def place(pile: Pile) -> Place:
+            x, y = project(pile.at[None], self._framing.to_full)[0].tolist()
+            card_px = pile.card_px * self._shrink
+            return Place(pile, pile.number, (x, y), card_px, pile.was_there, pile.found)
+
+        return [place(pile) for pile in self._piles]
+
+    def adopt(self, place: Place) -> None:
+        """Takes cards that lay there from the start for a foundation, on another's word."""
+        for pile in self._piles:
+            if pile is place.key and not pile.number:
+                pile.number, pile.own = self._ledger.new_pile(pile.found), False
+
     def see(self, frame: Frame) -> list[Event]:
-        if self._backdrop is None or self._glances[-1].grey.shape != frame.preview.shape:
+        if self._backdrop is None:
             self._check_centre(frame)
             self._backdrop = Backdrop(frame)
-            self._glances.clear()
             self._size, self._shrink = np.array(frame.preview.shape[::-1]), frame.shrink
         backdrop = self._backdrop
         self._glances.append(glance := backdrop.glance(frame))

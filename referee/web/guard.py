@@ -1,33 +1,100 @@
-"""Keeping other web pages away from the camera."""
+"""Who may come in. It is a camera in a home."""
 
 from __future__ import annotations
 
-from starlette.datastructures import Headers
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+import ipaddress
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 LOCAL_NAMES = ("127.0.0.1", "localhost")
+COOKIE_S = 24 * 3600
+_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; connect-src 'self' ws://{host}; "
+    "frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+)
 
 
-def _is_our_own(headers: Headers) -> bool:
-    """Host stops a stranger's name that resolves here; the others stop a stranger's page."""
-    host = headers.get("host", "")
-    opened_by_a_link = headers.get("sec-fetch-dest") == "document"
-    return (
-        host.partition(":")[0] in LOCAL_NAMES
-        and headers.get("origin", f"http://{host}") == f"http://{host}"
-        and (opened_by_a_link or headers.get("sec-fetch-site", "none") in ("none", "same-origin"))
-    )
+@dataclass(frozen=True)
+class Lock:
+    """For a page that other devices can reach. A link brings the `key`, and a cookie keeps it."""
+
+    cookie: str
+    key: Callable[[], str | None]
+
+    def opens_to(self, offered: str | None) -> bool:
+        key = self.key()
+        return bool(key and offered and secrets.compare_digest(offered.encode(), key.encode()))
 
 
-class OwnPagesOnly:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+def _is_address(name: str) -> bool:
+    try:
+        return bool(ipaddress.IPv4Address(name))
+    except ValueError:
+        return False
+
+
+class Guard:
+    """With no `lock` the app must be served on loopback alone, and whoever is there is the host."""
+
+    def __init__(self, app: ASGIApp, lock: Lock | None = None, most_bytes: int = 100_000) -> None:
+        self._app, self._lock, self._most_bytes = app, lock, most_bytes
+
+    def _is_our_own(self, headers: Headers, scheme: str) -> bool:
+        """Host stops a stranger's name that resolves here; the others stop a stranger's page."""
+        name, _, port = (host := headers.get("host", "")).partition(":")
+        is_ours = _is_address(name) if self._lock else name in LOCAL_NAMES
+        origin = f"{'https' if scheme in ('https', 'wss') else 'http'}://{host}"
+        opened_by_a_link = headers.get("sec-fetch-dest") == "document"
+        return (
+            is_ours
+            and (port or "0").isdecimal()
+            and headers.get("origin", origin) == origin
+            and (
+                opened_by_a_link or headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+            )
+        )
+
+    def _answer_at_the_door(self, scope: Scope) -> Response | None:
+        headers, lock = Headers(scope=scope), self._lock
+        if not self._is_our_own(headers, scope["scheme"]):
+            return PlainTextResponse("Only the referee's own page may use it.", 403)
+        request = HTTPConnection(scope)
+        if lock and lock.opens_to(key := request.query_params.get("key")):
+            welcome = RedirectResponse("/", 303)
+            welcome.set_cookie(
+                lock.cookie, key or "", COOKIE_S, httponly=True, secure=scope["scheme"] == "https"
+            )
+            return welcome
+        if lock and not lock.opens_to(request.cookies.get(lock.cookie)):
+            return PlainTextResponse("Scan the code on the table's screen to join.", 403)
+        size = headers.get("content-length", "0")
+        if "transfer-encoding" in headers or not size.isdecimal() or int(size) > self._most_bytes:
+            return PlainTextResponse("That is more than the referee takes at once.", 413)
+        return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = self._app
-        if scope["type"] != "lifespan" and not _is_our_own(Headers(scope=scope)):
-            refusal = PlainTextResponse("Only the referee's own page may use it.", 403)
-            answer = refusal if scope["type"] == "http" else WebSocketClose(1008)
-        await answer(scope, receive, send)
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        if answer := self._answer_at_the_door(scope):
+            refusal = answer if scope["type"] == "http" else WebSocketClose(1008)
+            return await refusal(scope, receive, send)
+
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Content-Security-Policy"] = _POLICY.format(
+                    host=Headers(scope=scope)["host"]
+                )
+                headers["Cross-Origin-Resource-Policy"] = "same-origin"
+                headers["X-Content-Type-Options"] = "nosniff"
+                headers["Cache-Control"] = "no-store"
+            await send(message)
+
+        return await self._app(scope, receive, send_with_policy)

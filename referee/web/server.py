@@ -1,37 +1,70 @@
-"""Serving the dashboard on this machine alone."""
+"""Listening for pages."""
 
 from __future__ import annotations
 
 import errno
 import socket
 import sys
+import threading
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
 
 from referee.errors import RefereeError
 
-HOST = "127.0.0.1"
+LOOPBACK, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
 
 
-def listen(port: int) -> socket.socket:
+def listen(port: int, host: str = LOOPBACK) -> socket.socket:
     """Takes the port at once, so that a page opened now waits for the server. 0: any free one."""
     try:
-        return socket.create_server((HOST, port))
-    except OSError as error:
-        fault = "is in use" if error.errno == errno.EADDRINUSE else "may not be used"
+        listener = socket.create_server((host, port))
+    except (OSError, OverflowError) as error:
+        in_use = getattr(error, "errno", None) == errno.EADDRINUSE
+        fault = "is in use" if in_use else "may not be used"
         raise RefereeError(f"Port {port} {fault}. Choose another with --port.") from error
+    # Otherwise each small answer waits 40 ms. asyncio sets this only on sockets that it made.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address(listener: socket.socket) -> str:
-    return f"http://{HOST}:{listener.getsockname()[1]}/"
+    return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+
+
+def _server(app: FastAPI, certificate: Path | None = None) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        log_level="error",
+        timeout_graceful_shutdown=1,
+        proxy_headers=False,
+        ws_per_message_deflate=False,
+        ws_max_size=1000,
+        ssl_certfile=certificate,
+    )
+    config.load()
+    return uvicorn.Server(config)
 
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Returns on Ctrl+C."""
     # A replay gives up the interpreter many times a frame, and waits this long to get it back.
     sys.setswitchinterval(0.001)
-    config = uvicorn.Config(
-        app, log_level="warning", timeout_graceful_shutdown=2, ws_per_message_deflate=False
-    )
-    uvicorn.Server(config).run([listener])
+    _server(app).run([listener])
+
+
+class Door:
+    """An app served on a thread of its own, until it is shut."""
+
+    def __init__(
+        self, app: FastAPI, listener: socket.socket, certificate: Path | None = None
+    ) -> None:
+        self.port: int = listener.getsockname()[1]
+        self._server = _server(app, certificate)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+
+    def shut(self) -> None:
+        self._server.should_exit = True
+        self._thread.join(5)

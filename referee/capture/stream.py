@@ -1,0 +1,89 @@
+"""Network cameras."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import av
+from av.container import InputContainer
+
+from referee.capture.clock import LiveClock, stamp_ns
+from referee.capture.frame import Frame
+from referee.capture.source import Frames, Source, check_size
+from referee.errors import RefereeError
+
+SCHEMES = ("rtsp", "rtsps", "http", "https")
+TIMEOUTS_S = (8.0, 3.0)
+"""To connect, and then for each packet."""
+_OPTIONS = {
+    "rtsp_transport": "tcp",
+    "allowed_media_types": "video",
+    "analyzeduration": "200000",
+    "fpsprobesize": "0",
+    # A playlist, a redirect or a proxy would have us call a machine that the user did not name.
+    "format_whitelist": "rtsp,mpjpeg,mjpeg,jpeg_pipe,mpegts,matroska,mov,flv,nut,asf",
+    "max_redirects": "0",
+    "http_proxy": "none",
+}
+_UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "jpeg_pipe")
+"""FFmpeg makes up 25 frames a second for these."""
+MOST_RETRIES, RETRY_S = 1000, 0.003
+
+
+def live_frames(container: InputContainer, name: str) -> Frames:
+    """Until it stops. A spoilt packet is skipped, and "try again" is taken at its word."""
+    clock, timed, retries = LiveClock(), container.format.name not in _UNTIMED_FORMATS, 0
+    with container, suppress(av.FFmpegError, OSError):
+        while retries < MOST_RETRIES:
+            try:
+                for decoded in container.decode(video=0):
+                    check_size(name, decoded.width, decoded.height)
+                    own_ns, retries = stamp_ns(decoded) if timed else None, 0
+                    frame = Frame.of(decoded, clock.time_ns(own_ns, time.perf_counter_ns()))
+                    yield replace(frame, doubt_ns=clock.doubt_ns)
+                return
+            except (BlockingIOError, av.InvalidDataError):
+                retries += 1
+                time.sleep(RETRY_S)
+
+
+class Stream(Source):
+    """An RTSP or MJPEG address. Its `name` leaves out any password, path or query."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            parts = urlsplit(address)
+            is_address = parts.scheme in SCHEMES and parts.hostname and parts.port != 0
+        except ValueError:
+            is_address = False
+        if not is_address or not address.isprintable() or "@" in parts.path + parts.fragment:
+            raise RefereeError(
+                "That is not a stream's address. Give one such as rtsp://HOST/PATH, "
+                "with any /, # or ? in a password written as %2F, %23 or %3F."
+            )
+        self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        may_be_secret = "@" in parts.netloc or "=" in address
+        self.address, self._address = None if may_be_secret else address, parts.geturl()
+        self._checked: InputContainer | None = None
+
+    def check(self) -> None:
+        self._checked = self._open()
+
+    def _open(self) -> InputContainer:
+        advice = "Check the address, and that the camera is on."
+        try:
+            container = av.open(self._address, container_options=_OPTIONS, timeout=TIMEOUTS_S)
+        except (av.FFmpegError, OSError) as error:
+            raise RefereeError(f"No video from {self.name}: {error.strerror}. {advice}") from None
+        if not container.streams.video:
+            container.close()
+            raise RefereeError(f"{self.name} sends no video. {advice}")
+        return container
+
+    def frames(self) -> Frames:
+        container, self._checked = self._checked or self._open(), None
+        yield from live_frames(container, self.name)
+        raise RefereeError(f"{self.name} stopped sending. Check the camera and the network.")

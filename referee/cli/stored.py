@@ -1,0 +1,26 @@
+"""Opening stored matches, for the commands that only read them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from referee.errors import RefereeError
+from referee.store.log import FILE_NAME, Log
+from referee.table.match import Match
+
+
+@contextmanager
+def stored(data: Path, match_id: int | None, every: bool) -> Iterator[list[Match]]:
+    """The match that is named, or `every` one, or else the latest."""
+    nothing = RefereeError(
+        f"No match is kept in {data}. Play one, or choose another --data folder."
+    )
+    if not (data / FILE_NAME).exists():
+        raise nothing
+    with closing(Log(data / FILE_NAME)) as log:
+        if not (known := list(log.matches())):
+            raise nothing
+        chosen = [match_id] if match_id is not None else known if every else known[-1:]
+        yield [Match.stored(log, number) for number in chosen]

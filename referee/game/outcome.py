@@ -1,0 +1,60 @@
+"""All that follows from one round's events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from referee.errors import RefereeError
+from referee.game.contests import Contest, contests
+from referee.game.events import Event, Tally
+from referee.game.foundations import judge
+from referee.game.record import Record
+from referee.game.ruling import Ruling
+from referee.game.scores import Score, score, tallies
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """`scores` has only the players whose cards are all accounted for."""
+
+    record: Record
+    rulings: list[Ruling]
+    tallies: dict[str, dict[Tally, int]]
+    scores: dict[str, Score]
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> Outcome:
+        record = Record.of(events)
+        rulings = judge(record)
+        counts = {player: tallies(record, rulings, player) for player in record.players}
+        sums = ((player, score(record, player, counts[player])) for player in counts)
+        return cls(record, rulings, counts, {player: one for player, one in sums if one})
+
+    @property
+    def foundation_cards(self) -> dict[str, int]:
+        return {player: counts[Tally.PLAYED] for player, counts in self.tallies.items()}
+
+    @property
+    def scored(self) -> bool:
+        return self.record.call is not None and len(self.scores) == len(self.record.players)
+
+    @cached_property
+    def contests(self) -> list[Contest]:
+        return contests(self.rulings, self.record)
+
+    @cached_property
+    def questions(self) -> list[Contest]:
+        """Those that are in doubt, or that a player has challenged."""
+        return [
+            contest
+            for contest in self.contests
+            if any(not r.sure or r.landing.play in self.record.challenged for r in contest.rulings)
+        ]
+
+    def contest(self, play: int) -> Contest:
+        for contest in self.contests:
+            if any(landing.play == play for landing in contest.landings):
+                return contest
+        raise RefereeError(f"This round has no play {play}. Choose one from its list.")

@@ -1,0 +1,71 @@
+"""House rules as people write them: the keys of a rules file, and of the page's form."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from enum import StrEnum
+from typing import Any
+
+from referee.errors import RefereeError
+from referee.game.rules import DEFAULT_PRESET, SECOND_NS, Rules, preset
+from referee.game.seats import LARGEST_DEMON_PILE
+
+MOST_POINTS, MOST_SECONDS = 1000, 60
+_FIELDS = {field.name.replace("_ns", "_seconds"): field for field in fields(Rules)}
+_COUNTS = {"demon_pile": LARGEST_DEMON_PILE, "rounds": 999, "target": 99_999, "gap": 99_999}
+"""The most that each may be."""
+
+
+class SettingError(RefereeError):
+    def __init__(self, key: str, complaint: str) -> None:
+        super().__init__(complaint)
+        self.key = key
+
+
+def _value(key: str, value: Any) -> Any:
+    """As Rules holds it."""
+    if key not in _FIELDS:
+        close = difflib.get_close_matches(key, ["preset", *_FIELDS], 1)
+        advice = f"Did you mean {close[0]}?" if close else f"Use {', '.join(_FIELDS)}."
+        raise RefereeError(f"there is no rule called {key!r}. {advice}")
+    usual = _FIELDS[key].default
+    if key.endswith("_seconds"):
+        if type(value) in (int, float) and 0 <= value <= MOST_SECONDS:
+            return round(value * SECOND_NS)
+        wanted = f"0 to {MOST_SECONDS}"
+    elif isinstance(usual, StrEnum):
+        if value in list(type(usual)):
+            return type(usual)(value)
+        wanted = " or ".join(f'"{choice}"' for choice in type(usual))
+    elif isinstance(usual, bool):
+        if isinstance(value, bool):
+            return value
+        wanted = "true or false"
+    else:
+        least, most = (1, _COUNTS[key]) if key in _COUNTS else (-MOST_POINTS, MOST_POINTS)
+        if type(value) is int and least <= value <= most:
+            return value
+        wanted = f"a whole number from {least} to {most}"
+    raise RefereeError(f"{key} cannot be {value!r}. Give {wanted}.")
+
+
+def rules_from(settings: Mapping[str, Any]) -> Rules:
+    """Changes to the `preset` that they name, or to the default one."""
+    rules, changes = preset(DEFAULT_PRESET), {}
+    for key, value in settings.items():
+        try:
+            if key == "preset":
+                rules = preset(str(value))
+            else:
+                checked = _value(key, value)
+                changes[_FIELDS[key].name] = checked
+        except RefereeError as error:
+            raise SettingError(key, str(error)) from None
+    return replace(rules, **changes)
+
+
+def settings_of(rules: Rules) -> dict[str, Any]:
+    values = {key: getattr(rules, field.name) for key, field in _FIELDS.items()}
+    return {key: v / SECOND_NS if key.endswith("_seconds") else v for key, v in values.items()}

@@ -1,0 +1,29 @@
+"""Files in the data folder that people give names to."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from urllib.parse import quote
+
+from referee.errors import RefereeError
+
+
+def as_file_name(name: str) -> str:
+    """With nothing in it that a file system could misread. `unquote` gives the name back."""
+    return "".join(
+        c if c.isalnum() or c in " -" else quote(c, safe="").replace(".", "%2E") for c in name
+    )
+
+
+def write_whole(path: Path, content: bytes, private: bool = False) -> None:
+    """The file changes all at once, or not at all. Only its owner may read a `private` one."""
+    draft = path.with_suffix(".draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(0o600 if private else 0o666)
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise RefereeError(
+            f"Cannot write {path}: {error.strerror}. Choose another --data folder."
+        ) from error

@@ -1,0 +1,41 @@
+"""How a table is set up. It is stored: a new field needs a default, and none may go."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from referee.game.rules import Rules
+from referee.game.seats import Seat
+
+Corners = tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class Keys:
+    """The secrets in the QR codes, while phones are on. `pads` holds the player that each phone
+    has become, under the secret that it was given then."""
+
+    players: str | None = None
+    camera: str | None = None
+    pads: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """For the next round, and the next evening.
+
+    `source` is as `--source` takes it, or "none" if that would take a password. `centre` is in
+    shares of the picture's width and height. `backs` holds a base64 PNG of each player's.
+    `audited` is whether the camera's count has been checked with this source. `shelved` is the
+    last match that the table moved on from.
+    """
+
+    source: str | None = None
+    source_name: str | None = None
+    centre: Corners | None = None
+    seats: tuple[Seat, ...] = ()
+    rules: Rules = field(default_factory=Rules)
+    backs: dict[str, str] = field(default_factory=dict)
+    audited: bool = False
+    keys: Keys = field(default_factory=Keys)
+    shelved: int = 0

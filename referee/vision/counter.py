@@ -1,0 +1,185 @@
+"""Finding every card that is dealt out, though it may lie partly under others."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.bundled import MODELS
+from referee.vision import layout
+from referee.vision.geometry import (
+    Picture,
+    Quad,
+    area,
+    contains,
+    groups,
+    is_sound,
+    length,
+    project,
+    rectangle,
+)
+from referee.vision.runtime import load
+
+SHOWN_PX = 78
+"""The card length that the model is shown."""
+CARDS_ACROSS = (3.5, 5.5, 8.5, 13, 19)
+"""Guesses at how many card lengths the picture's long side holds."""
+LEAST_SCORE, WORTH_A_LOOK = 0.1, 0.55
+WORTH_A_DOUBT, COUNTED, CERTAIN = 0.25, 0.42, 0.55
+"""Mean scores over all the looks."""
+SAME_CARD, MARGIN = 0.25, 1.35
+"""In card lengths: between two answers for one card's middle, and around a group."""
+CARD_WIDTH, SIZE_SPREAD = 0.7, 1.3
+NEIGHBOURS = 1.6
+"""Cards that would touch if they were this many times as large are looked at together."""
+_LOOKS = ((0, 1.0, 1), (0.5, 1.12, -1), (1, 0.9, 1), (1.5, 1.0, -1), (0.22, 1.06, 1))
+"""A turn in half circles, a zoom, and -1 for a mirror. Each look makes other mistakes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dealt:
+    """`corners` start with a short side, and `back` is the chance that it lies face down."""
+
+    corners: Quad
+    score: float
+    back: float
+
+    @property
+    def is_counted(self) -> bool:
+        return self.score >= COUNTED
+
+    @property
+    def is_certain(self) -> bool:
+        return self.score >= CERTAIN
+
+    @property
+    def middle(self) -> NDArray[Any]:
+        return self.corners.mean(0)  # type: ignore[no-any-return]
+
+
+def _side(doubled: NDArray[Any]) -> complex:
+    size, angle = cmath.polar(complex(*doubled))
+    return cmath.rect(size * layout.COUNTER_STEP_PX, angle / 2)
+
+
+def _card(maps: NDArray[Any], heat: NDArray[Any], row: int, column: int) -> Dealt:
+    """The answers of the cells around a peak, weighed by their heat."""
+    top, left = max(row - 1, 0), max(column - 1, 0)
+    weights = heat[top : row + 2, left : column + 2] ** 2
+    cells = np.indices(weights.shape)[::-1] + np.array([left, top])[:, None, None]
+    answers = np.concatenate([maps[:, top : row + 2, left : column + 2], cells])
+    mean = (answers * weights).sum((1, 2)) / weights.sum()
+    middle = (mean[-2:] + 0.5) * layout.COUNTER_CELL_PX + mean[
+        layout.MIDDLE
+    ] * layout.COUNTER_STEP_PX
+    along, across = _side(mean[layout.ALONG]), _side(mean[layout.ACROSS])
+    across *= math.copysign(1, (across.conjugate() * along).imag)
+    corners = np.array([-across - along, across - along, across + along, along - across]) / 2
+    back = 1 / (1 + math.exp(-np.clip(mean[layout.FACE_DOWN], -20, 20)))
+    return Dealt(np.c_[corners.real, corners.imag] + middle, float(heat[row, column]), back)
+
+
+def _from_above(cards: Sequence[Dealt]) -> NDArray[Any]:
+    """The 2x2 matrix that makes these cards square-cornered and one unit long."""
+    corners = np.array([card.corners for card in cards], float)
+    across, along = (corners[:, 1] - corners[:, 0]) / CARD_WIDTH, corners[:, 3] - corners[:, 0]
+    spreads = np.einsum("ni,nj->nij", across, across) + np.einsum("ni,nj->nij", along, along)
+    sizes, axes = np.linalg.eigh(np.average(spreads, 0, [card.score**6 for card in cards]))
+    return np.asarray(axes / np.sqrt(sizes) @ axes.T)
+
+
+def _agreed(looks: Sequence[Sequence[Dealt]]) -> list[list[Dealt]]:
+    """Each card's answers, one from any look, the best first."""
+    ranked = sorted(
+        ((c, n) for n, cards in enumerate(looks) for c in cards), key=lambda p: -p[0].score
+    )
+    votes: list[tuple[Dealt, dict[int, Dealt]]] = []
+    for card, look in ranked:
+        gaps = [math.dist(best.middle, card.middle) / length(best.corners) for best, _ in votes]
+        if min(gaps, default=math.inf) < SAME_CARD:
+            votes[int(np.argmin(gaps))][1].setdefault(look, card)
+        else:
+            votes.append((card, {look: card}))
+    return [list(answers.values()) for _, answers in votes]
+
+
+class Counter:
+    @cached_property
+    def _session(self) -> Any:
+        """Loaded when it is first wanted, which a round never does."""
+        return load(MODELS / "counter.onnx", keeps_memory=False)
+
+    def _look(self, picture: Picture, region: NDArray[Any], warp: NDArray[Any]) -> list[Dealt]:
+        """The cards among the points of `region`, with the picture put through a 2x2 `warp`."""
+        low, high = (region @ warp.T).min(0), (region @ warp.T).max(0)
+        size = np.ceil((high - low) / layout.COUNTER_STRIDE).astype(int) * layout.COUNTER_STRIDE
+        onto = np.vstack([np.c_[warp, (size - low - high) / 2], (0, 0, 1)])
+        shrunk, shrink = picture, min(1, np.linalg.norm(warp, 2) * 1.3)
+        if shrink < 1:  # Warping alone would skip pixels, and with them the cards' thin edges.
+            shrunk = cv2.resize(picture, None, None, shrink, shrink, cv2.INTER_AREA)
+        matrix = onto[:2] / (shrink, shrink, 1)
+        shown = cv2.warpAffine(shrunk, matrix, size.tolist(), borderMode=cv2.BORDER_REPLICATE)
+        maps = self._session.run(None, {"pictures": shown[None]})[0][0]
+        heat = 1 / (1 + np.exp(-maps[layout.HEAT].clip(-20, 20)))
+        cards, way = [], 1 if np.linalg.det(warp) > 0 else -1
+        for peak in np.argwhere((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > LEAST_SCORE)):
+            card = _card(maps, heat, *peak.tolist())
+            cards.append(replace(card, corners=project(card.corners, np.linalg.inv(onto))[::way]))
+        whole = rectangle(0, 0, *picture.shape[1::-1])
+        return [card for card in cards if is_sound(card.corners) and contains(whole, card.middle)]
+
+    def _glance(self, picture: Picture) -> list[Dealt]:
+        """Enough of the cards to tell where they lie, and how large they look there."""
+        whole, looks = rectangle(0, 0, *picture.shape[1::-1]), []
+        for across in CARDS_ACROSS:
+            scale = SHOWN_PX * across / max(picture.shape[:2])
+            cards = self._look(picture, whole, np.eye(2) * scale)
+            looks.append([card for card in cards if card.score > WORTH_A_LOOK])
+        cards = [answers[0] for answers in _agreed(looks)]
+        if not cards:
+            return []
+        # At the wrong scale, a card's pips or a whole row of cards can pass for one.
+        sizes = np.log([area(card.corners) for card in cards]) / 2
+        weights = np.array([card.score**8 for card in cards]) * np.exp(sizes)
+        usual = sizes[np.argmax(np.exp(-(((sizes - sizes[:, None]) / 0.3) ** 2)) @ weights)]
+        return [card for card, size in zip(cards, sizes, strict=True) if abs(size - usual) < 0.6]
+
+    def _study(self, picture: Picture, group: Sequence[Dealt], ways: int) -> list[Dealt]:
+        """Looks at one group as if from straight above, in so many `ways`."""
+        level = _from_above(group)
+        around = rectangle(-MARGIN, -MARGIN, MARGIN, MARGIN) @ np.linalg.inv(level).T
+        region = np.concatenate([card.middle + around for card in group])
+        looks = []
+        for turn, zoom, mirror in _LOOKS[:ways]:
+            cos, sin = math.cos(turn * math.pi), math.sin(turn * math.pi)
+            warp = SHOWN_PX * zoom * np.array([[cos * mirror, -sin * mirror], [sin, cos]]) @ level
+            looks.append(self._look(picture, region, warp))
+        hull = cv2.convexHull(region.astype(np.float32))
+        return [
+            Dealt(
+                answers[0].corners,
+                sum(card.score for card in answers) / ways,
+                sum(card.back for card in answers) / len(answers),
+            )
+            for answers in _agreed(looks)
+            if contains(hull, answers[0].middle)
+            and 1 / SIZE_SPREAD < length(answers[0].corners @ level.T) < SIZE_SPREAD
+        ]
+
+    def cards(self, picture: Picture) -> list[Dealt]:
+        """With those that may be cards, but are not counted. The likeliest come first."""
+        cards = self._glance(picture)
+        for ways in (1, len(_LOOKS)):
+            seen = [card for card in cards if card.score > WORTH_A_LOOK]
+            near = groups([card.corners for card in seen], NEIGHBOURS)
+            studied = [self._study(picture, [seen[i] for i in group], ways) for group in near]
+            cards = [answers[0] for answers in _agreed(studied)]
+        return [card for card in cards if card.score >= WORTH_A_DOUBT]

@@ -1,0 +1,58 @@
+// Turning pictures into packets: as video where the browser can, and otherwise as JPEG.
+
+const [H264, VP8, JPEG] = [0, 1, 2];
+const KEY_EVERY = 30;
+const MOST_QUEUED = 3;
+const BITS_A_PIXEL = 4;
+
+/** `emit` is given the codec, the time in ms and the bytes. */
+async function asVideo({ width, height }, emit) {
+  const common = {
+    width,
+    height,
+    framerate: 30,
+    bitrate: BITS_A_PIXEL * width * height,
+    latencyMode: "realtime",
+  };
+  const choices = [
+    [H264, { ...common, codec: "avc1.420028", avc: { format: "annexb" } }],
+    [VP8, { ...common, codec: "vp8" }],
+  ];
+  for (const [codec, config] of window.VideoEncoder ? choices : []) {
+    if (!(await VideoEncoder.isConfigSupported(config)).supported) continue;
+    const output = (chunk) => {
+      const bytes = new Uint8Array(chunk.byteLength);
+      chunk.copyTo(bytes);
+      emit(codec, chunk.timestamp / 1000, bytes);
+    };
+    const encoder = new VideoEncoder({ output, error: () => {} });
+    encoder.configure(config);
+    let count = 0;
+    const encode = (canvas, ms) => {
+      if (encoder.encodeQueueSize >= MOST_QUEUED) return;
+      const frame = new VideoFrame(canvas, { timestamp: Math.round(ms * 1000) });
+      encoder.encode(frame, { keyFrame: count++ % KEY_EVERY === 0 });
+      frame.close();
+    };
+    const isBroken = () => encoder.state === "closed";
+    return { encode, isBroken, close: () => isBroken() || encoder.close() };
+  }
+  return null;
+}
+
+function asJpeg(emit) {
+  let [last, queued] = [Promise.resolve(), 0];
+  const encode = (canvas, ms) => {
+    if (queued >= MOST_QUEUED) return;
+    queued++;
+    const blob = new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.75));
+    last = last
+      .then(async () => emit(JPEG, ms, new Uint8Array(await (await blob).arrayBuffer())))
+      .catch(() => {})
+      .then(() => queued--);
+  };
+  return { encode, isBroken: () => false, close: () => {} };
+}
+
+export const encoderFor = async (canvas, emit, mayBeVideo) =>
+  (mayBeVideo && (await asVideo(canvas, emit))) || asJpeg(emit);

@@ -1,0 +1,26 @@
+// Teaching a deck, between rounds.
+
+import { byId } from "../common/dom.js";
+import { send } from "../common/server.js";
+
+const DECK = 52;
+
+export function showDecks({ decks }) {
+  byId("decks").hidden ||= !decks;
+  if (!decks) return;
+  byId("cards-shown").textContent = `${decks.shown} of ${DECK} cards`;
+  byId("show-again").disabled = decks.shown === 0;
+  byId("teach").disabled = decks.shown < DECK;
+  byId("decks-known").textContent = decks.names.length ? `Learned: ${decks.names.join(", ")}` : "";
+}
+
+byId("show-cards").onclick = async ({ target }) => {
+  target.disabled = true;
+  await send("deck/show");
+  target.disabled = false;
+};
+byId("show-again").onclick = () => send("deck/start-again");
+byId("lesson").onsubmit = (event) => {
+  event.preventDefault();
+  send("deck/teach", { name: byId("deck-name").value });
+};

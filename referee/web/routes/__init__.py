@@ -1,0 +1,1 @@
+"""The host's routes, a module for each part of the evening."""

@@ -1,0 +1,69 @@
+"""What the table's screen, the phones and the camera page have in common."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import mimetypes
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+
+from referee.errors import RefereeError
+
+PAGES = Path(__file__).parent / "pages"
+Json = dict[str, Any]
+
+
+def _refusal(detail: str, status: int) -> Response:
+    return Response(json.dumps({"detail": detail}), status, media_type="application/json")
+
+
+def site(page: str, *routers: APIRouter) -> FastAPI:
+    """One folder of pages, with its routes under /api. It still needs a `Guard`."""
+    # FastAPI's own documentation pages load scripts from the internet.
+    app = FastAPI(title="referee", docs_url=None, redoc_url=None)
+    for router in routers:
+        app.include_router(router, prefix="/api")
+    # The Windows registry may call scripts plain text, and browsers then refuse them as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/common", StaticFiles(directory=PAGES / "common"))
+    app.mount("/", StaticFiles(directory=PAGES / page, html=True))
+
+    @app.exception_handler(RefereeError)
+    def refuse(_: Request, error: RefereeError) -> Response:
+        return _refusal(str(error), 409)
+
+    @app.exception_handler(RequestValidationError)
+    def explain(_: Request, error: RequestValidationError) -> Response:
+        fault = error.errors()[0]
+        return _refusal(f"That will not do for {fault['loc'][-1]}. {fault['msg']}.", 422)
+
+    return app
+
+
+async def push(socket: WebSocket, state: Callable[[], Json | None], every_s: float) -> None:
+    """Sends each part of the state when it changes, until there is none or the page goes.
+
+    A page that has stalled holds up only its own turn, and then gets the state as it is by then.
+    """
+    await socket.accept()
+    sent: Json = {}
+    gone = asyncio.ensure_future(socket.receive())
+    with suppress(WebSocketDisconnect):
+        while not gone.done() and (now := state()) is not None:
+            news = {
+                key: part
+                for key, part in now.items()
+                if key not in sent or (sent[key] is not part and sent[key] != part)
+            }
+            if news:
+                await socket.send_json(news)
+            sent = now
+            await asyncio.wait([gone], timeout=every_s)
+    gone.cancel()

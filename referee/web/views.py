@@ -1,0 +1,118 @@
+"""Rounds and matches as the pages show them. Each is kept, since pages ask many times a second."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import lru_cache
+
+from referee.game.contests import Contest
+from referee.game.events import Tally
+from referee.game.highlights import closest_finish, forms
+from referee.game.outcome import Outcome
+from referee.game.rules import SECOND_NS, Ending
+from referee.game.scores import is_tallied, seen_tallies
+from referee.game.seats import Seat
+from referee.game.standings import aim, standings
+from referee.game.words import said
+from referee.replay.closeup import span_ns
+from referee.table.report import play_json
+from referee.web.site import Json
+
+
+def phase(rounds: Sequence[Outcome]) -> str:
+    if not rounds:
+        return "ready"
+    if rounds[-1].record.call is None:
+        return "playing"
+    return "scored" if rounds[-1].scored else "counting"
+
+
+def countdown(rounds: Sequence[Outcome], now_ns: int) -> int | None:
+    """The seconds until play begins, and 0 for the first of play."""
+    if phase(rounds) != "playing" or not (start := rounds[-1].record.start).countdown_ns:
+        return None
+    left = -((now_ns - start.go_ns) // SECOND_NS)
+    return min(left, start.countdown_ns // SECOND_NS) if left >= 0 else None
+
+
+def _contest(contest: Contest, outcome: Outcome) -> Json:
+    plays, challenged = [landing.play for landing in contest.landings], outcome.record.challenged
+    return {
+        "plays": plays,
+        "verdict": contest.verdict,
+        "contested": contest.is_contested,
+        "challenger": next((challenged[play] for play in plays if play in challenged), None),
+        "span": [time_ns / 1e9 for time_ns in span_ns(contest)],
+    }
+
+
+def _call(outcome: Outcome) -> Json | None:
+    call = outcome.record.call
+    if call is None or call.at_ns is None:
+        return None
+    latest_ns = call.pressed_ns or call.at_ns
+    return {"at": call.at_ns / 1e9, "latest": latest_ns / 1e9, "proposed": call.proposed}
+
+
+def _line(outcome: Outcome, seat: Seat) -> Json:
+    """One player's part of the score sheet. `seen` is the camera's count of what they played."""
+    record, name = outcome.record, seat.name
+    score = outcome.scores.get(name) if record.call else None
+    return {
+        **asdict(seat),
+        **{what.value: count for what, count in outcome.tallies[name].items()},
+        "demon_pile": record.demon_pile(name),
+        "left": record.left.get(name),
+        "seen": seen_tallies(outcome.rulings, name)[Tally.PLAYED] if record.start.watched else None,
+        "tallied": is_tallied(record, name),
+        "score": {"total": score.total, "sum": str(score)} if score else None,
+    }
+
+
+@lru_cache(maxsize=2)
+def round_view(match_id: int, number: int, outcome: Outcome) -> Json:
+    record, rules = outcome.record, outcome.record.start.rules
+    costs = {Tally.KINGS: rules.king_bonus, Tally.MISPLAYS: rules.misplay}
+    return {
+        "match": match_id,
+        "number": number,
+        "players": record.players,
+        "lines": [_line(outcome, seat) for seat in record.start.seats],
+        "extras": [*(what for what, points in costs.items() if points), Tally.FALSE_CALLS],
+        "started_s": record.start.go_ns / 1e9,
+        "watched": record.start.watched,
+        "stopped": record.call is not None,
+        "caller": record.caller,
+        "call": _call(outcome),
+        "undo": said(record.last_word, record) if record.last_word else None,
+        "both_may_stay": rules.ties_both_score,
+        "gaps": [[gap.after_ns / 1e9, gap.by_ns / 1e9] for gap in record.gaps_in_play],
+        "plays": [{**play_json(ruling), "id": ruling.landing.play} for ruling in outcome.rulings],
+        "contests": [_contest(contest, outcome) for contest in outcome.contests],
+        "questions": [contest.landings[0].play for contest in outcome.questions],
+    }
+
+
+@lru_cache(maxsize=2)
+def match_view(match_id: int, rounds: tuple[Outcome, ...]) -> Json | None:
+    """`unsettled` are the rounds whose scores may yet change."""
+    if not rounds:
+        return None
+    table, rules, finish = standings(rounds), rounds[-1].record.start.rules, closest_finish(rounds)
+    return {
+        "match": match_id,
+        "players": list(dict.fromkeys(p for o in reversed(rounds) for p in o.record.players)),
+        "aim": aim(rules),
+        "by_wins": rules.ending is Ending.WINS,
+        "sides": [{**asdict(side), "total": side.total} for side in table.sides],
+        "winners": table.winners,
+        "level": table.is_level,
+        "unsettled": [
+            number
+            for number, outcome in enumerate(rounds, 1)
+            if outcome.record.call and (outcome.questions or not outcome.scored)
+        ],
+        "forms": [asdict(form) for form in forms(rounds)],
+        "closest": asdict(finish) if finish else None,
+    }

@@ -1,0 +1,95 @@
+"""Running the product as a user does, for the tests, the benchmarks and the long runs."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import httpx
+from playwright.sync_api import Browser, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+COMMAND = [sys.executable, "-m", "referee"]
+PATIENCE_S = 60
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+State = dict[str, Any]
+
+
+class Dashboard(httpx.Client):
+    """The host's side of a running referee."""
+
+    def __init__(self, where: str, process: subprocess.Popen[str] | None = None) -> None:
+        super().__init__(base_url=where, timeout=60, trust_env=False)
+        self.process = process
+
+    @property
+    def state(self) -> State:
+        return dict(self.get("api/state").json())
+
+    def tell(self, command: str, **body: Any) -> None:
+        answer = self.post(f"api/{command}", json=body)
+        assert answer.is_success, answer.text
+
+    def wait_for(self, condition: Callable[[State], Any]) -> State:
+        deadline = time.monotonic() + PATIENCE_S
+        while not condition(state := self.state):
+            assert time.monotonic() < deadline, state
+            time.sleep(0.1)
+        return state
+
+    def start_round(self) -> None:
+        """Once there is a picture."""
+        self.wait_for(lambda state: state["camera"]["flowing"])
+        self.tell("start")
+
+    def link(self, door: str) -> str:
+        """What the QR code for "players" or the "camera" holds, but by way of loopback."""
+        return re.sub(r"//[0-9.]+:", "//127.0.0.1:", self.state["phones"][door][0]["link"])
+
+
+@contextmanager
+def dashboard(*arguments: object) -> Iterator[Dashboard]:
+    command = [*COMMAND, *map(str, arguments), "--port=0", "--no-browser"]
+    with subprocess.Popen(
+        command, text=True, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as process:
+        try:
+            said = ""
+            while not (found := re.search(r"dashboard is at (http://[^\s#]+)", said)):
+                said += (line := process.stdout.readline() if process.stdout else "")
+                assert line, said
+            with Dashboard(found[1], process) as client:
+                yield client
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def phone(link: str, player: str | None = None) -> Iterator[httpx.Client]:
+    """One that has scanned the code, and chosen a name if one is given."""
+    where = link.partition("?")[0]
+    with httpx.Client(base_url=where, timeout=60, trust_env=False, verify=False) as client:
+        client.get(link, follow_redirects=True).raise_for_status()
+        if player:
+            client.post("api/join", json={"player": player}).raise_for_status()
+        yield client
+
+
+@contextmanager
+def chromium(*flags: str) -> Iterator[Browser]:
+    """The system's, or the one that CHROMIUM names, or else Chrome, or Edge on Windows."""
+    names = ("chromium", "chromium-browser")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    channel = None if path else "msedge" if os.name == "nt" else "chrome"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, channel=channel, args=[*_QUIET, *flags]
+        )
