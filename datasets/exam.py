@@ -155,7 +155,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("artwork", type=Path)
     parser.add_argument("--photos", nargs="*", type=Path, default=[])
-    args, models = parser.parse_args(), Models()
+    args, models = parser.parse_args(), Models(quick=False)
     decks = [deck for deck in load_decks(args.artwork) if deck.name in HELD_OUT]
     if not decks:
         parser.error(f"{args.artwork} has neither of the designs {' and '.join(HELD_OUT)}")

@@ -14,6 +14,7 @@ from referee.cli import options as o
 from referee.errors import RefereeError
 from referee.game.rules import DEFAULT_PRESET, Rules
 from referee.store.house_rules import RuleShelf
+from referee.table.memory import share_one_heap
 
 if TYPE_CHECKING:
     from referee.table.teacher import Teacher
@@ -27,10 +28,10 @@ app = Typer(
 )
 
 
-def _teacher(data: Path | None, indices: str) -> Teacher:
+def _teacher(data: Path | None, indices: str, quick: bool = True) -> Teacher:
     from referee.table.teacher import Teacher
 
-    return Teacher(o.data_folder(data), indices)
+    return Teacher(o.data_folder(data), indices, quick)
 
 
 @app.command()
@@ -47,7 +48,7 @@ def read(
     """Name the uncovered cards in photos."""
     from referee.cli.read import read_photos
 
-    read_photos(photos, as_json, draw, _teacher(data, indices).models)
+    read_photos(photos, as_json, draw, _teacher(data, indices, quick=False).models)
 
 
 @app.command()
@@ -63,7 +64,7 @@ def learn_deck(
     """
     from referee.capture.photos import load_photo
 
-    path = _teacher(data, indices).teach(name, [load_photo(photo) for photo in photos])
+    path = _teacher(data, indices, quick=False).teach(name, [load_photo(photo) for photo in photos])
     print(f"Learned {name}. It is kept in {path}")
 
 
@@ -243,6 +244,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows pipe cannot hold every name.
             stream.reconfigure(errors="backslashreplace")
+    share_one_heap()
     logging.basicConfig(format="referee: %(message)s")
     try:
         app(prog_name="referee")

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from referee.capture.frame import Frame
 from referee.errors import RefereeError
 from referee.table.match import Match
+from referee.table.memory import hand_back
 from referee.table.vigil import NewWatcher, Vigil
 from referee.watch.watcher import PileView
 
@@ -89,6 +90,7 @@ class Lookout:
         vigil = self._vigil
         if vigil is None or vigil.match is not match or vigil.number != len(match.rounds):
             vigil = self._vigil = Vigil(match, self._new_watcher)
+            hand_back()
         return vigil
 
     def _note_any_blindness(self) -> None:

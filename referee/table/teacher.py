@@ -13,15 +13,14 @@ from referee.store.decks import DeckShelf
 from referee.vision.geometry import Picture
 from referee.vision.lesson import HOW, Spread, faces_of
 from referee.vision.models import Models
-from referee.vision.reader import Reader
 from referee.vision.taught import Taught
 
 
 class Teacher:
     """`models` know every deck in `names`. With no `data` folder, none can be taught."""
 
-    def __init__(self, data: Path | None, indices: str = "english") -> None:
-        self.models, self.names = Models(Reader(indices=indices)), list[str]()
+    def __init__(self, data: Path | None, indices: str = "english", quick: bool = True) -> None:
+        self.models, self.names = Models(indices, quick), list[str]()
         self._shelf = DeckShelf(data) if data else None
         self._spreads: list[Spread] = []
         self._lock = threading.Lock()

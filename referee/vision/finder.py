@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -26,8 +25,8 @@ class Find:
 
 
 class Finder:
-    def __init__(self, folder: Path = MODELS) -> None:
-        self._session = load(folder / "finder.onnx")
+    def __init__(self, quick: bool = False) -> None:
+        self._session = load(MODELS / "finder.onnx", quick)
 
     def find(self, picture: Picture, scale: float, least_score: float) -> list[Find]:
         """Cards whose length times `scale` is within FINDER_CARD_PX, the likeliest first."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -32,8 +31,8 @@ class Hand:
 
 
 class HandFinder:
-    def __init__(self, folder: Path = MODELS) -> None:
-        self._session = load(folder / "hands.onnx")
+    def __init__(self, quick: bool = False) -> None:
+        self._session = load(MODELS / "hands.onnx", quick)
 
     def find(self, now: Picture, earlier: Picture, rest: Picture, card_px: float) -> list[Hand]:
         """The hands in `now`, the likeliest first. `earlier` is from about 1/30 s before."""

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from referee.vision.counter import Counter
 from referee.vision.finder import Finder
 from referee.vision.hands import HandFinder
 from referee.vision.reader import Reader
 
 
-@dataclass(frozen=True)
 class Models:
-    reader: Reader = field(default_factory=Reader)
-    finder: Finder = field(default_factory=Finder)
-    hands: HandFinder = field(default_factory=HandFinder)
-    counter: Counter = field(default_factory=Counter)
+    """`quick` ones are for film, where a card is seen many times; a photo has one chance."""
+
+    def __init__(self, indices: str = "english", quick: bool = True) -> None:
+        self.reader, self.finder = Reader(indices, quick), Finder(quick)
+        self.hands, self.counter = HandFinder(quick), Counter()

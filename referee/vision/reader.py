@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -60,13 +59,13 @@ class _Pass:
 class Reader:
     """`indices` is a key of COURT_LETTERS. `taught` may be replaced while it is in use."""
 
-    def __init__(self, folder: Path = MODELS, indices: str = "english") -> None:
+    def __init__(self, indices: str = "english", quick: bool = False) -> None:
         if indices not in COURT_LETTERS:
             raise RefereeError(
                 f"There are no indices called {indices!r}. Choose from {', '.join(COURT_LETTERS)}."
             )
         self.taught = Taught([])
-        self._session = load(folder / "reader.onnx")
+        self._session = load(MODELS / "reader.onnx", quick)
         self._ranks = [*range(10), *(GLYPHS.index(letter) for letter in COURT_LETTERS[indices])]
         self._prior = np.where(np.isin(np.arange(len(GLYPHS)), self._ranks), 0, OTHER_LETTERS)
 

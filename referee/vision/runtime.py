@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,10 @@ from typing import Any
 import onnxruntime
 
 from referee.errors import RefereeError
+
+ACCELERATORS = tuple(f"{name}ExecutionProvider" for name in ("CUDA", "Dml", "OpenVINO", "CoreML"))
+"""In order of choice. Others that ONNX Runtime lists are slow to start, or call a server."""
+_CPU = "CPUExecutionProvider"
 
 
 def _checked(path: Path) -> bytes:
@@ -21,14 +26,29 @@ def _checked(path: Path) -> bytes:
     raise RefereeError(f"The model {path} is missing or damaged. Install referee again.")
 
 
-def load(path: Path, keeps_memory: bool = True) -> Any:
+def _accelerators() -> list[str]:
+    offered = onnxruntime.get_available_providers()
+    is_wanted = os.environ.get("REFEREE_ACCELERATOR") != "off"
+    return [name for name in ACCELERATORS if is_wanted and name in offered]
+
+
+def load(path: Path, quick: bool = False, keeps_memory: bool = True) -> Any:
     """A session on one thread: the inputs are small, and the decoder needs the other cores.
 
-    One that `keeps_memory` is quicker, but holds what its largest input took.
+    A `quick` one is on an accelerator if there is one, and otherwise in 8 bits. One that
+    `keeps_memory` holds on to what its largest input took.
     """
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = keeps_memory
+    options.enable_cpu_mem_arena = keeps_memory
+    options.enable_mem_pattern = False  # It would keep a plan for every size of input.
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(_checked(path), options, providers=["CPUExecutionProvider"])
+    for accelerator in _accelerators() if quick else ():
+        packed = _checked(path)
+        with suppress(Exception):  # Offered is not working, and its errors share no base class.
+            session = onnxruntime.InferenceSession(packed, options, providers=[accelerator, _CPU])
+            if accelerator in session.get_providers():
+                return session
+    packed = _checked(path.with_suffix(".int8.onnx") if quick else path)
+    return onnxruntime.InferenceSession(packed, options, providers=[_CPU])

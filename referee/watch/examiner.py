@@ -12,7 +12,6 @@ from referee.watch.pile import Look, Pile, pooled
 from referee.watch.spotter import Spotter
 from referee.watch.teller import Teller
 from referee.watch.traffic import Traffic
-from referee.watch.trail import likeness
 
 MS = 1_000_000
 LOOK_EVERY_NS = 28 * MS
@@ -37,7 +36,7 @@ MOST_MOVED = 3.0
 
 
 def _is_unchanged(known: Look, glance: Glance) -> bool:
-    return likeness(known.corners, known.glance, glance) > UNTOUCHED
+    return known.likeness(glance) > UNTOUCHED
 
 
 @dataclass

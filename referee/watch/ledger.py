@@ -5,8 +5,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from referee.game.cards import Card
@@ -17,6 +19,8 @@ from referee.watch.claims import Claim
 from referee.watch.owners import Owners
 
 SURE_OF_PLAYER, LEAST_CANDIDATE = 0.93, 0.02
+MOST_REVISED = 200
+"""Plays further back than this keep their players, so that a long round costs no more a play."""
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,14 @@ class Framing:
 
 @dataclass
 class _Told:
-    """`framing` is as when the play was first told: the camera may be knocked later."""
+    """`framing` is as when the play was first told: the camera may be knocked later. `basis` is
+    the claim that it was last told from, and the seat that was sure."""
 
     play: int
     framing: Framing | None = None
     landing: Landing | None = None
     gone: bool = False
+    basis: tuple[Claim, int] | None = None
 
 
 class Ledger:
@@ -70,15 +76,23 @@ class Ledger:
 
     def news(self, framing: Framing) -> list[Event]:
         """The events since it was last asked."""
-        placed = [(pile, claim) for pile, claims in self._claims.items() for claim in claims]
-        if self._stale and placed and self._names:
+        if self._stale and self._names and (placed := self._latest()):
             chances = self._owners.chances(
                 [claim for _, claim in placed], framing.size, framing.card_px
             )
-            for (pile, claim), row in zip(placed, chances, strict=True):
-                self._tell(pile, claim, row, framing)
+            sure = np.where(chances.max(1) >= SURE_OF_PLAYER, chances.argmax(1), -1).tolist()
+            for (pile, claim), row, seat in zip(placed, chances, sure, strict=True):
+                told = self._told[pile, claim.key]
+                if told.basis != (claim, seat) or seat < 0 or claim.doubts:
+                    told.basis = claim, seat
+                    self._tell(pile, claim, row, framing)
         news, self._news, self._stale = self._news, [], False
         return news
+
+    def _latest(self) -> list[tuple[int, Claim]]:
+        placed = [(pile, claim) for pile, claims in self._claims.items() for claim in claims]
+        since_ns = min(nlargest(MOST_REVISED, (c.window.by_ns for _, c in placed)), default=0)
+        return [(pile, claim) for pile, claim in placed if claim.window.by_ns >= since_ns]
 
     def _tell(self, pile: int, claim: Claim, chances: NDArray[Any], now: Framing) -> None:
         told, under = self._told[pile, claim.key], self._told.get((pile, claim.over))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -52,17 +54,25 @@ def _shares(scores: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(raised / raised.sum(-1, keepdims=True))
 
 
-def _by_looks(claims: Sequence[Claim], chances: NDArray[Any]) -> NDArray[Any]:
-    """How like each arm is to the others that each seat has put out, as a log-likelihood."""
+def _alike(claims: Sequence[Claim]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """How like each arm is to each other, and 1 where that is known."""
     unknown = np.full((3, 3), np.nan)
     clear = (c.visit if c.visit and c.visit.clarity > 2 * HALF_TRUSTED else None for c in claims)
-    looks = np.array([visit.colours if visit else unknown for visit in clear]) @ _OPPONENT
-    gaps = (((looks[:, None] - looks) / COLOUR_SPREAD) ** 2).sum(3) / 2
-    compared = (~np.isnan(gaps)).sum(2)
-    alike = np.exp(-np.nansum(np.minimum(gaps, 4), 2) / np.maximum(compared, 1) * 1.5)
-    known = (compared > 0) & ~np.eye(len(claims), dtype=bool)
-    usual = ((alike * known).sum(1) / (known.sum(1) + 1))[:, None]
-    likeness = ((alike * known) @ chances + UNKNOWN_ARMS * usual) / (known @ chances + UNKNOWN_ARMS)
+    looks = np.array([v.colours if v else unknown for v in clear]) @ _OPPONENT / COLOUR_SPREAD
+    gaps, compared = np.zeros((2, len(claims), len(claims)))
+    for part in looks.swapaxes(0, 1):
+        is_seen, part = ~np.isnan(part).any(1), np.nan_to_num(part)
+        both, halves = is_seen[:, None] & is_seen, (part**2).sum(1) / 2
+        gaps += both * np.minimum(halves[:, None] + halves - part @ part.T, 4)
+        compared += both
+    known = (compared > 0) * (1 - np.eye(len(claims)))
+    return np.exp(-gaps / np.maximum(compared, 1) * 1.5) * known, known
+
+
+def _by_looks(alike: NDArray[Any], known: NDArray[Any], chances: NDArray[Any]) -> NDArray[Any]:
+    """How like each arm is to the others that each seat has put out, as a log-likelihood."""
+    usual = (alike.sum(1) / (known.sum(1) + 1))[:, None]
+    likeness = (alike @ chances + UNKNOWN_ARMS * usual) / (known @ chances + UNKNOWN_ARMS)
     return np.asarray(np.log(likeness + LEAST_LIKENESS * usual + 1e-3))
 
 
@@ -73,19 +83,25 @@ def _shared_the_table(a: Claim, b: Claim) -> bool:
     )
 
 
+@lru_cache(maxsize=32)
+def _every_way(*counts: int) -> NDArray[Any]:
+    return np.indices(counts).reshape(len(counts), -1).T
+
+
 def _one_each(claims: Sequence[Claim], scores: NDArray[Any]) -> NDArray[Any]:
     """The chances for several plays of one card, given that a deck has one of it."""
     candidates = np.argsort(-scores, kind="stable")
     counts = [MOST_CANDIDATES if claim.visit else None for claim in claims]
     if math.prod(count or scores.shape[1] for count in counts) > 10_000:
         counts = [MOST_CANDIDATES] * len(claims)
-    options = (row[:count] for row, count in zip(candidates, counts, strict=True))
-    ways = np.array(list(itertools.product(*options)))
-    worth = np.take_along_axis(scores.T, ways, 0).sum(1)
+    rows, seats = np.arange(len(claims)), scores.shape[1]
+    ways = candidates[rows, _every_way(*(min(count or seats, seats) for count in counts))]
+    worth = scores[rows, ways].sum(1)
     for (i, a), (j, b) in itertools.combinations(enumerate(claims), 2):
         if _shared_the_table(a, b):
             worth -= TWICE_IN_ONE_DECK * (ways[:, i] == ways[:, j])
-    return np.array([np.bincount(way, _shares(worth), scores.shape[1]) for way in ways.T])
+    chances = _shares(worth)
+    return np.array([np.bincount(way, chances, seats) for way in ways.T])
 
 
 class Owners:
@@ -103,10 +119,12 @@ class Owners:
                     for seat in self._seats
                 ]
             row[:] = self._directions.get(claim, 0)
-        scores += _by_looks(claims, _shares(scores + _by_looks(claims, _shares(scores))))
-        chances = _shares(scores)
-        for card in {claim.card for claim in claims}:
-            rows = [i for i, claim in enumerate(claims) if claim.card == card]
+        looks = _alike(claims)
+        scores += _by_looks(*looks, _shares(scores + _by_looks(*looks, _shares(scores))))
+        chances, by_card = _shares(scores), defaultdict(list)
+        for index, claim in enumerate(claims):
+            by_card[claim.card].append(index)
+        for rows in by_card.values():
             if len(rows := rows[-MOST_WEIGHED_TOGETHER:]) > 1:
                 chances[rows] = _one_each([claims[i] for i in rows], scores[rows])
         return chances

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from referee.vision.sighting import Sighting
 from referee.watch.backdrop import Glance
 from referee.watch.evidence import View
 from referee.watch.story import Story
-from referee.watch.trail import likeness
+from referee.watch.trail import Likeness
 
 STEADY = 0.045
 """In card lengths: how far the models' corners wander on a card that lies still."""
@@ -40,6 +41,10 @@ class Look:
     @property
     def corners(self) -> Quad:
         return self.sighting.corners
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self.corners, self.glance)
 
 
 def pooled(looks: Sequence[Look]) -> NDArray[Any]:
@@ -98,7 +103,7 @@ class Pile:
             return self.shown[-1][0]
         for view, known in reversed(self.shown):
             agreed = view.odds.argmax() == pooled([look]).argmax()
-            alike = likeness(known.corners, known.glance, look.glance)
+            alike = known.likeness(look.glance)
             if alike > (LOOKS_THE_SAME if agreed else IS_THE_SAME):
                 return view
         return None

@@ -17,7 +17,7 @@ from referee.watch.ledger import Ledger
 from referee.watch.pile import Look, Pile, pooled
 from referee.watch.story import OPEN_NS, Story
 from referee.watch.traffic import KEPT_NS, Traffic
-from referee.watch.trail import follow_back, likeness
+from referee.watch.trail import follow_back
 
 WITHIN_REACH, REACH_SPREAD = 0.5, 0.17
 """In card lengths: how far fingertips may be from the middle of the pile that they are at."""
@@ -107,7 +107,7 @@ class Teller:
         without = None
         for glance in reversed(self.glances):
             quiet = share(glance.moving, at, radius) < 0.02
-            if quiet and likeness(look.corners, look.glance, glance) < 0.55:
+            if quiet and look.likeness(glance) < 0.55:
                 without = glance
                 if share(glance.changed, at, radius) < 0.05:
                     break
@@ -136,6 +136,8 @@ class Teller:
             pile.story = Story(max(self.first.time_ns, view.time_ns - KEPT_NS))
 
     def _chance_here(self, pile: Pile, visit: Visit, distance: float) -> float:
+        if distance > WITHIN_REACH + 4 * REACH_SPREAD:
+            return 0
         others = [
             other.distance(visit.nearest_to(other.at)) for other in self.piles if other is not pile
         ]

@@ -32,6 +32,9 @@ TOUCH_EARLY_NS, TOUCH_LATE_NS = 35_000_000, 60_000_000
 SPEED_OVER_NS = 30_000_000
 LOST_NS = 100_000_000
 MOSTLY = 0.7
+_JUMP_COSTS = (
+    JUMP_COST * np.hypot(*np.indices((2 * SEARCH_PX + 1,) * 2) - SEARCH_PX) / PATCH_CARD_PX
+)
 
 
 class _Patches:
@@ -42,7 +45,8 @@ class _Patches:
         self.inside = np.zeros((2 * HALF_PX, 2 * HALF_PX), np.uint8)
         outline = (corners - self._centre) / self._step + HALF_PX
         cv2.fillConvexPoly(self.inside, outline.round().astype(np.int32), 1)
-        self.white = float(np.percentile(self.grey(seen_in)[self.inside > 0], 85)) + 1
+        levels = np.sort(self.grey(seen_in)[self.inside > 0])
+        self.white = float(levels[round(0.85 * (len(levels) - 1))]) + 1
 
     def grey(self, glance: Glance, offset: Any = (0, 0), half: int = HALF_PX) -> Picture:
         x, y = self._centre + np.subtract(offset, half) * self._step
@@ -56,8 +60,11 @@ class _Patches:
     def edges(self, glance: Glance, offset: Any = (0, 0), half: int = HALF_PX) -> Picture:
         """Gradients, shaped (2, side, side), levelled so that a faint edge counts too."""
         grey = self.grey(glance, offset, half)
-        dx, dy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
-        return np.asarray(np.stack([dx, dy]) / np.sqrt(dx * dx + dy * dy + (0.3 * self.white) ** 2))
+        dx, dy = both = np.empty((2, *grey.shape), np.float32)
+        cv2.Sobel(grey, cv2.CV_32F, 1, 0, dx)
+        cv2.Sobel(grey, cv2.CV_32F, 0, 1, dy)
+        both /= np.sqrt(dx * dx + dy * dy + (0.3 * self.white) ** 2)
+        return both
 
 
 def _new_edges(edges: Picture, before: Picture) -> Picture:
@@ -96,9 +103,7 @@ class _Follower:
         new = _new_edges(now, before)
         across, down = (cv2.matchTemplate(new[i], self._card[i], cv2.TM_CCORR) for i in (0, 1))
         scores = (across + down) / self._whole
-        steps = np.arange(-SEARCH_PX, SEARCH_PX + 1)
-        worth = scores - JUMP_COST * np.hypot(steps, steps[:, None]) / PATCH_CARD_PX
-        _, best, _, (x, y) = cv2.minMaxLoc(worth)
+        _, best, _, (x, y) = cv2.minMaxLoc(scores - _JUMP_COSTS)
         return middle + _peak(scores, x, y) - SEARCH_PX if best >= LEAST_MATCH else None
 
     def is_absent(self, glance: Glance) -> bool:
@@ -157,8 +162,15 @@ def follow_back(corners: Quad, glances: Sequence[Glance], before: Glance) -> Fli
     return Flight(_timed(in_lengths, absent_ns, glances[0].time_ns), came_from)
 
 
-def likeness(corners: Quad, a: Glance, b: Glance) -> float:
-    """How alike two glances are inside the corners, up to 1."""
-    patches = _Patches(corners, a)
-    first, second = (patches.edges(glance) * patches.inside for glance in (a, b))
-    return float((first * second).sum() / (np.linalg.norm(first) * np.linalg.norm(second) + 1))
+class Likeness:
+    """How alike any glance is to one glance, inside some corners: up to 1."""
+
+    def __init__(self, corners: Quad, seen_in: Glance) -> None:
+        self._patches = _Patches(corners, seen_in)
+        self._inside = self._patches.inside.astype(np.float32)
+        self._edges = self._patches.edges(seen_in) * self._inside
+        self._strength = float(np.linalg.norm(self._edges))
+
+    def __call__(self, glance: Glance) -> float:
+        edges = self._patches.edges(glance) * self._inside
+        return float(np.vdot(self._edges, edges) / (self._strength * np.linalg.norm(edges) + 1))

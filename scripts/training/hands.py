@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -25,14 +26,19 @@ LEAST_MOVE_PX = 0.8
 _CELLS = (np.indices((SIDE_PX // HANDS_CELL_PX,) * 2)[::-1] + 0.5) * HANDS_CELL_PX - 0.5
 
 
+def _across(pick: Callable[[Tensor, Tensor], Tensor], colours: Tensor) -> Tensor:
+    """ONNX Runtime does this several times quicker than a reduction over the channels."""
+    return reduce(pick, colours.split(1, 1))
+
+
 def _cues(pictures: Tensor) -> Tensor:
     """Colours, changes, outlines and flow. Left to find these alone, it learns them very slowly."""
     # Logarithms make a change the same in any light.
     now, last, rest = (pictures.permute(0, 3, 1, 2).float().contiguous() + 12).log().split(3, 1)
     level = functional.avg_pool2d(now, 4).amax((1, 2, 3), keepdim=True)
     step, change = now - last, now - rest
-    outlines = [(3 * d.abs().amax(1, True)).tanh() for d in (change, last - rest, step)]
-    paleness = [(2 * (frame.amin(1, True) - level) + 1.5).relu() for frame in (now, last)]
+    outlines = [(3 * _across(torch.maximum, d.abs())).tanh() for d in (change, last - rest, step)]
+    paleness = [(2 * (_across(torch.minimum, frame) - level) + 1.5).relu() for frame in (now, last)]
     green = functional.pad(now[:, 1:2] + last[:, 1:2], (1, 1, 1, 1), "replicate")
     dx, dy = (
         green[..., 1:-1, 2:] - green[..., 1:-1, :-2],
