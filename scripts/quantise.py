@@ -1,4 +1,4 @@
-"""Makes the 8-bit copies of the models that watch a round, and every model's checksum.
+"""Makes the 8-bit copies of the finder and the reader, and every model's checksum.
 
     python -m scripts.quantise --artwork DECKS
 
@@ -21,7 +21,6 @@ from onnxruntime import quantization
 from datasets import stills
 from datasets.chance import Rng
 from datasets.props import Props
-from datasets.reaching import reaching
 from referee.bundled import MODELS
 from referee.vision.geometry import Picture
 
@@ -29,8 +28,8 @@ EXAMPLES = 400
 PICTURES: dict[str, Callable[[Rng, Props], Picture]] = {
     "finder": lambda rng, props: stills.scene(rng, props).picture,
     "reader": lambda rng, props: stills.crop(rng, props).picture,
-    "hands": lambda rng, props: reaching(rng, props).pictures,
 }
+"""Not the hand finder: in 8 bits it is little quicker, and every landing is timed by it."""
 
 
 class _Examples:
@@ -57,10 +56,6 @@ def quantise(name: str, props: Props) -> None:
         hidden += [
             n for n in nodes if n.op_type == "Relu" and any(n.input[0] in c.output for c in hidden)
         ]
-        if name == "hands":  # Or the cues before it are put channels last, which is far slower.
-            hidden = [
-                node for node in hidden if hidden[0].output[0] not in (*node.input, *node.output)
-            ]
         made = {output for node in hidden for output in node.output}
         for node in nodes:  # Joins between hidden layers, so that values stay in 8 bits.
             if node.op_type == "Add" and set(node.input) <= made:

@@ -2,7 +2,7 @@ import pytest
 
 from referee.errors import RefereeError
 from referee.game.rules import PRESETS, Ending, Rules
-from referee.store.house_rules import RuleShelf, read_rules
+from referee.store.house_rules import RuleShelf, read_rules, rules_named
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -41,10 +41,10 @@ def test_own_rules_are_saved_under_any_name(tmp_path, name):
     (path,) = (path for path in tmp_path.rglob("*") if path.is_file())
     assert path.parent == tmp_path / "data" / "rules"
     assert shelf.load() == {name: ours}
-    assert shelf.named(name) == shelf.named(str(path)) == ours
+    assert rules_named(name, tmp_path / "data") == rules_named(str(path)) == ours
 
 
 def test_a_preset_cannot_be_saved_over(tmp_path):
     with pytest.raises(RefereeError, match="is a preset"):
         RuleShelf(tmp_path).save("nerts", Rules())
-    assert RuleShelf(tmp_path).named("nerts") == PRESETS["nerts"]
+    assert rules_named("nerts", tmp_path) == PRESETS["nerts"]

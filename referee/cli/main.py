@@ -13,7 +13,7 @@ from typer import Argument, Option, Typer
 from referee.cli import options as o
 from referee.errors import RefereeError
 from referee.game.rules import DEFAULT_PRESET, Rules
-from referee.store.house_rules import RuleShelf
+from referee.store.house_rules import rules_named
 from referee.table.memory import share_one_heap
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def score(
 
     filmed = Filmed(
         o.parse_seats(seat or []),
-        RuleShelf(o.data_folder(data)).named(rules or DEFAULT_PRESET),
+        rules_named(rules or DEFAULT_PRESET, o.data_folder(data)),
         o.parse_centre(centre),
         *o.parse_span_ns(start, call_at),
         caller,
@@ -221,7 +221,7 @@ def play(
     from referee.web.server import listen
 
     folder, seats = o.data_folder(data), o.parse_seats(seat) if seat else []
-    house = RuleShelf(folder).named(rules) if rules else None
+    house = rules_named(rules, folder) if rules else None
     wishes, cap = Wishes(source, seats, house, o.parse_centre(centre)), film_cap * 1e9
     with (
         opened(folder, wishes, indices, cap if record else None) as table,

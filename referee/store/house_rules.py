@@ -51,14 +51,6 @@ class RuleShelf:
     def _path(self, name: str) -> Path:
         return self._folder / f"rules {as_file_name(name)}.toml"
 
-    def named(self, name: str) -> Rules:
-        """A preset, a file, or rules that were saved under this name."""
-        if name in PRESETS:
-            return PRESETS[name]
-        if name.lower().endswith(".toml") or os.path.isfile(name):  # noqa: PTH113
-            return read_rules(Path(name))
-        return self.load().get(name) or preset(name)
-
     def load(self) -> dict[str, Rules]:
         """A file that cannot be read is reported and left alone."""
         saved = {}
@@ -75,3 +67,13 @@ class RuleShelf:
             raise RefereeError(f"{name} is a preset. Give your own rules another name.")
         lines = (f"{key} = {json.dumps(value)}\n" for key, value in settings_of(rules).items())
         write_whole(self._path(name), "".join(lines).encode())
+
+
+def rules_named(name: str, data: Path | None = None) -> Rules:
+    """A preset, a file, or rules that were saved in the `data` folder under this name."""
+    if name in PRESETS:
+        return PRESETS[name]
+    if name.lower().endswith(".toml") or os.path.isfile(name):  # noqa: PTH113
+        return read_rules(Path(name))
+    saved = RuleShelf(data).load() if data else {}
+    return saved.get(name) or preset(name)

@@ -35,8 +35,8 @@ def _accelerators() -> list[str]:
 def load(path: Path, quick: bool = False, keeps_memory: bool = True) -> Any:
     """A session on one thread: the inputs are small, and the decoder needs the other cores.
 
-    A `quick` one is on an accelerator if there is one, and otherwise in 8 bits. One that
-    `keeps_memory` holds on to what its largest input took.
+    A `quick` one is on an accelerator if there is one, and otherwise in 8 bits if it has such a
+    copy. One that `keeps_memory` holds on to what its largest input took.
     """
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -50,5 +50,6 @@ def load(path: Path, quick: bool = False, keeps_memory: bool = True) -> Any:
             session = onnxruntime.InferenceSession(packed, options, providers=[accelerator, _CPU])
             if accelerator in session.get_providers():
                 return session
-    packed = _checked(path.with_suffix(".int8.onnx") if quick else path)
+    small = path.with_suffix(".int8.onnx")
+    packed = _checked(small if quick and small.exists() else path)
     return onnxruntime.InferenceSession(packed, options, providers=[_CPU])

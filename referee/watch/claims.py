@@ -16,8 +16,9 @@ from referee.watch.jury import Jury, same_player
 
 SURE = 0.9
 """A play that is less likely than this is asked about."""
-SURE_IF_LEVEL, LEVEL_NS = 0.95, 70_000_000
-"""Hands that come this close together may have been timed in the wrong order."""
+LEVEL_NS = 60_000_000
+"""Hands that come this close together may have been timed in the wrong order. Nor does tracing the
+top card back help: the two cards look alike, and the trace can cross from one to the other."""
 WORTH_TELLING = 0.7
 """A beaten card scores nothing, so a doubtful one is left out and not asked about."""
 FOREWARNED_NS = 420_000_000
@@ -67,9 +68,7 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: Jury) -> tuple[Doubt, ...] 
     wins = [jury.scores(a) for a in rivals]
     if laid in rivals and len(rivals) > 1 and sum(wins) >= SURE:
         level = rivals[1].window.middle_ns - rivals[0].window.middle_ns < LEVEL_NS
-        raced = jury.happened(rivals[wins.index(max(wins))], in_any_part=True)
-        traced = any(a.view and a.view.flight for a in rivals)
-        if max(wins) < SURE or (level and not (traced and max(wins) >= SURE_IF_LEVEL * raced)):
+        if max(wins) < SURE or level:
             return (Doubt.ORDER,)
     if laid.part is Part.RIVAL:
         if laid not in rivals:

@@ -143,7 +143,7 @@ class Watcher:
     def _check_centre(self, frame: Frame) -> None:
         width, height = frame.size
         zone, picture = self._centre, rectangle(0, 0, width, height)
-        if zone is not None and shared_area(cv2.convexHull(zone), picture) < 1:
+        if zone is not None and (len(zone) < 3 or shared_area(cv2.convexHull(zone), picture) < 1):
             raise RefereeError(
                 f"The centre has no area, or lies outside the {width}x{height} picture. "
                 "Give its corners in the picture's own pixels."

@@ -53,7 +53,7 @@ function tile(round, { name, team }, index) {
   ];
   return el(
     "li",
-    { className: `seat-${index}` },
+    { className: `tile seat-${index}` },
     span("name", name),
     span("hint", team ?? ""),
     el("p", { className: "stepper" }, ...(round.watched ? count : [])),

@@ -1,0 +1,68 @@
+"""Measures the counter on whole tables of leftovers, with backs that it has never seen.
+
+    python -m datasets.recount ARTWORK --seeds 1000 1200
+
+Each layout's backs are drawn afresh, unless `--backs` names a folder of back*.webp. Its faces are
+from the designs that training leaves out.
+"""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from datasets.artwork import load_backs
+from datasets.dealt import Layout, layout
+from datasets.drawn import draw_back
+from datasets.props import Props
+from referee.game.seats import Seat
+from referee.vision.models import Models
+from referee.watch.shares import lying_in, shares
+
+
+def marks(table: Layout, models: Models) -> Counter[str]:
+    seats = [Seat(str(hour), (hour,)) for hour in table.hours[1:]]
+    counted = shares(lying_in(table.picture, models), table.picture.shape[1::-1], seats, {})
+    piles = [
+        (len(s.cards) == len(true), s.sure)
+        for s, true in zip(counted, table.cards[1:], strict=True)
+    ]
+    return Counter(
+        {
+            "layouts": 1,
+            "exact layouts": all(right for right, _ in piles),
+            "piles": len(piles),
+            "exact piles": sum(right for right, _ in piles),
+            "piles marked unsure": sum(not sure for _, sure in piles),
+            "wrong piles not marked": sum(sure and not right for right, sure in piles),
+            "cards": sum(map(len, table.cards)),
+        }
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("artwork", type=Path)
+    parser.add_argument(
+        "--seeds", nargs=2, type=int, default=(1000, 1200), metavar=("FIRST", "STOP")
+    )
+    parser.add_argument("--backs", type=Path)
+    parser.add_argument("--any-light", action="store_true", help="also light that fails the checks")
+    args, models = parser.parse_args(), Models()
+    props = Props.gather(np.random.default_rng(args.seeds), args.artwork, None, 30, held_out=True)
+    given = load_backs(args.backs) if args.backs else []
+    total: Counter[str] = Counter()
+    for seed in range(*args.seeds):
+        rng = np.random.default_rng(seed)
+        backs = given or [draw_back(rng) for _ in range(8)]
+        total.update(counts := marks(layout(rng, props, backs, args.any_light), models))
+        if not counts["exact layouts"]:
+            print(f"seed {seed} is not exact", flush=True)
+    print(*(f"{name}: {count:d}" for name, count in total.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

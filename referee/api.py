@@ -1,0 +1,168 @@
+"""The Python API. `import referee` gives these names, and they are all that is public."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Literal
+
+from referee.errors import RefereeError
+from referee.game import events as ev
+from referee.game.cards import Card
+from referee.game.outcome import Outcome
+from referee.game.rules import DEFAULT_PRESET, SECOND_NS
+from referee.game.seats import Seat
+from referee.store.house_rules import rules_named
+from referee.table.report import round_json
+
+StrPath = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    """`card` is such as "10D", or "back", or None if it is unsure. `corners` are pixels."""
+
+    card: str | None
+    confidence: float
+    corners: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Landing:
+    """A card touched a pile after `landed[0]` seconds, and by `landed[1]`."""
+
+    card: str
+    player: str
+    pile: int
+    landed: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Play:
+    """A landing and its ruling. It is not `sure` when the table should be asked the `question`."""
+
+    card: str
+    player: str | None
+    pile: int
+    landed: tuple[float, float]
+    ruling: Literal["stands", "illegal", "beaten", "too_close", "late"]
+    sure: bool
+    why: str
+    question: str | None
+
+
+@dataclass(frozen=True)
+class Round:
+    """`plays` are in the order that they landed. `scores` is None unless every Demon pile is
+    accounted for. `gaps` are the spans, in seconds, in which a film has no frames."""
+
+    plays: tuple[Play, ...]
+    foundation_cards: dict[str, int]
+    scores: dict[str, int] | None
+    gaps: tuple[tuple[float, float], ...]
+
+
+def _round(outcome: Outcome) -> Round:
+    report = round_json(outcome)
+    for play in report["plays"]:
+        play["landed"] = tuple(play["landed"])
+    plays = (Play(*(play[field.name] for field in fields(Play))) for play in report["plays"])
+    gaps = tuple(map(tuple, report["gaps"]))
+    return Round(tuple(plays), report["foundation_cards"], report.get("scores"), gaps)
+
+
+def _ns(seconds: float) -> int:
+    if not (math.isfinite(seconds) and seconds >= 0):
+        raise RefereeError(f"{seconds} is not a time. Give seconds from the start.")
+    return round(seconds * SECOND_NS)
+
+
+def read_photo(
+    path: StrPath, *, indices: str = "english", data: StrPath | None = None
+) -> list[SeenCard]:
+    """The uncovered cards, from left to right. With a `data` folder, its taught decks are used."""
+    from referee.capture.photos import load_photo
+    from referee.table.teacher import Teacher
+    from referee.vision.photo import read_picture
+
+    picture = load_photo(Path(path))
+    models = Teacher(Path(data) if data else None, indices, quick=False).models
+    return [
+        SeenCard(
+            seen.name,
+            seen.confidence,
+            tuple((round(x), round(y)) for x, y in seen.corners.tolist()),
+        )
+        for seen in read_picture(picture, models.finder, models.reader)
+    ]
+
+
+def score_film(
+    path: StrPath,
+    seats: Mapping[str, float | Sequence[float]],
+    *,
+    rules: StrPath = DEFAULT_PRESET,
+    caller: str | None = None,
+    left: Mapping[str, int] | None = None,
+    start: float = 0,
+    call_at: float | None = None,
+    centre: Sequence[tuple[float, float]] | None = None,
+    indices: str = "english",
+    data: StrPath | None = None,
+) -> Round:
+    """As `referee score` does. A seat is an hour on a clock laid over the picture, or two."""
+    from referee.capture.film import Film
+    from referee.table.filmed import Filmed, watch_film
+    from referee.table.teacher import Teacher
+
+    folder = Path(data) if data else None
+    filmed = Filmed(
+        [
+            Seat(name, tuple(at) if isinstance(at, Sequence) else (at,))
+            for name, at in seats.items()
+        ],
+        rules_named(fspath(rules), folder),
+        centre,
+        _ns(start),
+        None if call_at is None else _ns(call_at),
+        caller,
+        left or {},
+    )
+    vigil = watch_film(Film(Path(path)), filmed, Teacher(folder, indices).models)
+    return _round(vigil.match.round(1))
+
+
+def _event(play: int, landing: Landing) -> ev.Landing:
+    try:
+        card = Card.parse(landing.card)
+    except ValueError as error:
+        raise RefereeError(str(error)) from None
+    if (window := ev.Window(*map(_ns, landing.landed))).width_ns <= 0:
+        raise RefereeError(f"{landing.landed} is not a window. Its end must come after its start.")
+    return ev.Landing(play, card, landing.player, landing.pile, window)
+
+
+def judge(
+    landings: Iterable[Landing],
+    *,
+    rules: StrPath = DEFAULT_PRESET,
+    caller: str | None = None,
+    left: Mapping[str, int] | None = None,
+    call_at: float | None = None,
+) -> Round:
+    """Rules on landings from anywhere, in any order. It needs no picture and no model."""
+    from referee.table.filmed import Filmed
+
+    events = [_event(play, landing) for play, landing in enumerate(landings, 1)]
+    names = dict.fromkeys(filter(None, [*(a.player for a in events), caller, *(left or {})]))
+    if not names:
+        return Round((), {}, None, ())
+    seats = [Seat(name, (hour,)) for hour, name in enumerate(names, 1)]
+    call_ns = None if call_at is None else _ns(call_at)
+    house = rules_named(fspath(rules))
+    match = Filmed(seats, house, call_ns=call_ns, caller=caller, left=left or {}).match()
+    match.saw(1, events, 0)
+    return _round(match.round(1))
