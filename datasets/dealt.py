@@ -35,7 +35,7 @@ from referee.vision.geometry import (
 )
 from referee.vision.layout import COUNTER_CARD_PX
 
-SCENE_PX = 192
+SCENE_PX, TOO_LARGE_PX = 192, (125, 240)
 A_LITTLE, A_LOT = 0.25, 0.45
 """The most of a card that others cover: as players are asked to deal, and as training allows."""
 MOST_TRIES = 200
@@ -123,12 +123,13 @@ class Patch:
 
 
 def patch(rng: Rng, props: Props) -> Patch:
-    """Part of one player's cards, or now and then the bare table."""
-    card_px, size = log_uniform(rng, *COUNTER_CARD_PX), (SCENE_PX, SCENE_PX)
+    """Part of one player's cards, or now and then the bare table, or cards too large to find."""
+    too_large, size = rng.random() < 0.16, (SCENE_PX, SCENE_PX)
+    card_px = log_uniform(rng, *(TOO_LARGE_PX if too_large else COUNTER_CARD_PX))
     span, tilt = SCENE_PX / card_px / 2, math.radians(rng.uniform(0, 42))
     view = camera(size, card_px, tilt, rng.uniform(0, 7), rng.uniform(6, 16))
     back = pick(rng, props.backs) if rng.random() < 0.2 else any_back(rng, props.surfaces)
-    if rng.random() < 0.25:  # A patterned cloth is the likeliest thing to pass for cards.
+    if rng.random() < 0.25 + 0.25 * too_large:  # A patterned cloth passes for cards most.
         props = replace(props, surfaces=[pick(rng, (printed, printed, checks))(rng, (384, 384))])
     dealer = Dealer(rng, props, size, view)
     for _ in range(pick(rng, (0, 0, 0, 0, 0, 1, 2))):
@@ -146,7 +147,9 @@ def patch(rng: Rng, props: Props) -> Patch:
         Glimpse(project(where, view), is_down, dealer.shown(layer))
         for layer, (where, is_down) in enumerate(zip(cards, down, strict=True), 1)
     ]
-    return Patch(lens.capture(rng, lens.light(rng, dealer.canvas.picture), 1), glimpses)
+    return Patch(
+        lens.capture(rng, lens.light(rng, dealer.canvas.picture), 1), [] if too_large else glimpses
+    )
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from datasets.ink import fonts
 from scripts.harness import chromium
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture

@@ -48,3 +48,9 @@ def test_a_preset_cannot_be_saved_over(tmp_path):
     with pytest.raises(RefereeError, match="is a preset"):
         RuleShelf(tmp_path).save("nerts", Rules())
     assert rules_named("nerts", tmp_path) == PRESETS["nerts"]
+
+
+def test_an_empty_file_is_not_taken_for_the_usual_rules(tmp_path):
+    (path := tmp_path / "ours.toml").touch()
+    with pytest.raises(RefereeError, match="holds no rules"):
+        read_rules(path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import cv2
@@ -13,7 +13,7 @@ from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-MOST_PREVIEW_PX = 1100
+MOST_PREVIEW_PX, SMALL = 1100, 4
 _FULL_RANGE, _BT709, _BT2020 = 2, 1, 9
 """FFmpeg's numbers for them."""
 _RED_AND_BLUE = {_BT709: (0.2126, 0.0722), _BT2020: (0.2627, 0.0593)}
@@ -123,6 +123,12 @@ class Frame:
     @property
     def picture(self) -> Pixels:
         return self.resized(max(self.size))
+
+    @cached_property
+    def small(self) -> Pixels:
+        """In colour, SMALL times smaller a side than the preview."""
+        height, width = (max(1, side // SMALL) for side in self.preview.shape)
+        return self.cut((0, 0, *self.size), (width, height))
 
     def for_encoding(self) -> VideoFrame:
         """Upright, and cut to even sides."""

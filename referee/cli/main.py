@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -244,6 +245,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows pipe cannot hold every name.
             stream.reconfigure(errors="backslashreplace")
+    # The arrays are small: these libraries' own threads would only spin, on the decoder's cores.
+    for library in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(library, "1")
     share_one_heap()
     logging.basicConfig(format="referee: %(message)s")
     try:

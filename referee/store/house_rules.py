@@ -27,7 +27,9 @@ def read_rules(path: Path) -> Rules:
         if len(packed) > MOST_BYTES:
             raise ValueError(f"it is longer than {MOST_BYTES} bytes")
         text = packed.decode("utf-16" if packed[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        return rules_from(tomllib.loads(text))
+        if not (settings := tomllib.loads(text)):
+            raise RefereeError(f"{path} holds no rules. Write lines such as caller_bonus = 5.")
+        return rules_from(settings)
     except OSError as error:
         raise RefereeError(f"Cannot open {path}: {error.strerror}. Check its name.") from error
     except UnicodeError as error:

@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from referee.capture.film import Film
+from referee.capture.frame import Frame
 from referee.capture.source import Frames
 from referee.errors import RefereeError
 from referee.game.events import RoundStarted
@@ -49,11 +50,17 @@ class Filmed:
 
 
 def _decoded_ahead(frames: Frames) -> Frames:
-    """The same frames, decoded on another thread."""
+    """The same frames, decoded and shrunk on another thread."""
+
+    def decode() -> Frame | None:
+        frame = next(frames, None)
+        _ = frame and frame.small
+        return frame
+
     with closing(frames), ThreadPoolExecutor(1, "decode") as decoder:
-        coming = deque(decoder.submit(next, frames, None) for _ in range(FRAMES_AHEAD))
+        coming = deque(decoder.submit(decode) for _ in range(FRAMES_AHEAD))
         while (frame := coming.popleft().result()) is not None:
-            coming.append(decoder.submit(next, frames, None))
+            coming.append(decoder.submit(decode))
             yield frame
 
 

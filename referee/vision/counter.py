@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import cv2
@@ -33,11 +34,15 @@ SHOWN_PX = 78
 CARDS_ACROSS = (3.5, 5.5, 8.5, 13, 19)
 """Guesses at how many card lengths the picture's long side holds."""
 LEAST_SCORE, WORTH_A_LOOK = 0.1, 0.55
-WORTH_A_DOUBT, COUNTED, CERTAIN = 0.25, 0.42, 0.55
+WORTH_A_DOUBT, COUNTED, CERTAIN = 0.28, 0.49, 0.6
 """Mean scores over all the looks."""
 SAME_CARD, MARGIN = 0.25, 1.35
 """In card lengths: between two answers for one card's middle, and around a group."""
-CARD_WIDTH, SIZE_SPREAD = 0.7, 1.3
+CARD_WIDTH, SIZE_SPREAD, MOST_PERSPECTIVE = 0.7, 1.3, 0.85
+"""The last is the log of how far a card's size may be from the table's usual one."""
+PLAINLY_CARDS, BEYOND_DOUBT, SURER = 0.66, 0.86, 60
+"""Scores that some card of every real group reaches, and that nothing else does; and how steeply
+a lower one counts for less."""
 NEIGHBOURS = 1.6
 """Cards that would touch if they were this many times as large are looked at together."""
 _LOOKS = ((0, 1.0, 1), (0.5, 1.12, -1), (1, 0.9, 1), (1.5, 1.0, -1), (0.22, 1.06, 1))
@@ -92,7 +97,7 @@ def _from_above(cards: Sequence[Dealt]) -> NDArray[Any]:
     corners = np.array([card.corners for card in cards], float)
     across, along = (corners[:, 1] - corners[:, 0]) / CARD_WIDTH, corners[:, 3] - corners[:, 0]
     spreads = np.einsum("ni,nj->nij", across, across) + np.einsum("ni,nj->nij", along, along)
-    sizes, axes = np.linalg.eigh(np.average(spreads, 0, [card.score**6 for card in cards]))
+    sizes, axes = np.linalg.eigh(np.average(spreads, 0, [card.score**12 for card in cards]))
     return np.asarray(axes / np.sqrt(sizes) @ axes.T)
 
 
@@ -109,6 +114,26 @@ def _agreed(looks: Sequence[Sequence[Dealt]]) -> list[list[Dealt]]:
         else:
             votes.append((card, {look: card}))
     return [list(answers.values()) for _, answers in votes]
+
+
+def _of_one_size(cards: Sequence[Dealt]) -> list[Dealt]:
+    """At the wrong scale, a cloth's pattern or part of a back can pass for cards, though never as
+    surely as the real ones. So the surest set the size."""
+    if not cards:
+        return []
+    sizes = np.log([area(card.corners) for card in cards]) / 2
+    scores, middles = np.array([c.score for c in cards]), np.array([c.middle for c in cards])
+    weights = np.exp(SURER * np.minimum(scores - min(scores.max(), BEYOND_DOUBT), 0))
+    usual = sizes[np.argmax(np.exp(-(((sizes - sizes[:, None]) / 0.3) ** 2)) @ weights)]
+    weights *= (is_possible := np.abs(sizes - usual) < MOST_PERSPECTIVE)
+    # Perspective makes the size change evenly across the picture.
+    places = (middles - np.average(middles, 0, weights)) / math.exp(usual)
+    terms = np.c_[np.ones(len(cards)), places]
+    slopes = np.linalg.solve(
+        terms.T * weights @ terms + np.diag([0, 2, 2]), terms.T * weights @ sizes
+    )
+    fits = is_possible & ((np.abs(sizes - terms @ slopes) < 0.22) | (scores > BEYOND_DOUBT))
+    return list(compress(cards, fits))
 
 
 class Counter:
@@ -143,14 +168,7 @@ class Counter:
             scale = SHOWN_PX * across / max(picture.shape[:2])
             cards = self._look(picture, whole, np.eye(2) * scale)
             looks.append([card for card in cards if card.score > WORTH_A_LOOK])
-        cards = [answers[0] for answers in _agreed(looks)]
-        if not cards:
-            return []
-        # At the wrong scale, a card's pips or a whole row of cards can pass for one.
-        sizes = np.log([area(card.corners) for card in cards]) / 2
-        weights = np.array([card.score**8 for card in cards]) * np.exp(sizes)
-        usual = sizes[np.argmax(np.exp(-(((sizes - sizes[:, None]) / 0.3) ** 2)) @ weights)]
-        return [card for card, size in zip(cards, sizes, strict=True) if abs(size - usual) < 0.6]
+        return _of_one_size([answers[0] for answers in _agreed(looks)])
 
     def _study(self, picture: Picture, group: Sequence[Dealt], ways: int) -> list[Dealt]:
         """Looks at one group as if from straight above, in so many `ways`."""
@@ -181,5 +199,6 @@ class Counter:
             seen = [card for card in cards if card.score > WORTH_A_LOOK]
             near = groups([card.corners for card in seen], NEIGHBOURS)
             studied = [self._study(picture, [seen[i] for i in group], ways) for group in near]
+            studied = [g for g in studied if any(card.score > PLAINLY_CARDS for card in g)]
             cards = [answers[0] for answers in _agreed(studied)]
         return [card for card in cards if card.score >= WORTH_A_DOUBT]

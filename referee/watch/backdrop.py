@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.capture.frame import Frame
+from referee.capture.frame import SMALL, Frame
 from referee.vision.geometry import Picture, Quad
 from referee.watch.steadier import Steadier
 
-SHRINK = 4
+SHRINK = SMALL
 """Masks are this many times smaller than the preview, a side."""
 LEAST_CHANGE = 0.09
 """As a share of a pixel's brightness; flicker and noise stay under it."""
@@ -70,17 +70,12 @@ def _joined_to_edge(mask: Mask) -> Mask:
     return np.asarray(joined[np.asarray(parts, np.intp)] & mask)
 
 
-def _shrunk(frame: Frame) -> Picture:
-    height, width = (max(1, side // SHRINK) for side in frame.preview.shape)
-    return frame.cut((0, 0, *frame.size), (width, height))
-
-
 class Backdrop:
     """`resting` is the table with no arm over it, and `moved_ns` when each pixel last moved."""
 
     def __init__(self, first: Frame) -> None:
         self.steadier = Steadier()
-        small = _shrunk(first)
+        small = first.small
         nothing = np.zeros(small.shape[:2], bool)
         self._last = Glance(first.time_ns, first.preview, small, nothing, nothing)
         self.moved_ns = np.full(small.shape[:2], first.time_ns, np.int64)
@@ -101,14 +96,14 @@ class Backdrop:
     def _evened(self, frame: Frame, shrunk: Picture) -> Glance:
         small = self.steadier.steadied(shrunk, SHRINK)
         ratios = (self.resting[::6, ::6, 1] + 1.0) / (small[::6, ::6, 1] + 1.0)
-        gain = float(np.median(ratios))
+        gain = float(np.sort(ratios, axis=None)[ratios.size // 2])
         small = cv2.convertScaleAbs(small, alpha=gain)
         grey = cv2.convertScaleAbs(self.steadier.steadied(frame.preview), alpha=gain)
         changed, moving = self._differs(small, self.resting), self._differs(small, self._last.small)
         return Glance(frame.time_ns, grey, small, changed, moving)
 
     def glance(self, frame: Frame) -> Glance:
-        now_ns, last, shrunk = frame.time_ns, self._last, _shrunk(frame)
+        now_ns, last, shrunk = frame.time_ns, self._last, frame.small
         glance = self._evened(frame, shrunk)
         jolted = np.count_nonzero(glance.moving & self._edges) > KNOCKED * self._edges.sum()
         if (jolted or self.steadier.is_shaking(now_ns)) and self.steadier.follow(

@@ -65,6 +65,10 @@ def _off_line(at: NDArray[Any], hour: float) -> float:
     return math.dist(at, out * max(0, at @ out))
 
 
+def _nearest(card: Lying, others: Sequence[Lying]) -> Lying:
+    return min(others, key=lambda other: math.dist(other.dealt.middle, card.dealt.middle))
+
+
 def _by_back(card: Lying, backs: Mapping[str, Back]) -> str | None:
     if card.back is None or not backs:
         return None
@@ -83,8 +87,8 @@ def _place(group: Sequence[Lying], seats: Sequence[Seat], size: Sequence[int]) -
     lead_px = CLEAR_LEAD * median(length(card.corners) for card in group)
     for card in (card for card in group if card not in owned):
         if owned:
-            beside = min(owned, key=lambda c: math.dist(c.corners.mean(0), card.corners.mean(0)))
-            card.player, card.is_placed_surely = beside.player, len({c.player for c in owned}) == 1
+            card.player = _nearest(card, owned).player
+            card.is_placed_surely = len({other.player for other in owned}) == 1
         else:
             card.player = nearest
             card.is_placed_surely = all(other - off > lead_px for other, _ in others)
@@ -100,8 +104,11 @@ def shares(
     for card in cards:
         # Unless every back is known, one that looks right may be another deck of the same make.
         card.player = _by_back(card, known) if len(known) == len(seats) else None
-    for group in groups([card.corners for card in cards], TOUCHING):
-        _place([cards[index] for index in group], seats, size)
+    counted = [card for card in cards if card.dealt.is_counted]
+    for group in groups([card.corners for card in counted], TOUCHING):
+        _place([counted[index] for index in group], seats, size)
+    for doubt in (card for card in cards if counted and not card.dealt.is_counted):
+        doubt.player = _nearest(doubt, counted).player
 
     def share(player: str) -> Share:
         own = [card for card in cards if card.player == player]

@@ -119,5 +119,5 @@ byId("stop").onclick = () => send("call", { player: null });
 byId("false-call").onclick = () => send("false-call");
 byId("undo").onclick = () => send(`${roundPath(latest.round)}/undo`);
 byId("audit").onclick = () => choose("audit");
-byId("review").addEventListener("close", () => show(latest));
+new MutationObserver(() => show(latest)).observe(byId("review"), { attributeFilter: ["open"] });
 follow(show);
