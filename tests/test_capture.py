@@ -6,6 +6,8 @@ import pytest
 
 from referee.capture.clock import LiveClock
 from referee.capture.film import Film
+from referee.capture.frame import Frame
+from referee.capture.thinning import Thinner
 
 MS = 1_000_000
 
@@ -54,3 +56,18 @@ def test_a_live_clock_trusts_stamps_only_while_they_rise_sensibly(stamps_ms, exp
         for stamp, arrival in zip(stamps_ms, [1000, 1050, 1060], strict=True)
     ]
     assert times == expected_ms
+
+
+def test_frames_are_thinned_only_when_too_close_or_the_table_lies_still():
+    rng, thinner = np.random.default_rng(0), Thinner()
+
+    def frame(ms):
+        """Under a flickering lamp, a faint hand comes in at 3 s."""
+        picture = rng.normal(120 + 8 * (ms // 10 % 2), 4, (360, 640, 3))
+        picture[100:200, : max(0, ms - 3000) // 2] *= 0.85
+        return Frame.of_picture(picture.astype(np.uint8), ms * MS)
+
+    kept_ms = [f.time_ns // MS for ms in range(0, 3400, 10) for f in thinner.kept(frame(ms))]
+    assert kept_ms[:76] == list(range(0, 1520, 20))
+    assert set(np.diff([ms for ms in kept_ms if 1500 <= ms <= 3000])) == {250}
+    assert np.diff([ms for ms in kept_ms if ms >= 3000]).max() <= 20

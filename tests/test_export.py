@@ -12,7 +12,7 @@ from referee.table.match import Match
 from tests.rig import referee
 from tests.stories import MS, lands
 
-CELLS = {'Zoë, "Z"': 'Zoë, "Z"', "=1+1": "'=1+1", "007": "'007", "@x": "'@x", "true": "'true"}
+CELLS = {'Zoë, "Z"': 'Zoë, "Z"', "=1+1": "'=1+1", "007": "'007", "May 2": "'May 2", "true": "'true"}
 
 
 @pytest.fixture

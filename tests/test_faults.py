@@ -163,3 +163,14 @@ def test_a_damaged_model_is_named(tmp_path, spoil):
     (tmp_path / "SHA256SUMS").write_bytes((MODELS / "SHA256SUMS").read_bytes())
     with pytest.raises(RefereeError, match=r"hands\.onnx is missing or damaged"):
         load(path)
+
+
+def test_the_same_command_resumes_whatever_was_changed_on_the_page(tmp_path):
+    play = ["play", "--source=none", "--data", tmp_path, "--rules=nerts", *SEAT_FLAGS]
+    with dashboard(*play) as host:
+        host.tell("rules", settings={"preset": "flat"})
+        host.tell("seats", seats=[{"name": "Zed", "hours": [1]}])
+        host.tell("start")
+        before = host.state
+    with dashboard(*play) as host:
+        assert (host.state["round"], host.state["setup"]) == (before["round"], before["setup"])

@@ -46,7 +46,7 @@ def label_film(video: Path, out: Path, filmed: Filmed, models: Models) -> None:
     _take_corrections(truth)
 
     def pictures() -> Iterator[tuple[int, Pixels]]:
-        for frame in frames_of_round(film, match.rounds[-1].record):
+        for frame in frames_of_round(film.frames(), match.rounds[-1].record):
             times_s.append(frame.time_ns / 1e9)
             yield frame.time_ns, frame.picture
 

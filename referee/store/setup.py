@@ -27,7 +27,7 @@ class Setup:
     `source` is as `--source` takes it, or "none" if that would take a password. `centre` is in
     shares of the picture's width and height. `backs` holds a base64 PNG of each player's.
     `audited` is whether the camera's count has been checked with this source. `shelved` is the
-    last match that the table moved on from.
+    last match that the table moved on from, and `wished` a digest of the options that began it.
     """
 
     source: str | None = None
@@ -39,3 +39,4 @@ class Setup:
     audited: bool = False
     keys: Keys = field(default_factory=Keys)
     shelved: int = 0
+    wished: str | None = None

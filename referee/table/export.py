@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -20,6 +21,8 @@ COLUMNS = (
     "match", "began", "round", "player", "team", "played", "left", "called", "kings",
     "false_calls", "misplays", "score", "total", "open_questions",
 )  # fmt: skip
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_WORDY_VALUE = re.compile(rf"true|false|({_MONTHS})[a-z]*\W*\d.*", re.IGNORECASE)
 
 
 def _lines(outcome: Outcome) -> list[dict[str, Any]]:
@@ -63,10 +66,10 @@ def match_json(match: Match) -> dict[str, Any]:
 
 
 def _as_text(name: str | None) -> str | None:
-    """A spreadsheet would run a name that starts like a formula, and respell 007, 1/2 or TRUE."""
+    """A spreadsheet would run a name that starts like a formula, and respell 007, May 2 or TRUE."""
     if name is None:
         return None
-    is_a_value = not name[0].isalpha() or name.upper() in ("TRUE", "FALSE")
+    is_a_value = not name[0].isalpha() or _WORDY_VALUE.fullmatch(name)
     return f"'{name}" if is_a_value else name
 
 

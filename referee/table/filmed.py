@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from referee.capture.film import Film
 from referee.capture.frame import Frame
 from referee.capture.source import Frames
+from referee.capture.thinning import Thinner
 from referee.errors import RefereeError
 from referee.game.events import RoundStarted
 from referee.game.record import Record
@@ -64,9 +65,16 @@ def _decoded_ahead(frames: Frames) -> Frames:
             yield frame
 
 
-def frames_of_round(film: Film, record: Record) -> Frames:
+def _thinned(frames: Frames) -> Frames:
+    thinner = Thinner()
+    with closing(frames):
+        for frame in frames:
+            yield from thinner.kept(frame)
+
+
+def frames_of_round(frames: Frames, record: Record) -> Frames:
     """From the round's start until just after any call."""
-    with closing(_decoded_ahead(film.frames())) as frames:
+    with closing(frames):
         for frame in frames:
             if record.stop_ns is not None and frame.time_ns > record.stop_ns + FOLLOW_ON_NS:
                 return
@@ -82,7 +90,8 @@ def watch_film(
         raise RefereeError("The camera cannot read this game's cards. Score it in `referee play`.")
     match = filmed.match()
     vigil = Vigil(match, lambda seats, _: Watcher(seats, models, filmed.centre))
-    with closing(frames_of_round(film, match.round(1).record)) as frames:
+    wanted = frames_of_round(film.frames(), match.round(1).record)
+    with closing(_decoded_ahead(_thinned(wanted))) as frames:
         for frame in frames:
             vigil.see(frame)
             progress(frame.time_ns / 1e9)

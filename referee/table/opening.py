@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from referee.game.rules import Rules
 from referee.game.seats import Seat
 from referee.game.standings import standings
 from referee.store.log import FILE_NAME, Log
-from referee.store.setup import Keys
+from referee.store.setup import Keys, Setup
 from referee.table.match import Match
 from referee.table.table import Table
 from referee.table.teacher import Teacher
@@ -37,13 +38,13 @@ class Wishes:
     rules: Rules | None = None
     centre: Sequence[tuple[float, float]] | None = None
 
-    def fit(self, match: Match) -> bool:
-        """Whether they could be those that began the match, or its latest round."""
-        names = {seat.name for seat in self.seats}
-        return any(
-            names in (set(), set(record.players)) and self.rules in (None, record.start.rules)
-            for record in (match.rounds[0].record, match.rounds[-1].record)
-        )
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.seats, self.rules, self.centre)).encode()).hexdigest()
+
+    def allow_resuming(self, setup: Setup) -> bool:
+        """The same command again does, whatever has been changed on the page since."""
+        return not (self.seats or self.rules) or self.digest == setup.wished
 
 
 @contextmanager
@@ -72,7 +73,9 @@ def _match_in_hand(log: Log, wishes: Wishes) -> Match:
     if (last := max(matches, default=0)) > log.setup().shelved:
         match = Match.stored(log, last)
         is_stale = datetime.now(UTC) - matches[last].last_heard > STILL_CHEERING
-        if wishes.fit(match) and not (is_stale and standings(match.rounds).winners):
+        if wishes.allow_resuming(log.setup()) and not (
+            is_stale and standings(match.rounds).winners
+        ):
             return match
     return Match(log)
 
@@ -85,8 +88,12 @@ def _source(wishes: Wishes, table: Table) -> Source | None:
             return open_source(last) if last else None
         return None
     source = open_source(wishes.source)
-    if source and not table.match.rounds:
-        source.check()
+    try:
+        if source:
+            source.check()
+    except RefereeError:
+        if not table.match.rounds:
+            raise
     return source
 
 
@@ -103,8 +110,10 @@ def opened(
                     seats=tuple(wishes.seats) or table.setup.seats,
                     rules=wishes.rules or table.setup.rules,
                     keys=Keys(),
+                    wished=wishes.digest,
                 )
             if source or wishes.source:
                 table.use(source)
-            table.centre_px = wishes.centre
+            if not (match.rounds and table.setup.centre and wishes.digest == table.setup.wished):
+                table.centre_px = wishes.centre
             yield table

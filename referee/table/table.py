@@ -14,6 +14,7 @@ from referee.capture.film import Film
 from referee.capture.frame import Frame
 from referee.capture.source import Source
 from referee.capture.sources import NO_CAMERA
+from referee.capture.thinning import Thinner
 from referee.errors import RefereeError
 from referee.game.events import RoundStarted
 from referee.game.rules import SECOND_NS
@@ -51,7 +52,7 @@ class Table:
         self.setup: Setup = self.log.setup()
         self.archive = Archive(self.log, Films(data) if data else None, lambda: self.match)
         self.rule_shelf = RuleShelf(data) if data else None
-        self.census, self.usher = Census(teacher.models), Usher()
+        self.census, self.usher, self.thinner = Census(teacher.models), Usher(), Thinner()
         self.lookout = Lookout(self._new_watcher, self._match_if_blind)
         self.recorder = None
         if self.archive.films and film_cap_bytes is not None:
@@ -143,7 +144,7 @@ class Table:
         return Watcher(seats, self.teacher.models, centre or None)
 
     def _take(self, frame: Frame | None) -> None:
-        """On the capture thread, so it does next to nothing."""
+        """On the capture thread, so it waits for nothing but a file's watcher."""
         match, feed = self.match, self.feed
         if frame is None:
             return self.lookout.finish(match) if match.rounds else None
@@ -152,9 +153,10 @@ class Table:
             self.change(centre=tuple((x / width, y / height) for x, y in corners))
         if feed.source:
             feed.source.hold_focus(match.is_in_play)
-        if match.is_watching(frame.time_ns):
-            if self.recorder:
-                self.recorder.take(match, frame)
-            self.lookout.take(match, frame, can_wait=isinstance(feed, FilmFeed))
+        for kept in self.thinner.kept(frame):
+            if match.is_watching(kept.time_ns):
+                if self.recorder:
+                    self.recorder.take(match, kept)
+                self.lookout.take(match, kept, can_wait=isinstance(feed, FilmFeed))
         self.census.notice(frame, match)
         return self.usher.notice(frame)

@@ -15,8 +15,6 @@ from referee.watch.watcher import PileView, Watcher
 
 GAP_NS = SECOND_NS // 2
 """A play can come and go unseen in this long."""
-LEAST_STEP_NS = 15_000_000
-"""Frames that come closer than this tell the watcher nothing more."""
 NewWatcher = Callable[[Sequence[Seat], tuple[int, int]], Watcher]
 """For these seats, and a picture of this width and height."""
 
@@ -51,8 +49,6 @@ class Vigil:
             or step_ns > GAP_NS
         ):
             self.watcher = self._begin(frame)
-        elif step_ns < LEAST_STEP_NS:
-            return
         self._last_ns, self._doubt_ns = frame.time_ns, frame.doubt_ns
         self._tell(self.watcher, self.watcher.see(frame))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import asdict
 
 from fastapi import APIRouter, Response, WebSocket
@@ -19,7 +20,7 @@ from referee.web.site import Json, push
 from referee.web.views import countdown, match_view, phase, round_view
 
 PICTURE_PX = 1100
-PUSH_EVERY_S = 0.04
+PUSH_EVERY_S, STILL_WAITS = 0.04, 20
 
 
 class Call(BaseModel):
@@ -101,6 +102,9 @@ def live_routes(table: Table, phones: Phones) -> APIRouter:
 
     @router.get("/picture")
     def picture() -> Response:
+        """A page asks again as soon as it has one, so a still table's is slow to come."""
+        for _ in range(STILL_WAITS):
+            time.sleep(PUSH_EVERY_S * table.thinner.is_still)
         if (frame := table.feed.frame) is None:
             return Response(status_code=204)
         pixels = frame.resized(min(PICTURE_PX, max(frame.preview.shape)))

@@ -109,7 +109,8 @@ function show(state) {
   showCounting(state, view, () => choose("match"));
   if (round?.stopped) showSheet(byId("sheet"), round, () => {}, openRound);
   if (view === "match" || view === "by-hand") showMatch(byId("match"), state.match);
-  if (!byId("review").open) showTimeline(byId("timeline"), round?.watched && round, openReview);
+  const isTimed = round?.watched && !state.match.winners.length;
+  if (!byId("review").open) showTimeline(byId("timeline"), isTimed && round, openReview);
   if (isFirst && round && location.hash === "#review") openReview(round);
 }
 

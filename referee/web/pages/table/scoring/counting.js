@@ -42,10 +42,14 @@ function badge(share) {
   );
 }
 
+/** A card's corners, and the places midway between them. */
+const spotsOf = (card) =>
+  card.flatMap((a) => card.map((b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]));
+
 /** On the way from a seat to the middle, the first place where a badge hides no card. */
 function clearPlace(hour, size) {
   const edge = edgeAt(hour, size);
-  const corners = job.shares.flatMap((share) => share.cards.flat());
+  const corners = job.shares.flatMap((share) => share.cards.flatMap(spotsOf));
   const along = (inwards) => edge.map((share) => share + (0.5 - share) * inwards);
   const hides = (at, corner) =>
     BADGE.every(

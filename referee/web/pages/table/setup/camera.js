@@ -24,7 +24,8 @@ function showChoices() {
     { name: null, source: "none", face: "✎", label: "No camera" },
   ];
   const isOther = !choices.some(({ name }) => name === inUse);
-  const other = () => el("p", { className: "choice", ariaCurrent: true }, span("face", "▶"), inUse);
+  const other = () =>
+    el("p", { className: "choice", ariaCurrent: true }, span("face", "▶"), span("label", inUse));
   fill(byId("cameras"), [choices, isOther && inUse], () => [
     ...choices.map(choice),
     isOther ? other() : "",
