@@ -33,14 +33,14 @@ SHOWN_PX = 78
 """The card length that the model is shown."""
 CARDS_ACROSS = (3.5, 5.5, 8.5, 13, 19)
 """Guesses at how many card lengths the picture's long side holds."""
-LEAST_SCORE, WORTH_A_LOOK = 0.1, 0.55
-WORTH_A_DOUBT, COUNTED, CERTAIN = 0.28, 0.49, 0.6
+LEAST_SCORE, WORTH_A_LOOK = 0.1, 0.42
+WORTH_A_DOUBT, COUNTED, CERTAIN = 0.27, 0.42, 0.6
 """Mean scores over all the looks."""
 SAME_CARD, MARGIN = 0.25, 1.35
 """In card lengths: between two answers for one card's middle, and around a group."""
-CARD_WIDTH, SIZE_SPREAD, MOST_PERSPECTIVE = 0.7, 1.3, 0.85
+CARD_WIDTH, SIZE_SPREAD, MOST_PERSPECTIVE = 0.7, 1.35, 0.95
 """The last is the log of how far a card's size may be from the table's usual one."""
-PLAINLY_CARDS, BEYOND_DOUBT, SURER = 0.66, 0.86, 60
+PLAINLY_CARDS, BEYOND_DOUBT, SURER = 0.55, 0.78, 40
 """Scores that some card of every real group reaches, and that nothing else does; and how steeply
 a lower one counts for less."""
 NEIGHBOURS = 1.6
@@ -132,7 +132,7 @@ def _of_one_size(cards: Sequence[Dealt]) -> list[Dealt]:
     slopes = np.linalg.solve(
         terms.T * weights @ terms + np.diag([0, 2, 2]), terms.T * weights @ sizes
     )
-    fits = is_possible & ((np.abs(sizes - terms @ slopes) < 0.22) | (scores > BEYOND_DOUBT))
+    fits = is_possible & ((np.abs(sizes - terms @ slopes) < 0.35) | (scores > BEYOND_DOUBT))
     return list(compress(cards, fits))
 
 
@@ -195,7 +195,7 @@ class Counter:
     def cards(self, picture: Picture) -> list[Dealt]:
         """With those that may be cards, but are not counted. The likeliest come first."""
         cards = self._glance(picture)
-        for ways in (1, len(_LOOKS)):
+        for ways in (2, len(_LOOKS)):
             seen = [card for card in cards if card.score > WORTH_A_LOOK]
             near = groups([card.corners for card in seen], NEIGHBOURS)
             studied = [self._study(picture, [seen[i] for i in group], ways) for group in near]
