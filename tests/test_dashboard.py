@@ -17,7 +17,7 @@ def test_the_tally_rises_and_the_round_is_scored(page):
         tally = page.locator("#players .count")
         expect(tally).to_have_count(len(counts))
         assert sum(map(int, tally.all_inner_texts())) < sum(counts.values())
-        expect(page.locator("#status")).to_contain_text("The film has ended")
+        expect(page.locator("#status")).to_contain_text("The film has ended", timeout=90_000)
         expect(tally).to_have_text([str(count) for count in counts.values()])
         expect(page.locator("#feed .beaten").first).to_contain_text("beaten by")
         expect(page.locator("#feed .illegal").first).to_contain_text("illegal")

@@ -94,10 +94,18 @@ def test_a_card_that_is_covered_before_it_is_read_still_wins_its_race(table):
 
 
 def test_the_card_on_top_settles_a_race_that_the_clock_cannot(table):
+    assert not around(1000).clearly_before(around(1070))
+    table.hand("Ada", 1000)
+    table.hand("Ben", 1070)
+    table.shows("5H", 1500, flew=("Ben", 1070), since=800)
+    assert sorted(table.said) == ["Ada 5H stands", "Ben 5H beaten"]
+
+
+def test_the_card_on_top_is_not_trusted_when_both_hands_came_together(table):
     table.hand("Ben", 1000)
     table.hand("Ada", 1010)
     table.shows("5H", 1500, flew=("Ben", 1000), since=800)
-    assert sorted(table.said) == ["Ada 5H stands", "Ben 5H beaten"]
+    assert sorted(table.said) == ["Ada 5H too_close?", "Ben 5H too_close?"]
 
 
 @pytest.mark.parametrize("fetched", [False, True])
