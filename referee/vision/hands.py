@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from referee.vision.geometry import Picture
 from referee.vision.runtime import load
 
 LEAST_SCORE = 0.2
+_LOGS = np.log(np.arange(256, dtype=np.float32) + 12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,13 @@ class Hand:
     score: float
 
 
+def log_planes(pictures: Sequence[Picture]) -> NDArray[Any]:
+    """What the model takes, shaped (colours, height, width). Logarithms make a change the same in
+    any light, and looking them up is several times quicker than the model working them out."""
+    planes = np.concatenate([plane for picture in pictures for plane in cv2.split(picture)])
+    return cv2.LUT(planes, _LOGS).reshape(-1, *pictures[0].shape[:2])
+
+
 class HandFinder:
     def __init__(self, quick: bool = False) -> None:
         self._session = load(MODELS / "hands.onnx", quick)
@@ -39,8 +48,8 @@ class HandFinder:
         scale = layout.HANDS_CARD_PX / card_px
         parts = [cv2.resize(p, None, fx=scale, fy=scale) for p in (now, earlier, rest)]
         bottom, right = (-side % layout.HANDS_STRIDE for side in parts[0].shape[:2])
-        pictures = cv2.copyMakeBorder(cv2.merge(parts), 0, bottom, 0, right, cv2.BORDER_REPLICATE)
-        maps = self._session.run(None, {"pictures": pictures[None]})[0][0]
+        parts = [cv2.copyMakeBorder(p, 0, bottom, 0, right, cv2.BORDER_REPLICATE) for p in parts]
+        maps = self._session.run(None, {"pictures": log_planes(parts)[None]})[0][0]
         heat = 1 / (1 + np.exp(-maps[layout.HEAT].clip(-20, 20)))
         peaks = np.argwhere((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > LEAST_SCORE))
         hands = [_hand(maps, heat, row, column, scale) for row, column in peaks.tolist()]

@@ -14,6 +14,7 @@ from torch.nn import functional
 from datasets.chance import Rng
 from datasets.props import Props
 from datasets.reaching import SIDE_PX, Reaching, reaching
+from referee.vision.hands import log_planes
 from referee.vision.layout import ARM, CARRYING, HAND_STEP_PX, HANDS_CELL_PX, HEAT, TIPS
 from scripts.training.loop import Batch, as_tensor
 from scripts.training.reader import layer
@@ -33,8 +34,7 @@ def _across(pick: Callable[[Tensor, Tensor], Tensor], colours: Tensor) -> Tensor
 
 def _cues(pictures: Tensor) -> Tensor:
     """Colours, changes, outlines and flow. Left to find these alone, it learns them very slowly."""
-    # Logarithms make a change the same in any light.
-    now, last, rest = (pictures.permute(0, 3, 1, 2).float().contiguous() + 12).log().split(3, 1)
+    now, last, rest = pictures.split(3, 1)
     level = functional.avg_pool2d(now, 4).amax((1, 2, 3), keepdim=True)
     step, change = now - last, now - rest
     outlines = [(3 * _across(torch.maximum, d.abs())).tanh() for d in (change, last - rest, step)]
@@ -97,7 +97,7 @@ class HandsTask:
     outputs: tuple[str, ...] = ("maps",)
 
     def __init__(self) -> None:
-        self.free_axes = {0: "n", 1: "height", 2: "width"}
+        self.free_axes = {0: "n", 2: "height", 3: "width"}
         self.net: nn.Module = _Hands()
 
     def example(self, rng: Rng, props: Props) -> Reaching:
@@ -110,7 +110,7 @@ class HandsTask:
             picture = example.pictures[:: flips[1], :: flips[0]]
             if rng.random() < 0.25:  # No colour is the colour of a hand.
                 picture = picture[..., np.arange(9).reshape(3, 3)[:, rng.permutation(3)].ravel()]
-            pictures.append(picture.transpose(1, 0, 2) if swap else picture)
+            pictures.append(log_planes([picture.transpose(1, 0, 2) if swap else picture]))
             targets.append(_targets(example, flips, swap))
         return {"pictures": as_tensor(pictures), "targets": as_tensor(targets)}
 

@@ -42,7 +42,6 @@ class Task(Protocol):
 
 
 def as_tensor(pictures: Sequence[Any]) -> Tensor:
-    """Pictures as the models take them: uint8, shaped (n, height, width, 3)."""
     return torch.from_numpy(np.stack(pictures))
 
 
