@@ -57,6 +57,12 @@ def _window(laid: Laid) -> Window:
     return Window((hand.after_ns + card.after_ns) // 2, (hand.by_ns + card.by_ns) // 2)
 
 
+def _are_level(first: Laid, second: Laid) -> bool:
+    """By their hands, or because the later hand's card was traced to the earlier hand's moment."""
+    traced_ns = _window(second).middle_ns - _window(first).middle_ns
+    return second.window.middle_ns - first.window.middle_ns < LEVEL_NS or traced_ns < LEVEL_NS / 2
+
+
 def _doubts(laid: Laid, cards: Sequence[Laid], jury: Jury) -> tuple[Doubt, ...] | None:
     """None if the card is not to be reported at all."""
     if laid.visit is None and laid.part is not Part.RIVAL:
@@ -67,8 +73,7 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: Jury) -> tuple[Doubt, ...] 
     rivals = [a for a in race if a.visit and jury.happened(a, in_any_part=True) >= WORTH_TELLING]
     wins = [jury.scores(a) for a in rivals]
     if laid in rivals and len(rivals) > 1 and sum(wins) >= SURE:
-        level = rivals[1].window.middle_ns - rivals[0].window.middle_ns < LEVEL_NS
-        if max(wins) < SURE or level:
+        if max(wins) < SURE or _are_level(*rivals[:2]):
             return (Doubt.ORDER,)
     if laid.part is Part.RIVAL:
         if laid not in rivals:
