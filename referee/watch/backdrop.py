@@ -41,21 +41,17 @@ class Glance:
 
 
 @cache
-def _ring(outer: int, inner: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    y, x = np.mgrid[-outer : outer + 1, -outer : outer + 1]
-    within = (np.hypot(x, y) <= outer) & (np.hypot(x, y) >= inner)
-    return x[within], y[within]
+def _disc(radius: int) -> Mask:
+    return np.asarray(np.hypot(*np.mgrid[-radius : radius + 1, -radius : radius + 1]) <= radius)
 
 
-def share(mask: Mask, at: NDArray[Any], radius: float, inner: float = 0) -> float:
-    """How much of a disc or ring, given in preview pixels, a mask covers."""
-    outer = round(radius / SHRINK)
-    x, y = _ring(outer, round(inner / SHRINK))
-    x, y = x + int(at[0] / SHRINK), y + int(at[1] / SHRINK)
-    values = mask.take(
-        y * mask.shape[1] + np.minimum(np.maximum(x, 0), mask.shape[1] - 1), mode="clip"
-    )
-    return np.count_nonzero(values) / len(values)
+def share(mask: Mask, at: NDArray[Any], radius: float) -> float:
+    """How much of a disc, given in preview pixels, a mask covers within the picture."""
+    reach = round(radius / SHRINK)
+    left, top, side = int(at[0] / SHRINK) - reach, int(at[1] / SHRINK) - reach, 2 * reach + 1
+    part = mask[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]
+    disc = _disc(reach)[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]]
+    return int(np.count_nonzero(part & disc)) / (int(np.count_nonzero(disc)) or 1)
 
 
 def _strongest(picture: Picture) -> Picture:
@@ -86,8 +82,8 @@ class Backdrop:
         self.resting = cv2.convertScaleAbs(self._mean)
         level = _strongest(self.resting)
         self._least = cv2.convertScaleAbs(level, alpha=LEAST_CHANGE, beta=NOISE_LEVELS)
-        self._edges = (
-            cv2.morphologyEx(level, cv2.MORPH_GRADIENT, np.ones((3, 3))) > self._least * 2.0
+        self._edges = cv2.morphologyEx(level, cv2.MORPH_GRADIENT, np.ones((3, 3))) > cv2.add(
+            self._least, self._least
         )
 
     def _differs(self, a: Picture, b: Picture) -> Mask:
@@ -105,7 +101,9 @@ class Backdrop:
     def glance(self, frame: Frame) -> Glance:
         now_ns, last, shrunk = frame.time_ns, self._last, frame.small
         glance = self._evened(frame, shrunk)
-        jolted = np.count_nonzero(glance.moving & self._edges) > KNOCKED * self._edges.sum()
+        jolted = np.count_nonzero(glance.moving & self._edges) > KNOCKED * np.count_nonzero(
+            self._edges
+        )
         if (jolted or self.steadier.is_shaking(now_ns)) and self.steadier.follow(
             last.grey, ~last.changed, frame.preview, now_ns
         ):

@@ -15,6 +15,9 @@ from referee.watch.traffic import Traffic
 
 MS = 1_000_000
 LOOK_EVERY_NS = 28 * MS
+COVERED_NS, UNCOVERING = 130 * MS, 0.15
+"""A pile that an arm is passing, or that was just too hidden to read, is looked at only this often,
+unless this share of it has moved since."""
 QUIET_NS = 500 * MS
 """A pile that has not moved for this long is looked at only this often."""
 GONE_NS = 1200 * MS
@@ -52,8 +55,8 @@ class Examiner:
         stirring = share(glance.moving, pile.at, pile.card_px * 0.5)
         if stirring > STIRRED:
             pile.stirred_ns = now_ns
+        pile.moved += stirring
         if pile.stirred_ns is not None:
-            pause_ns = LOOK_EVERY_NS if now_ns - pile.stirred_ns < QUIET_NS else QUIET_NS
             if hands := self._hands_on(pile, now_ns):
                 pile.looks = []
                 if len(hands) == 1 and hands[0] and stirring < CALM / 2:
@@ -63,17 +66,26 @@ class Examiner:
             elif pile.shown and stirring < 2 * CALM and _is_unchanged(pile.shown[-1][1], glance):
                 self.teller.is_as_it_was(pile, now_ns)
                 pile.stirred_ns, pile.looks = None, []
-            elif stirring < CALM and now_ns - pile.looked_ns >= pause_ns:
+            elif stirring < CALM and now_ns - pile.looked_ns >= self._pause_ns(pile, now_ns):
                 self._examine(pile, frame, glance, backdrop)
         if pile.stirred_ns is None:
             pile.settled, pile.seen_ns = glance, now_ns
+
+    def _pause_ns(self, pile: Pile, now_ns: int) -> int:
+        """Between looks, which are a third of the work at a busy table."""
+        if now_ns - (pile.stirred_ns or 0) >= QUIET_NS:
+            return QUIET_NS
+        is_passed = pile.shown and not self.teller.was_visited(pile)
+        is_covered = not pile.looks and (is_passed or pile.moved < UNCOVERING)
+        return COVERED_NS if is_covered else LOOK_EVERY_NS
 
     def _hands_on(self, pile: Pile, now_ns: int) -> list[Visit | None]:
         """Each one's stop, or None if it is moving. A hand that has come to rest does not count."""
         stops = [
             r.stop
             for r in self.traffic.reaches
-            if r.is_at(pile.at, (COMING if r.is_bringing else ON_THE_CARD) * pile.card_px, now_ns)
+            if r.is_at(pile.at, COMING * pile.card_px, now_ns)
+            and (r.is_at(pile.at, ON_THE_CARD * pile.card_px, now_ns) or r.is_bringing)
         ]
         return [stop for stop in stops if not stop or now_ns - stop.time_ns < RESTING_HAND_NS]
 
@@ -89,6 +101,7 @@ class Examiner:
             look = self._look(pile, frame, glance)
             if look and look.sighting.masked > 0.05:
                 visit.glimpses.append(look.sighting.odds)
+                self.teller.glimpses(pile, visit)
 
     def _examine(self, pile: Pile, frame: Frame, glance: Glance, backdrop: Backdrop) -> None:
         now_ns = glance.time_ns
@@ -125,7 +138,7 @@ class Examiner:
 
     def _look(self, pile: Pile, frame: Frame, glance: Glance) -> Look | None:
         """The top card, under a hand or not."""
-        pile.looked_ns = glance.time_ns
+        pile.looked_ns, pile.moved = glance.time_ns, 0
         low, high = pile.at - pile.card_px, pile.at + pile.card_px
         zoom = ZOOMS[pile.misses % len(ZOOMS)]
         for find in self.spotter.find(frame, low, high, pile.card_px * zoom)[:3]:

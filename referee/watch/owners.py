@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import itertools
 import math
 from collections import defaultdict
@@ -35,18 +36,30 @@ TWICE_IN_ONE_DECK = 6.0
 MOST_WEIGHED_TOGETHER, MOST_CANDIDATES = 8, 3
 
 
-def _fit(way: NDArray[Any], towards: NDArray[Any], spread: float) -> float:
-    turn = math.atan2(way[0] * towards[1] - way[1] * towards[0], way @ towards)
+def _fit(way: complex, towards: complex, spread: float) -> float:
+    turn = cmath.phase(towards * way.conjugate())
     return math.log(STRAY + math.exp(-((turn / spread) ** 2) / 2))
 
 
-def _by_direction(visit: Visit, hour: float, size: NDArray[Any], card_px: float) -> float:
-    out = np.array([math.sin(hour * math.pi / 6), -math.cos(hour * math.pi / 6)])
-    edge = np.min(size / 2 / np.maximum(np.abs(out), 1e-6))
-    towards = size / 2 + out * (edge + SHOULDER_BEYOND_EDGE * card_px) - visit.at
-    by_arm = _fit(visit.arm, towards, ARM_SPREAD) * visit.clarity / (visit.clarity + HALF_TRUSTED)
-    trust = 0.6 * min(1, math.hypot(*visit.came_from))
-    return by_arm + trust * _fit(visit.came_from, towards, PATH_SPREAD)
+def _shoulder(hour: float, size: complex, card_px: float) -> complex:
+    """Places are complex numbers here, which are much quicker than small arrays."""
+    out = cmath.rect(1, (hour - 3) * math.pi / 6)
+    edge = min(size.real / max(abs(out.real), 1e-6), size.imag / max(abs(out.imag), 1e-6)) / 2
+    return size / 2 + out * (edge + SHOULDER_BEYOND_EDGE * card_px)
+
+
+def _by_direction(visit: Visit, shoulders: Sequence[Sequence[complex]]) -> list[float]:
+    """The log-likelihood of each seat, by the best of its places."""
+    at, arm, path = (complex(*way.tolist()) for way in (visit.at, visit.arm, visit.came_from))
+    in_arm, in_path = visit.clarity / (visit.clarity + HALF_TRUSTED), 0.6 * min(1, abs(path))
+    return [
+        max(
+            in_arm * _fit(arm, place - at, ARM_SPREAD)
+            + in_path * _fit(path, place - at, PATH_SPREAD)
+            for place in places
+        )
+        for places in shoulders
+    ]
 
 
 def _shares(scores: NDArray[Any]) -> NDArray[Any]:
@@ -112,12 +125,10 @@ class Owners:
     def chances(self, claims: Sequence[Claim], size: NDArray[Any], card_px: float) -> NDArray[Any]:
         """Each claim's chance of being each seat's. `size` is the preview's."""
         scores = np.zeros((len(claims), len(self._seats)))
+        shoulders = [[_shoulder(h, complex(*size), card_px) for h in s.hours] for s in self._seats]
         for row, claim in zip(scores, claims, strict=True):
             if (visit := claim.visit) and claim not in self._directions:
-                self._directions[claim] = [
-                    max(_by_direction(visit, hour, size, card_px) for hour in seat.hours)
-                    for seat in self._seats
-                ]
+                self._directions[claim] = _by_direction(visit, shoulders)
             row[:] = self._directions.get(claim, 0)
         looks = _alike(claims)
         scores += _by_looks(*looks, _shares(scores + _by_looks(*looks, _shares(scores))))

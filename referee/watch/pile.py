@@ -15,7 +15,7 @@ from referee.game.cards import Card
 from referee.vision.geometry import Quad, apart
 from referee.vision.sighting import Sighting
 from referee.watch.backdrop import Glance
-from referee.watch.evidence import View
+from referee.watch.evidence import View, Visit
 from referee.watch.story import Story
 from referee.watch.trail import Likeness
 
@@ -59,8 +59,10 @@ class Pile:
     """`number` is 0 until it is known to be a foundation, and `own` is set once it is known to be
     a player's. `shown` holds the last few cards seen on top, the latest last. `settled` is the last
     glance that showed it with no hand on it, and `looks` are the clear sightings since.
-    `stirred_ns` is when it last moved, or None while nothing about it needs a look. If it
-    `was_there` when the watching began, `found` is the card that it showed."""
+    `stirred_ns` is when it last moved, or None while nothing about it needs a look, and
+    `moved` sums the shares of it that have moved since the last look. The card under the `glimpsed`
+    hand has been told ahead of a clear view. If it `was_there` when the watching began, `found` is
+    the card that it showed."""
 
     at: NDArray[Any]
     card_px: float
@@ -75,6 +77,8 @@ class Pile:
     settled: Glance | None = None
     looks: list[Look] = field(default_factory=list)
     misses: int = 0
+    moved: float = 0
+    glimpsed: Visit | None = None
     looked_ns: float = -math.inf
     retell_ns: float = math.inf
 

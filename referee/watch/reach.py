@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -52,11 +54,11 @@ class Sample:
     still: bool
     velocity: NDArray[Any] | None = None
 
-    @property
+    @cached_property
     def middle(self) -> NDArray[Any]:
         return np.asarray((self.hand.knuckles + self.hand.tips) / 2)
 
-    @property
+    @cached_property
     def speed(self) -> float:
         if self.still:
             return 0
@@ -69,8 +71,8 @@ def _carrying(samples: Sequence[Sample]) -> float:
     if not moving:
         return 0
     weights = [sample.hand.score**2 for sample in moving]
-    mean = np.average([sample.hand.carrying for sample in moving], weights=weights)
-    return float(np.clip(mean * min(1.5, 2 * sum(weights)), -MOST_LOG_ODDS, MOST_LOG_ODDS))
+    mean = fmean([sample.hand.carrying for sample in moving], weights)
+    return max(-MOST_LOG_ODDS, min(MOST_LOG_ODDS, mean * min(1.5, 2 * sum(weights))))
 
 
 def _ends_way(before: Sample, now: Sample) -> bool:

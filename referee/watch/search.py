@@ -62,8 +62,8 @@ class Search:
 
     def _rested(self, glance: Glance, backdrop: Backdrop, card_px: float) -> list[Box]:
         """For a card that was thrown, or whose hand was missed."""
-        rested_ns, px = backdrop.moved_ns + STILL_NS, card_px / SHRINK
-        lately = (rested_ns > self._searched_ns) & (rested_ns <= glance.time_ns)
+        moved_ns, px = backdrop.moved_ns, card_px / SHRINK
+        lately = (moved_ns > self._searched_ns - STILL_NS) & (moved_ns <= glance.time_ns - STILL_NS)
         fresh = (glance.changed & lately).view(np.uint8)
         for reach in self._traffic.reaches:
             knuckles = reach.last.hand.knuckles / SHRINK
@@ -71,6 +71,9 @@ class Search:
             cv2.polylines(fresh, [ends], False, 0, round(1.8 * px))
         for pile in self._piles:
             cv2.circle(fresh, (pile.at / SHRINK).astype(int).tolist(), round(0.7 * px), 0, -1)
-        count, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(fresh, np.ones((5, 5))))
+        grown = cv2.dilate(fresh, np.ones((5, 5)))
+        if cv2.countNonZero(grown) <= LEAST_AREA * px**2:
+            return []
+        count, _, stats, _ = cv2.connectedComponentsWithStats(grown)
         spots = [s * SHRINK for s in stats[1:count] if s[cv2.CC_STAT_AREA] > LEAST_AREA * px**2]
         return [(s[:2] - card_px * 0.55, s[:2] + s[2:4] + card_px * 0.55) for s in spots]

@@ -6,6 +6,7 @@ Nothing is decided for good: a later view can show that an earlier hand did some
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -47,6 +48,12 @@ class Story:
     @property
     def seen_ns(self) -> int:
         return self.views[-1].time_ns if self.views else self._seen_ns
+
+    def draft(self) -> Story:
+        """A copy that can be told ahead of the evidence, and thrown away."""
+        draft = copy(self)
+        draft._visits = dict(self._visits)
+        return draft
 
     def visited(self, visit: Visit, here: float) -> None:
         """`here` is the chance that the hand stopped at this pile."""

@@ -11,7 +11,7 @@ from referee.game.events import Doubt
 from referee.vision.geometry import Quad, length
 from referee.watch.account import Laid, Part
 from referee.watch.backdrop import Glance, share
-from referee.watch.claims import claims
+from referee.watch.claims import Claim, claims
 from referee.watch.evidence import View, Visit
 from referee.watch.ledger import Ledger
 from referee.watch.pile import Look, Pile, pooled
@@ -67,6 +67,25 @@ class Teller:
         self._add(pile, view)
         pile.remember(view, look)
 
+    def glimpses(self, pile: Pile, visit: Visit) -> None:
+        """A hand may hold its card down for half a second, and the table should not wait for it."""
+        if pile.number and (told := self._foreseen(pile, visit)):
+            pile.glimpsed = visit
+            self.ledger.believe(pile.number, told)
+
+    def _foreseen(self, pile: Pile, visit: Visit) -> list[Claim]:
+        """The pile's plays up to this hand's, if that is plainly fair and raises no question."""
+        assert pile.story
+        if visit.time_ns <= pile.story.seen_ns or self._may_be_own(pile.story):
+            return []
+        self._hear(pile, draft := pile.story.draft(), pile.at, visit.time_ns)
+        draft.tell(visit.time_ns, self.glances[-1].time_ns)
+        top, told = draft.best.top, claims(draft.accounts, pile.at)
+        if not (top and top.visit is visit and top.part is Part.FAIR and told):
+            return []
+        is_plain = not any(c.doubts for c in told if c.window.by_ns > pile.story.seen_ns)
+        return told if is_plain and told[-1].visit is visit else []
+
     def is_as_it_was(self, pile: Pile, now_ns: int) -> None:
         first = pile.shown[-1][0]
         since_ns = pile.settled.time_ns if pile.settled else 0
@@ -89,7 +108,10 @@ class Teller:
     def ends(self, pile: Pile, now_ns: int) -> None:
         """No view will come, so the hands alone must say what was played since the last."""
         story = pile.story
-        if story and (self._hear(pile, story, pile.at, now_ns) or self._may_be_own(story)):
+        glimpsed, pile.glimpsed = pile.glimpsed, None
+        if story and (
+            self._hear(pile, story, pile.at, now_ns) or glimpsed or self._may_be_own(story)
+        ):
             self.tell(pile, now_ns)
 
     def was_pushed(self, old: Pile, new: Pile) -> bool:
@@ -164,7 +186,8 @@ class Teller:
         heard = self._hear(pile, pile.story, view.at, view.time_ns)
         if view.flight and (unseen := _unseen_hand(view, self.traffic.visits, pile.card_px)):
             pile.story.visited(unseen, 0.3)
-        if heard or not (pile.shown and view.twin is pile.shown[-1][0]):
+        glimpsed, pile.glimpsed = pile.glimpsed, None
+        if heard or glimpsed or not (pile.shown and view.twin is pile.shown[-1][0]):
             pile.story.views.append(view)
             self.tell(pile, view.time_ns)
             pile.retell_ns = view.time_ns + OPEN_NS
@@ -174,7 +197,8 @@ class Teller:
         pile.story.tell(until_ns, self.glances[-1].time_ns)
         pile.retell_ns = math.inf
         if pile.number or self._becomes_foundation(pile, pile.story):
-            told = claims(pile.story.accounts, pile.at)
+            foreseen = self._foreseen(pile, pile.glimpsed) if pile.glimpsed else []
+            told = foreseen or claims(pile.story.accounts, pile.at)
             if self._may_be_own(pile.story):
                 told = [replace(c, doubts=(*c.doubts, Doubt.OWN_PILE)) for c in told]
             self.ledger.believe(pile.number, told)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 from typing import Any
 
 import cv2
@@ -33,11 +34,12 @@ _ALONG_ARM = np.array([[0.1, 0.3, 0.5], [1.5, 1.8, 2.1], [2.6, 2.9, 3.2]])
 def _colours(small: Picture, hand: Hand, card_px: float) -> NDArray[Any]:
     """Log BGR at three places on the arm, shaped (3, 3); NaN where it is out of the picture."""
     points = (hand.knuckles + _ALONG_ARM[..., None] * hand.arm * card_px) / SHRINK
-    x, y = np.moveaxis(points.astype(int), 2, 0)
-    rows, columns = small.shape[:2]
-    inside = ((x >= 0) & (x < columns) & (y >= 0) & (y < rows)).all(1)
-    colours = np.sort(small[y % rows, x % columns], axis=1)[:, 1]
-    return np.where(inside[:, None], np.log(colours + 12.0), np.nan)
+    (rows, columns), colours = small.shape[:2], []
+    for part in points.astype(int).tolist():
+        pixels = [small[y, x].tolist() for x, y in part if 0 <= x < columns and 0 <= y < rows]
+        middling = [math.log(median(levels) + 12) for levels in zip(*pixels, strict=True)]
+        colours.append(middling if len(pixels) == len(part) else [math.nan] * 3)
+    return np.array(colours)
 
 
 def _is_still(hand: Hand, now: Glance, earlier: Glance, card_px: float) -> bool:
