@@ -235,6 +235,40 @@ def test_with_no_zone_one_card_in_suit_may_be_chance(table, cards, own_cards_in_
     assert [ruling.doubts for ruling in table.rulings] == doubts
 
 
+def test_a_race_is_asked_about_when_the_top_card_is_traced_to_the_other_hands_moment(table):
+    table.hand("Ben", 1000)
+    table.hand("Ada", 1065)
+    table.shows("5H", 1500, flew=("Ada", 965), since=800)
+    assert sorted(table.said) == ["Ada 5H too_close?", "Ben 5H too_close?"]
+
+
+def glimpsed(table, card):
+    """Ada's hand is still on the pile, and this card shows between its fingers."""
+    visit = table.hand("Ada", 1000)
+    visit.glimpses.append(table._view(card, 1050).odds[:-1])
+    pile = Pile(MIDDLE, 90, None, 0, table.pile, story=table.story)
+    traffic, now = SimpleNamespace(visits=[visit]), SimpleNamespace(time_ns=1100 * MS)
+    teller = Teller(table.ledger, traffic, [now], [pile], True, None)
+    teller.glimpses(pile, visit)
+    table.events += table.ledger.news(Framing(MIDDLE * 2, 90, np.eye(3)))
+    return teller, pile
+
+
+@pytest.mark.parametrize(("card", "said"), [("5H", ["Ada 5H stands"]), ("9S", [])])
+def test_only_a_fair_card_is_ruled_on_while_the_hand_is_on_it(table, card, said):
+    glimpsed(table, card)
+    assert table.said == said
+
+
+def test_a_ruling_from_a_glimpse_gives_way_to_the_uncovered_pile(table):
+    teller, pile = glimpsed(table, "5H")
+    view = table._view("4H", 1600)
+    view.twin = table.first
+    teller._add(pile, view)
+    table.events += table.ledger.news(Framing(MIDDLE * 2, 90, np.eye(3)))
+    assert "Ada 5H stands" not in table.said
+
+
 def test_a_card_held_over_a_place_long_since_taken_was_in_no_race(table):
     table.hand("Ada", 1000)
     table.hand("Ben", 1520, takes=True, stays=300)

@@ -41,6 +41,13 @@ def _chance(log_odds: float) -> float:
     return 1 / (1 + math.exp(-max(-30, min(30, log_odds))))
 
 
+def glimpsed(visit: Visit) -> list[float]:
+    """How well each card of the deck fits what showed under the hand, from nearly 0 to about 1."""
+    odds = np.mean(visit.glimpses or [np.zeros(len(DECK))], axis=0)
+    odds = odds + 1 - odds.max() + odds @ _PIPS_HIDDEN
+    return list((MISGLIMPSED + (1 - MISGLIMPSED) * odds).tolist())
+
+
 class Arrival:
     """A hand's stop. `here` is the chance that it was at this pile, `suspects` are cards seen on
     the pile later, and `since_ns` is when it was last seen."""
@@ -49,9 +56,7 @@ class Arrival:
         self._visit, self._here, self._suspects, self._since_ns = visit, here, suspects, since_ns
         self._came, self._left = _chance(visit.brought), _chance(visit.took)
         self._pressed = _chance(3 * (visit.still_ns / HELD_DOWN_NS - 1))
-        odds = np.mean(visit.glimpses or [np.zeros(len(DECK))], axis=0)
-        odds = odds + 1 - odds.max() + odds @ _PIPS_HIDDEN
-        self._glimpsed = (MISGLIMPSED + (1 - MISGLIMPSED) * odds).tolist()
+        self._glimpsed = glimpsed(visit)
 
     def ways(self, account: Account) -> Iterator[Account]:
         yield from self._hand_comes(account)

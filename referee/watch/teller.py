@@ -14,6 +14,7 @@ from referee.watch.backdrop import Glance, share
 from referee.watch.claims import Claim, claims
 from referee.watch.evidence import View, Visit
 from referee.watch.ledger import Ledger
+from referee.watch.moves import glimpsed
 from referee.watch.pile import Look, Pile, pooled
 from referee.watch.story import OPEN_NS, Story
 from referee.watch.traffic import KEPT_NS, Traffic
@@ -26,6 +27,8 @@ OPENING_NS = 2_000_000_000
 """A pile that was there from the start has shown itself by then."""
 LEAVING_NS = 350_000_000
 """A card that is lifted off or pushed can look like one that flies in, for this long."""
+LEAST_GLIMPSED = 0.2
+"""A glimpse that fits the fair card less well is of another, and the ruling waits."""
 
 
 def _card(view: View) -> Card | None:
@@ -82,6 +85,8 @@ class Teller:
         draft.tell(visit.time_ns, self.glances[-1].time_ns)
         top, told = draft.best.top, claims(draft.accounts, pile.at)
         if not (top and top.visit is visit and top.part is Part.FAIR and told):
+            return []
+        if not top.card or glimpsed(visit)[DECK.index(top.card)] < LEAST_GLIMPSED:
             return []
         is_plain = not any(c.doubts for c in told if c.window.by_ns > pile.story.seen_ns)
         return told if is_plain and told[-1].visit is visit else []
