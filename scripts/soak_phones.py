@@ -13,6 +13,7 @@ import socket
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -62,6 +63,16 @@ def _follow(line: ClientConnection, state: State) -> None:
             state.update(json.loads(news))
 
 
+def _has_heard(state: State) -> bool:
+    return state.get("phase") == "counting"
+
+
+def _wait(is_done: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + PATIENCE_S
+    while not is_done() and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
 def crowd(data: Path, film: Path, seconds: float) -> Result:
     jpegs, seats = jpegs_of(film, seconds), [f"--seat={n}={hours}" for n, hours in SEATS.items()]
     with ExitStack() as stack:
@@ -82,13 +93,11 @@ def crowd(data: Path, film: Path, seconds: float) -> Result:
             threading.Thread(target=_follow, args=(line, state), daemon=True).start()
         host.start_round()
         camera.show(islice(cycle(jpegs), round(seconds * camera.fps)))
+        # The last frames may be on their way still. Those of a still table never come.
+        _wait(lambda: host.get("api/frames").json()["offered"] >= len(camera.sent_s))
         others[0].post("api/call").raise_for_status()
-        deadline = time.monotonic() + PATIENCE_S
-        while (heard := sum(s.get("phase") == "counting" for s in states)) < len(states):
-            if time.monotonic() > deadline:
-                break
-            time.sleep(0.1)
-        return Result(host.get("api/frames").json(), heard)
+        _wait(lambda: all(map(_has_heard, states)))
+        return Result(host.get("api/frames").json(), sum(map(_has_heard, states)))
 
 
 def main() -> None:

@@ -72,9 +72,9 @@ def _doubts(laid: Laid, cards: Sequence[Laid], jury: Jury) -> tuple[Doubt, ...] 
     race = [a for a in cards if a.card == laid.card and a.part in (Part.FAIR, Part.RIVAL)]
     rivals = [a for a in race if a.visit and jury.happened(a, in_any_part=True) >= WORTH_TELLING]
     wins = [jury.scores(a) for a in rivals]
-    if laid in rivals and len(rivals) > 1 and sum(wins) >= SURE:
-        if max(wins) < SURE or _are_level(*rivals[:2]):
-            return (Doubt.ORDER,)
+    is_raced = laid in rivals and len(rivals) > 1 and sum(wins) >= SURE
+    if is_raced and (max(wins) < SURE or _are_level(*rivals[:2])):
+        return (Doubt.ORDER,)
     if laid.part is Part.RIVAL:
         if laid not in rivals:
             return None
