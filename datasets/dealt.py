@@ -46,8 +46,13 @@ BETWEEN_PLAYERS = 0.45
 
 def any_back(rng: Rng, prints: Sequence[Picture]) -> Picture:
     """An engraved back, or a picture, a pattern or a plain colour, with a border or without."""
-    if rng.random() < 0.5:
+    if rng.random() < 0.35:
         return draw_back(rng)
+    if rng.random() < 0.4:  # With no border, only faint edges tell one card from the next.
+        back = cv2.resize(draw_back(rng)[18:-18, 18:-18], FACE_SIZE)
+        return cv2.addWeighted(
+            back, (ink := rng.random()), np.full_like(back, colour(rng)), 1 - ink, 0
+        )
     back = cv2.resize(pick(rng, prints), FACE_SIZE, interpolation=cv2.INTER_AREA)
     if rng.random() < 0.3:
         back[:] = colour(rng)
@@ -122,21 +127,28 @@ class Patch:
     cards: list[Glimpse]
 
 
+def _stretched_cloth(rng: Rng) -> Picture:
+    """The counter zooms and stretches whatever it takes for a card until it has a card's shape."""
+    zoom, stretch = log_uniform(rng, 0.8, 2.5), log_uniform(rng, 0.6, 1.6)
+    size = round(384 / zoom * stretch), round(384 / zoom)
+    return cv2.resize(pick(rng, (printed, checks))(rng, size), (384, 384))
+
+
 def patch(rng: Rng, props: Props) -> Patch:
     """Part of one player's cards, or now and then the bare table, or cards too large to find."""
-    too_large, size = rng.random() < 0.16, (SCENE_PX, SCENE_PX)
+    too_large, size = rng.random() < 0.12, (SCENE_PX, SCENE_PX)
     card_px = log_uniform(rng, *(TOO_LARGE_PX if too_large else COUNTER_CARD_PX))
     span, tilt = SCENE_PX / card_px / 2, math.radians(rng.uniform(0, 42))
     view = camera(size, card_px, tilt, rng.uniform(0, 7), rng.uniform(6, 16))
     back = pick(rng, props.backs) if rng.random() < 0.2 else any_back(rng, props.surfaces)
-    if rng.random() < 0.25 + 0.25 * too_large:  # A patterned cloth passes for cards most.
-        props = replace(props, surfaces=[pick(rng, (printed, printed, checks))(rng, (384, 384))])
+    if rng.random() < 0.3 + 0.2 * too_large:  # A patterned cloth passes for cards most.
+        props = replace(props, surfaces=[_stretched_cloth(rng)])
     dealer = Dealer(rng, props, size, view)
     for _ in range(pick(rng, (0, 0, 0, 0, 0, 1, 2))):
         dealer.clutter(rng.uniform(-span, span, 2) * 1.2)
     most_covered = pick(rng, (A_LITTLE, A_LITTLE, A_LOT))
     cards = dealt_out(rng, int(rng.integers(1, 14)), most_covered, dealer.width)
-    cards = _moved(cards, rng.uniform(0, 7), rng.normal(0, 0.5, 2)) if rng.random() > 0.08 else []
+    cards = _moved(cards, rng.uniform(0, 7), rng.normal(0, 0.5, 2)) if rng.random() > 0.12 else []
     cards = [where for where in cards if np.abs(where.mean(0)).max() < span * 1.3 + 0.7]
     down = (rng.random(len(cards)) < pick(rng, (0, 0.5, 1, 1))).tolist()
     for where, is_down in zip(cards, down, strict=True):

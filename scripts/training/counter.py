@@ -6,6 +6,7 @@ starts from the finder's layers, and adds a wider view and a finer answer.
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,6 +36,8 @@ SPREAD = 0.11
 """Of the heat around a card's middle, in card lengths."""
 LEAST_SHOWN = 0.42
 """A card with less in view may be found or missed, at no cost."""
+HARDEST, SHOWN_AGAIN = 2, 7
+"""Of each batch: how many are kept for being counted worst, and how many are such ones."""
 _CELLS = (np.indices((SCENE_PX // COUNTER_CELL_PX,) * 2)[::-1] + 0.5) * COUNTER_CELL_PX - 0.5
 
 
@@ -107,13 +110,18 @@ class CounterTask:
     def __init__(self) -> None:
         self.free_axes = {0: "n", 1: "height", 2: "width"}
         self.net: nn.Module = _Counter()
+        self._hard: deque[Patch] = deque(maxlen=3000)
+        self._ordinary: Sequence[Patch] = ()
 
     def example(self, rng: Rng, props: Props) -> Patch:
         return patch(rng, props)
 
     def batch(self, rng: Rng, examples: Sequence[Patch]) -> Batch:
+        """One card in hundreds is hard, so those come round again. Workers do not hear of them."""
+        again = rng.integers(len(self._hard), size=SHOWN_AGAIN) if len(self._hard) > 100 else ()
+        self._ordinary = examples[: len(examples) - len(again)]
         pictures, targets = [], []
-        for example in examples:
+        for example in [*self._ordinary, *(self._hard[index] for index in again)]:
             flips, swap = rng.choice((1, -1), 2), rng.random() < 0.5
             picture = example.picture[:: flips[1], :: flips[0]]
             picture = picture[..., rng.permutation(3)] if rng.random() < 0.2 else picture
@@ -128,6 +136,9 @@ class CounterTask:
         # Nearly every cell is easy, so each counts by how wrong it is.
         counted = counted * (0.05 + (found[:, HEAT].sigmoid() - true[:, HEAT]).abs())
         heat = surprise(found[:, HEAT], true[:, HEAT], reduction="none") * counted
+        miss = ((found[:, HEAT].sigmoid() - true[:, HEAT]).abs() * true[:, -2]).amax((1, 2))
+        worst = miss[: len(self._ordinary)].argsort(descending=True)[:HARDEST]
+        self._hard.extend(self._ordinary[index] for index in worst.tolist())
         side = surprise(found[:, FACE_DOWN], true[:, FACE_DOWN], near, reduction="sum")
         shape = ((found - true[:, :-2])[:, MIDDLE.start :].abs().sum(1) * near).sum()
         sums = {"heat": 6 * heat.sum(), "side": 0.5 * side, "shape": 0.5 * shape}
