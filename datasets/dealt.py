@@ -51,7 +51,7 @@ def any_back(rng: Rng, prints: Sequence[Picture]) -> Picture:
     if rng.random() < 0.4:  # With no border, only faint edges tell one card from the next.
         back = cv2.resize(draw_back(rng)[18:-18, 18:-18], FACE_SIZE)
         return cv2.addWeighted(
-            back, (ink := rng.random()), np.full_like(back, colour(rng)), 1 - ink, 0
+            back, (bold := rng.random()), np.full_like(back, colour(rng)), 1 - bold, 0
         )
     back = cv2.resize(pick(rng, prints), FACE_SIZE, interpolation=cv2.INTER_AREA)
     if rng.random() < 0.3:
