@@ -9,10 +9,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
 
 import av
+from PIL import Image
 
 from referee.capture.film import Film
 from referee.capture.photos import as_jpeg
@@ -36,6 +38,7 @@ class NetworkCamera(ThreadingHTTPServer):
     def __init__(self, first: bytes, fps: int = 30) -> None:
         super().__init__(("127.0.0.1", 0), _Sender)
         self.address, self.fps = f"http://127.0.0.1:{self.server_port}/video", fps
+        self.first_size = Image.open(BytesIO(first)).size
         self.unplugged, self.stalled = threading.Event(), threading.Event()
         self.sent_s: list[float] = []
         self.lines: list[deque[tuple[int, bytes]]] = []
@@ -90,7 +93,8 @@ class _Sender(BaseHTTPRequestHandler):
         camera = self.server
         with av.open(self.wfile, "w", "nut", container_options={"flush_packets": "1"}) as out:
             stream = out.add_stream("mjpeg", camera.fps)
-            stream.pix_fmt = "yuvj420p"
+            # FFmpeg takes a picture much lower than the stream's for one field of two.
+            stream.pix_fmt, (stream.width, stream.height) = "yuvj420p", camera.first_size
             while not camera.unplugged.is_set():
                 with camera.ticked:
                     if not camera.ticked.wait_for(lambda: line, 0.1):

@@ -81,8 +81,9 @@ def test_passing_errors_do_not_end_a_cameras_frames():
         def __exit__(self, *_):
             pass
 
-        def decode(self, video):
-            yield av.VideoFrame(160, 90, "nv12")
+        def demux(self, video):
+            stream = SimpleNamespace(codec_context=SimpleNamespace(name="rawvideo"))
+            yield SimpleNamespace(stream=stream, decode=lambda: [av.VideoFrame(160, 90, "nv12")])
             if self.errors:
                 raise self.errors.pop()
 

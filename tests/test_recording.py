@@ -5,13 +5,18 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
+from datasets.network_camera import NetworkCamera
 from referee.capture.clips import write_clip
 from referee.capture.film import Film
 from referee.capture.frame import Frame
+from referee.capture.photos import as_jpeg
+from referee.capture.stream import Stream
 from referee.capture.tape import Tape, TapeWriter
 from referee.errors import RefereeError
 from referee.game.events import RoundStarted
@@ -40,22 +45,26 @@ def number_in(picture):
     return sum(1 << bit for bit, level in enumerate(stripes) if level > 128)
 
 
-def recorded(path, times_ns=TIMES_NS):
+def recorded(path, times_ns=TIMES_NS, hurried=()):
     with closing(TapeWriter(path)) as writer:
         for index, time_ns in enumerate(times_ns):
-            writer.write(Frame.of_picture(numbered(index), time_ns))
+            frame = Frame.of_picture(picture := numbered(index), time_ns)
+            writer.write(replace(frame, jpeg=as_jpeg(picture, 90)), hurry=index in hurried)
     return Tape(path)
 
 
-@pytest.fixture(params=["tape", "compacted tape", "file"])
+@pytest.fixture(
+    params=["tape", "compacted tape", "hurried tape", "hurried, compacted tape", "file"]
+)
 def reel(request, tmp_path):
     if request.param == "file":
         write_clip(tmp_path / "a.mp4", ((t, numbered(i)) for i, t in enumerate(TIMES_NS)))
         return Film(tmp_path / "a.mp4")
-    tape = recorded(tmp_path / "a.film")
-    if request.param == "compacted tape":
+    hurried = {*range(60), *range(60, 400, 3)} if "hurried" in request.param else ()
+    tape = recorded(tmp_path / "a.film", hurried=hurried)
+    if "compacted" in request.param:
         tape.compact(lambda: True)
-    assert tape.is_compact == (request.param == "compacted tape")
+    assert tape.is_compact == ("compacted" in request.param)
     return tape
 
 
@@ -97,8 +106,19 @@ def test_a_crash_loses_under_a_second(tmp_path):
     assert TIMES_NS[99] - last.time_ns < 1000 * MS
 
 
-def test_film_stored_in_version_1_opens():
-    frames = Tape(ROOT / "tests" / "data" / "round-v1.film").between(0, TIMES_NS[-1])
+def test_in_a_hurry_a_network_cameras_jpegs_are_kept_as_they_came(tmp_path):
+    with NetworkCamera(jpeg := as_jpeg(numbered(5), 90)) as camera:
+        frames = list(islice(Stream(camera.address).frames(), 3))
+    with closing(TapeWriter(tmp_path / "a.film")) as writer:
+        for frame in frames:
+            writer.write(frame, hurry=True)
+    with closing(sqlite3.connect(tmp_path / "a.film")) as db:
+        assert db.execute("SELECT packet FROM frames").fetchall() == [(jpeg,)] * 3
+
+
+@pytest.mark.parametrize("name", ["round-v1.film", "round-v1-jpegs.film"])
+def test_film_stored_in_version_1_opens(name):
+    frames = Tape(ROOT / "tests" / "data" / name).between(0, TIMES_NS[-1])
     assert [(f.time_ns, number_in(f.picture)) for f in frames] == [
         (t, i) for i, t in enumerate((5, 33_000_001, 99_000_002))
     ]

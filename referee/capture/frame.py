@@ -86,6 +86,7 @@ class Frame:
 
     The picture stays as the decoder left it, and only the parts asked for are turned to colour.
     `preview` is its brightness, `shrink` times smaller a side; most frames need little more.
+    `jpeg` is the picture as the camera sent it, if it sent it so.
     """
 
     time_ns: int
@@ -95,6 +96,7 @@ class Frame:
     colour_space: int
     full_range: bool
     doubt_ns: int = 0
+    jpeg: bytes | None = None
 
     @classmethod
     def of(cls, source: VideoFrame, time_ns: int, turn: Turn = _AS_IT_IS) -> Frame:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -33,17 +34,25 @@ _UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "jpeg_pipe")
 MOST_RETRIES, RETRY_S = 1000, 0.003
 
 
+def _decoded(container: InputContainer) -> Iterator[tuple[av.VideoFrame, bytes | None]]:
+    """Each picture, and the JPEG that it came as."""
+    for packet in container.demux(video=0):
+        for decoded in packet.decode():
+            is_jpeg = packet.stream.codec_context.name == "mjpeg" and decoded.pts == packet.pts
+            yield decoded, bytes(packet) if is_jpeg else None
+
+
 def live_frames(container: InputContainer, name: str) -> Frames:
     """Until it stops. A spoilt packet is skipped, and "try again" is taken at its word."""
     clock, timed, retries = LiveClock(), container.format.name not in _UNTIMED_FORMATS, 0
     with container, suppress(av.FFmpegError, OSError):
         while retries < MOST_RETRIES:
             try:
-                for decoded in container.decode(video=0):
+                for decoded, jpeg in _decoded(container):
                     check_size(name, decoded.width, decoded.height)
                     own_ns, retries = stamp_ns(decoded) if timed else None, 0
                     frame = Frame.of(decoded, clock.time_ns(own_ns, time.perf_counter_ns()))
-                    yield replace(frame, doubt_ns=clock.doubt_ns)
+                    yield replace(frame, doubt_ns=clock.doubt_ns, jpeg=jpeg)
                 return
             except (BlockingIOError, av.InvalidDataError):
                 retries += 1

@@ -1,15 +1,17 @@
-"""A round's film: H.264 packets in SQLite, each under its frame's capture time.
+"""A round's film: H.264 packets and JPEGs in SQLite, each under its frame's capture time.
 
 A video container would round the times and could be left unreadable by a crash.
 """
 
 from __future__ import annotations
 
+import heapq
 import sqlite3
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
+from typing import Any, Literal
 
 import av
 
@@ -18,7 +20,9 @@ from referee.errors import RefereeError
 
 FORMAT_VERSION = 1
 COMMIT_EVERY_NS = 250_000_000
-FRAMES_A_KEY = 10
+FRAMES_A_KEY, MOST_JPEGS_RUNNING = 10, 15
+"""Between them they bound how far back a reader must go for a key."""
+_JPEG = b"\xff\xd8"
 LIVE = {"preset": "ultrafast", "crf": "23"}
 COMPACT = {"preset": "veryfast", "crf": "24"}
 _SCHEMA = f"""
@@ -44,7 +48,7 @@ class TapeWriter:
         self._db = sqlite3.connect(path)
         self._options = COMPACT if compact else LIVE
         self._encoder: av.VideoCodecContext | None = None
-        self._size, self._count, self._committed_ns = (0, 0), 0, 0
+        self._size, self._count, self._jpegs, self._committed_ns = (0, 0), 0, 0, 0
         self._waiting: list[tuple[int, bool, bytes]] = []
         try:
             self._db.execute("PRAGMA synchronous = NORMAL")
@@ -54,7 +58,20 @@ class TapeWriter:
             self._db.close()
             raise
 
-    def write(self, frame: Frame) -> None:
+    def write(self, frame: Frame, hurry: bool = False) -> None:
+        """In a `hurry` it keeps the camera's own JPEG, which is larger but costs no time."""
+        jpeg = frame.jpeg or b""
+        if hurry and jpeg.startswith(_JPEG) and self._jpegs < MOST_JPEGS_RUNNING:
+            self._jpegs += 1
+            self._waiting.append((frame.time_ns, False, jpeg))
+        else:
+            self._jpegs, packet = 0, self._encoded(frame)
+            self._waiting.append((frame.time_ns, packet.is_keyframe, bytes(packet)))
+        if abs(frame.time_ns - self._committed_ns) >= COMMIT_EVERY_NS:
+            self.commit()
+            self._committed_ns = frame.time_ns
+
+    def _encoded(self, frame: Frame) -> av.Packet[Any]:
         picture = frame.for_encoding()
         if self._encoder is None or frame.size != self._size:
             self._encoder, self._size = av.VideoCodecContext.create("libx264", "w"), frame.size
@@ -74,10 +91,7 @@ class TapeWriter:
             encoder.options = self._options | {"tune": "zerolatency"}
         picture.pts = self._count = self._count + 1
         (packet,) = self._encoder.encode(picture)
-        self._waiting.append((frame.time_ns, packet.is_keyframe, bytes(packet)))
-        if abs(frame.time_ns - self._committed_ns) >= COMMIT_EVERY_NS:
-            self.commit()
-            self._committed_ns = frame.time_ns
+        return packet
 
     def commit(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -113,14 +127,12 @@ class Tape:
         return bool(self._rows("SELECT * FROM compacted"))
 
     def between(self, from_ns: int, to_ns: int) -> Generator[Frame, None, None]:
-        decoder = av.VideoCodecContext.create("h264", "r")
-        decoder.thread_type = "AUTO"
         rows = self._rows(_FROM_KEY, **{"from": from_ns, "to": to_ns})
+        encoded = [row for row in rows if not row[1].startswith(_JPEG)]
+        jpegs = [row for row in rows if row[1].startswith(_JPEG) and row[0] >= from_ns]
+        both = _decoded("h264", encoded, from_ns), _decoded("mjpeg", jpegs, from_ns)
         try:
-            for packet in [*(_packet(*row) for row in rows), None]:
-                for decoded in decoder.decode(packet):
-                    if decoded.pts is not None and decoded.pts >= from_ns:
-                        yield Frame.of(decoded, decoded.pts)
+            yield from heapq.merge(*both, key=lambda frame: frame.time_ns)
         except av.FFmpegError as error:
             raise RefereeError(
                 f"The film {self.path} is damaged. The scores are unharmed."
@@ -142,6 +154,17 @@ class Tape:
                 draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _decoded(
+    codec: Literal["h264", "mjpeg"], rows: Sequence[tuple[int, bytes]], from_ns: int
+) -> Iterator[Frame]:
+    decoder = av.VideoCodecContext.create(codec, "r")
+    decoder.thread_type = "AUTO"
+    for packet in [*(_packet(*row) for row in rows), None]:
+        for decoded in decoder.decode(packet):
+            if decoded.pts is not None and decoded.pts >= from_ns:
+                yield Frame.of(decoded, decoded.pts)
 
 
 def _packet(time_ns: int, data: bytes) -> av.Packet[av.stream.Stream]:

@@ -43,6 +43,10 @@ class Lookout:
         self._stopping.set()
         self._thread.join(2)
 
+    @property
+    def is_busy(self) -> bool:
+        return self._waiting.unfinished_tasks > 0
+
     def take(self, match: Match, frame: Frame, can_wait: bool) -> None:
         """A frame that there is no room for leaves a gap, which is logged."""
         self.offered += 1

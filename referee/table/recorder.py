@@ -36,7 +36,7 @@ class Recorder:
         self.trouble: str | None = None
         self.dropped = 0
         self._films, self._cap_bytes, self._is_in_play = films, cap_bytes, is_in_play
-        self._waiting: queue.Queue[tuple[Which, Frame]] = queue.Queue(MOST_FRAMES_WAITING)
+        self._waiting: queue.Queue[tuple[Which, Frame, bool]] = queue.Queue(MOST_FRAMES_WAITING)
         self._writer: TapeWriter | None = None
         self._round, self._failed_round, self._trimmed_s = (0, 0), (0, 0), 0.0
         self._left_alone: set[Path] = set()
@@ -51,24 +51,25 @@ class Recorder:
         self._stopping.set()
         self._thread.join(5)
 
-    def take(self, match: Match, frame: Frame) -> None:
-        """Never waits: a frame that cannot be kept shows as dropped in the replay."""
+    def take(self, match: Match, frame: Frame, hurry: bool = False) -> None:
+        """Never waits: a frame that cannot be kept shows as dropped in the replay. In a
+        `hurry`, the processor is wanted for other work."""
         try:
-            self._waiting.put_nowait(((match.id, len(match.rounds)), frame))
+            self._waiting.put_nowait(((match.id, len(match.rounds)), frame, hurry))
         except queue.Full:
             self.dropped += 1
 
     def _work(self) -> None:
         while not (self._stopping.is_set() and self._waiting.empty()):
             try:
-                which, frame = self._waiting.get(timeout=IDLE_S)
+                which, frame, hurry = self._waiting.get(timeout=IDLE_S)
             except queue.Empty:
                 self._close()
                 self._compact_one()
                 continue
             try:
                 if which != self._failed_round:
-                    self._write(which, frame)
+                    self._write(which, frame, hurry or self._waiting.qsize() > 1)
             except (*_FAULTS, RefereeError) as error:
                 cause = getattr(error, "strerror", None) or error
                 self.trouble = f"This round is not being recorded: {cause}. Scoring goes on."
@@ -76,14 +77,14 @@ class Recorder:
                 self._close()
         self._close()
 
-    def _write(self, which: Which, frame: Frame) -> None:
+    def _write(self, which: Which, frame: Frame, hurry: bool) -> None:
         tape = self._films.tape(*which)
         if which == self._round and not tape.path.exists():  # Its film has just been deleted.
             return self._close()
         if self._writer is None or which != self._round:
             self._close()
             self._writer, self._round, self.trouble = TapeWriter(tape.path), which, None
-        self._writer.write(frame)
+        self._writer.write(frame, hurry)
         if time.monotonic() - self._trimmed_s > TRIM_EVERY_S:
             self._trimmed_s = time.monotonic()
             if not self._films.trim(self._cap_bytes, tape):

@@ -156,7 +156,7 @@ class Table:
         for kept in self.thinner.kept(frame):
             if match.is_watching(kept.time_ns):
                 if self.recorder:
-                    self.recorder.take(match, kept)
+                    self.recorder.take(match, kept, hurry=self.lookout.is_busy)
                 self.lookout.take(match, kept, can_wait=isinstance(feed, FilmFeed))
         self.census.notice(frame, match)
         return self.usher.notice(frame)
