@@ -72,6 +72,14 @@ def test_leftovers_that_touch_and_overlap_are_counted_exactly(seed):
     assert sum(card.is_counted for card in Models().counter.cards(picture)) == sum(counts.values())
 
 
+@pytest.mark.parametrize("band_px", [4, 8, 12, 16])
+def test_a_back_with_a_band_across_it_is_one_card_and_not_two(art, band_px):
+    back = cv2.resize(art["blue"][30:-30, 30:-30], art["blue"].shape[1::-1])
+    back[(len(back) - band_px) // 2 :][:band_px] = 235
+    picture = table_with(art | {"band": back}, (2, "red red 7H 9C"), (-2, "band"), card_px=100)
+    assert sum(card.is_counted for card in Models().counter.cards(picture)) == 5
+
+
 def test_cards_midway_between_two_seats_are_not_counted_surely(art, tmp_path):
     cv2.imwrite(str(photo := tmp_path / "left.jpg"), table_with(art, (0.1, "red red")))
     by_seat = json.loads(referee("count", photo, *SEATS, "--json").stdout)["by_seat"]

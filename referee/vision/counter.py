@@ -26,6 +26,7 @@ from referee.vision.geometry import (
     length,
     project,
     rectangle,
+    shared_area,
 )
 from referee.vision.runtime import load
 
@@ -40,6 +41,8 @@ SAME_CARD, MARGIN = 0.25, 1.35
 """In card lengths: between two answers for one card's middle, and around a group."""
 CARD_WIDTH, SIZE_SPREAD, MOST_PERSPECTIVE = 0.7, 1.35, 0.95
 """The last is the log of how far a card's size may be from the table's usual one."""
+MUCH_FURTHER = 0.15
+"""As a log too, by which half a card is 0.35 from a whole one."""
 PLAINLY_CARDS, BEYOND_DOUBT, SURER = 0.55, 0.78, 40
 """Scores that some card of every real group reaches, and that nothing else does; and how steeply
 a lower one counts for less."""
@@ -132,8 +135,23 @@ def _of_one_size(cards: Sequence[Dealt]) -> list[Dealt]:
     slopes = np.linalg.solve(
         terms.T * weights @ terms + np.diag([0, 2, 2]), terms.T * weights @ sizes
     )
-    fits = is_possible & ((np.abs(sizes - terms @ slopes) < 0.35) | (scores > BEYOND_DOUBT))
-    return list(compress(cards, fits))
+    misfits = np.abs(sizes - terms @ slopes)
+    fits = is_possible & ((misfits < 0.35) | (scores > BEYOND_DOUBT))
+    return _without_halves(list(compress(cards, fits)), misfits[fits])
+
+
+def _without_halves(cards: Sequence[Dealt], misfits: NDArray[Any]) -> list[Dealt]:
+    """Half a card has a card's shape, and so have two side by side. Of two answers that lie one
+    within the other, the one that is much further from the table's size goes."""
+    return [
+        card
+        for card, misfit in zip(cards, misfits, strict=True)
+        if not any(
+            shared_area(card.corners, other.corners)
+            > 0.8 * min(area(card.corners), area(other.corners))
+            for other in compress(cards, misfits < misfit - MUCH_FURTHER)
+        )
+    ]
 
 
 class Counter:
@@ -181,16 +199,18 @@ class Counter:
             warp = SHOWN_PX * zoom * np.array([[cos * mirror, -sin * mirror], [sin, cos]]) @ level
             looks.append(self._look(picture, region, warp))
         hull = cv2.convexHull(region.astype(np.float32))
-        return [
-            Dealt(
-                answers[0].corners,
-                sum(card.score for card in answers) / ways,
-                sum(card.back for card in answers) / len(answers),
-            )
-            for answers in _agreed(looks)
-            if contains(hull, answers[0].middle)
-            and 1 / SIZE_SPREAD < length(answers[0].corners @ level.T) < SIZE_SPREAD
-        ]
+        cards = []
+        # A doubtful look shrinks a card, so an earlier and surer outline is kept.
+        for outlines in _agreed([*looks, group]):
+            answers = [card for card in outlines if card not in group]
+            sized = [
+                c for c in outlines if 1 / SIZE_SPREAD < length(c.corners @ level.T) < SIZE_SPREAD
+            ]
+            is_sized = 2 * sum(card in sized for card in answers) >= len(answers) > 0
+            if is_sized and contains(hull, sized[0].middle):
+                back = sum(card.back for card in answers) / len(answers)
+                cards.append(Dealt(sized[0].corners, sum(a.score for a in answers) / ways, back))
+        return cards
 
     def cards(self, picture: Picture) -> list[Dealt]:
         """With those that may be cards, but are not counted. The likeliest come first."""
