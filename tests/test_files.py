@@ -202,5 +202,7 @@ def test_a_photo_that_is_cut_off_or_too_large_is_refused(tmp_path, photo, monkey
     with pytest.raises(RefereeError, match="cut off"):
         load_photo(path)
     monkeypatch.setattr(photos, "MOST_MEGAPIXELS", 0.1)
+    pillows_own = Image.MAX_IMAGE_PIXELS
     with pytest.raises(RefereeError, match="megapixels"):
         load_photo(path)
+    assert pillows_own == Image.MAX_IMAGE_PIXELS

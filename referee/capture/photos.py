@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -20,6 +22,17 @@ _BEHIND = (96, 96, 96, 255)
 pi_heif.register_heif_opener()
 
 
+@contextmanager
+def _own_limit() -> Iterator[None]:
+    """Pillow warns at its limit and refuses at twice. The limit is shared, so it is put back."""
+    usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MOST_MEGAPIXELS * 10**6 // 2
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        Image.MAX_IMAGE_PIXELS = usual
+
+
 def _flattened(photo: Image.Image) -> Image.Image:
     if photo.mode.startswith("I;16"):
         photo = Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
@@ -30,7 +43,6 @@ def _flattened(photo: Image.Image) -> Image.Image:
 
 def load_photo(path: Path) -> Pixels:
     """BGR pixels, turned as the photo's EXIF orientation asks."""
-    Image.MAX_IMAGE_PIXELS = MOST_MEGAPIXELS * 10**6 // 2  # It warns there, and refuses at twice.
     try:
         file = path.open("rb")
     except OSError as error:
@@ -40,7 +52,7 @@ def load_photo(path: Path) -> Pixels:
     try:
         with (
             file,
-            warnings.catch_warnings(action="ignore"),
+            _own_limit(),
             Image.open(file, "r", _FORMATS) as photo,
         ):
             ImageOps.exif_transpose(photo, in_place=True)
