@@ -63,6 +63,18 @@ def test_what_changed_in_a_gap_becomes_questions(after, is_restarted):
     assert dict(+Counter(outcome.foundation_cards)) == seen_outside_the_gap()
 
 
+def test_a_card_that_lands_just_after_a_few_missed_frames_is_asked_about():
+    """They are too few to be a gap, but a rival can have come and gone in them."""
+    vigil = Vigil(match := Filmed(SEATS).match(), lambda seats, _: Watcher(seats, Models()))
+    for frame in Film(DEMO_CLIP).between(0, round(LOST_S * 1e9)):
+        if not 3.7e9 < frame.time_ns < 4e9:
+            vigil.see(frame)
+    outcome = match.round(1)
+    (asked,) = (ruling.landing for ruling in outcome.rulings if not ruling.sure)
+    assert (str(asked.card), asked.player, outcome.record.gaps) == ("AS", "South", [])
+    assert set(asked.candidates) == set(TRUTH["seats"])
+
+
 def test_frames_that_are_timed_by_arrival_widen_the_windows():
     def widths(doubt_ns):
         vigil = Vigil(match := Filmed(SEATS).match(), lambda seats, _: Watcher(seats, Models()))

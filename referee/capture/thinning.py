@@ -18,6 +18,18 @@ def _cells(frame: Frame) -> Pixels:
     return halved(halved(halved(frame.preview))).astype(np.float32)
 
 
+def _differ(cells: Pixels, rest: Pixels | None) -> bool:
+    """Flicker is evened out."""
+    if rest is None or rest.shape != cells.shape:
+        return True
+    gaps = cv2.absdiff(cells * np.float32((rest.sum() + 1) / (cells.sum() + 1)), rest)
+    return bool(np.count_nonzero(gaps > rest * LEAST_CHANGE + NOISE_LEVELS) >= LEAST_CELLS)
+
+
+def has_stirred(before: Frame, after: Frame) -> bool:
+    return _differ(_cells(after), _cells(before))
+
+
 class Thinner:
     """No more than about 60 frames a second, and only four once the table has lain still."""
 
@@ -27,20 +39,13 @@ class Thinner:
         self._skipped: Frame | None = None
         self._kept_ns = self._stirred_ns = -STILL_AFTER_NS
 
-    def _has_stirred(self, cells: Pixels) -> bool:
-        """Since it last did, so that a slow hand adds up. Flicker is evened out."""
-        rest = self._rest
-        if rest is None or rest.shape != cells.shape:
-            return True
-        gaps = cv2.absdiff(cells * np.float32((rest.sum() + 1) / (cells.sum() + 1)), rest)
-        return bool(np.count_nonzero(gaps > rest * LEAST_CHANGE + NOISE_LEVELS) >= LEAST_CELLS)
-
     def kept(self, frame: Frame) -> list[Frame]:
         """When something stirs, the frame before it is given too."""
         step_ns = frame.time_ns - self._kept_ns
         if 0 <= step_ns < LEAST_STEP_NS:
             return []
-        if self._has_stirred(cells := _cells(frame)) or step_ns < 0:
+        # Compared with when it last stirred, so that a slow hand adds up.
+        if _differ(cells := _cells(frame), self._rest) or step_ns < 0:
             self._rest, self._stirred_ns = cells, frame.time_ns
         self.is_still = frame.time_ns - self._stirred_ns > STILL_AFTER_NS
         if self.is_still and step_ns < STILL_STEP_NS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
@@ -12,13 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.game.cards import Card
-from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
+from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack, Window
 from referee.game.seats import Seat
 from referee.vision.geometry import project
 from referee.watch.claims import Claim
 from referee.watch.owners import Owners
 
 SURE_OF_PLAYER, LEAST_CANDIDATE = 0.93, 0.02
+AFTER_BLINK_NS = 400_000_000
+"""A card that lands this soon after frames were missed may have had a rival in them."""
 MOST_REVISED = 200
 """Plays further back than this keep their players, so that a long round costs no more a play."""
 
@@ -51,6 +54,7 @@ class Ledger:
         self._told: dict[tuple[int, Hashable], _Told] = {}
         self._plays, self._piles = itertools.count(1), itertools.count(1)
         self._news: list[Event] = []
+        self._blinks: list[Window] = []
         self._stale = False
 
     def new_pile(self, found: Card | None) -> int:
@@ -58,6 +62,10 @@ class Ledger:
         if found:
             self._news.append(PileFound(number, found))
         return number
+
+    def blinked(self, missed: Window) -> None:
+        """Frames are missing here, and something moved meanwhile."""
+        self._blinks.append(missed)
 
     def believe(self, pile: int, claims: Sequence[Claim]) -> None:
         """These are all of a pile's plays; any others told of it were mistakes."""
@@ -94,8 +102,14 @@ class Ledger:
         since_ns = min(nlargest(MOST_REVISED, (c.window.by_ns for _, c in placed)), default=0)
         return [(pile, claim) for pile, claim in placed if claim.window.by_ns >= since_ns]
 
+    def _follows_a_blink(self, landed: Window) -> bool:
+        before = bisect_left(self._blinks, landed.by_ns, key=lambda blink: blink.after_ns)
+        return before > 0 and landed.after_ns - self._blinks[before - 1].by_ns < AFTER_BLINK_NS
+
     def _tell(self, pile: int, claim: Claim, chances: NDArray[Any], now: Framing) -> None:
         told, under = self._told[pile, claim.key], self._told.get((pile, claim.over))
+        if not claim.doubts and self._follows_a_blink(claim.window):
+            claim = replace(claim, doubts=(Doubt.PLAYER,))
         doubts = claim.doubts
         if chances.max() < SURE_OF_PLAYER and not {Doubt.UNSEEN, Doubt.PLAYER} & set(doubts):
             doubts = (*doubts, Doubt.PLAYER)

@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 
 from referee.capture.frame import Frame
+from referee.capture.thinning import has_stirred
 from referee.errors import RefereeError
 from referee.game.cards import Card
-from referee.game.events import Event
+from referee.game.events import Event, Window
 from referee.game.seats import Seat
 from referee.vision.finder import Find
 from referee.vision.geometry import contains, length, project, rectangle, shared_area
@@ -27,6 +28,8 @@ from referee.watch.teller import Teller
 from referee.watch.traffic import Traffic
 
 HISTORY_NS = 4_000_000_000
+BLINK_NS = 210_000_000
+"""Between two frames further apart than this, one hand can be taken for another."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,7 @@ class Watcher:
         )
         self._examiner = Examiner(self._spotter, self._traffic, self._teller, self._piles)
         self._backdrop: Backdrop | None = None
+        self._last: Frame | None = None
         self._size, self._shrink, self._card_px = np.ones(2), 1, 1.0
 
     @property
@@ -118,7 +122,9 @@ class Watcher:
             self._check_centre(frame)
             self._backdrop = Backdrop(frame)
             self._size, self._shrink = np.array(frame.preview.shape[::-1]), frame.shrink
-        backdrop = self._backdrop
+        backdrop, last, self._last = self._backdrop, self._last, frame
+        if last and frame.time_ns - last.time_ns > BLINK_NS and has_stirred(last, frame):
+            self._ledger.blinked(Window(last.time_ns, frame.time_ns))
         self._glances.append(glance := backdrop.glance(frame))
         self._teller.first = self._teller.first or glance
         while glance.time_ns - self._glances[0].time_ns > HISTORY_NS:
