@@ -30,8 +30,9 @@ def host(tmp_path):
 
 @pytest.mark.parametrize("without", ["", "VideoEncoder"])
 def test_chromium_films_a_round_with_its_fake_camera(host, tmp_path, without):
-    """The film opens on a still table, which gives time to start the round."""
-    frames = demo_frames(0, END_S)
+    """The film opens on a still table, which gives time to start the round. It runs at half speed,
+    since the browser drops what a busy machine cannot encode."""
+    frames = [frame for frame in demo_frames(0, END_S) for _ in range(2)]
     (film := tmp_path / "table.mjpeg").write_bytes(
         b"".join(frames[:1] * 60 + frames + frames[-1:] * 300)
     )
@@ -51,7 +52,7 @@ def test_chromium_films_a_round_with_its_fake_camera(host, tmp_path, without):
         assert page.evaluate("window.locks") == 1
     landed = [np.mean(p["landed"]) for p in state["round"]["plays"] if p["ruling"] == "stands"]
     true = [p["time"] for p in TRUTH["plays"] if p["ruling"] == "stands" and p["time"] < END_S]
-    assert np.diff(landed) == pytest.approx(np.diff(true), abs=0.3)
+    assert np.diff(landed) / 2 == pytest.approx(np.diff(true), abs=0.3)
 
 
 def test_jitter_does_not_move_a_landing(tmp_path):
