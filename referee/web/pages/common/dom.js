@@ -44,6 +44,10 @@ const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 
 export const cardName = (card) => card.slice(0, -1) + SUITS[card.at(-1)];
 
+/** A misplay's reason can end with a card, which is given its suit's sign. */
+export const reason = ({ ruling, why }) =>
+  ruling === "illegal" ? why.replace(/\b(10|[2-9AJQK])[SHDC]$/, cardName) : why;
+
 export const isRed = (card) => "HD".includes(card.at(-1));
 
 export const cardChip = (card) =>

@@ -1,6 +1,17 @@
 // A player's phone.
 
-import { button, byId, cardChip, el, fill, patch, seatClass, signed, span } from "./common/dom.js";
+import {
+  button,
+  byId,
+  cardChip,
+  el,
+  fill,
+  patch,
+  reason,
+  seatClass,
+  signed,
+  span,
+} from "./common/dom.js";
 import { follow, send } from "./common/server.js";
 import { result, standingItems } from "./common/standings.js";
 
@@ -42,7 +53,7 @@ function playItem(round, play) {
     }
   };
   const line = button(cardChip(play.card), challenge, "play");
-  line.append(span("", `${play.player ?? "Somebody"} ${play.why}`));
+  line.append(span("", `${play.player ?? "Somebody"} ${reason(play)}`));
   return el("li", {}, line);
 }
 

@@ -1,13 +1,23 @@
 // A round's plays, a line each, the latest first.
 
-import { button, cardChip, clock, contestOf, el, patch, seatClass, span } from "../common/dom.js";
+import {
+  button,
+  cardChip,
+  clock,
+  contestOf,
+  el,
+  patch,
+  reason,
+  seatClass,
+  span,
+} from "../common/dom.js";
 
 const shown = new WeakMap();
 
 function playLine(round, play, open) {
   const who = span(`name ${seatClass(round, play.player)}`, play.player ?? "Somebody");
   const line = button(span("time", clock(round, play.landed[1])), open, "play");
-  line.append(cardChip(play.card), span("", who, " ", play.why, play.sure ? "" : " (to ask)"));
+  line.append(cardChip(play.card), span("", who, " ", reason(play), play.sure ? "" : " (to ask)"));
   return el("li", { className: play.ruling }, line);
 }
 

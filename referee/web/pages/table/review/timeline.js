@@ -1,6 +1,16 @@
 // A whole round on one line, with the moment at which play stopped.
 
-import { button, cardName, clock, el, fill, patch, seatClass, spanning } from "../common/dom.js";
+import {
+  button,
+  cardName,
+  clock,
+  el,
+  fill,
+  patch,
+  reason,
+  seatClass,
+  spanning,
+} from "../common/dom.js";
 import { roundPath, send } from "../common/server.js";
 
 const SIGNS = { stands: "", beaten: "◆", too_close: "?", illegal: "✕", late: "L", void: "–" };
@@ -11,7 +21,7 @@ function mark(round, play, span, open) {
   const sign = play.sure ? SIGNS[play.ruling] : "?";
   const className = `mark ${seatClass(round, play.player)} ${sign ? "notable" : ""}`;
   const tick = button(sign, () => open(play.id), className);
-  tick.title = `${clock(round, play.landed[1])} ${play.player ?? "Somebody"}, ${cardName(play.card)}: ${play.why}`;
+  tick.title = `${clock(round, play.landed[1])} ${play.player ?? "Somebody"}, ${cardName(play.card)}: ${reason(play)}`;
   Object.assign(tick, { ariaLabel: tick.title, tabIndex: sign ? 0 : -1 });
   return spanning(tick, [play.landed[1], play.landed[1]], span);
 }
