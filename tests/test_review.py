@@ -65,7 +65,7 @@ def test_a_race_is_settled_in_each_of_the_four_ways(reviewing):
     for answer, said, changes in [
         ("Uphold", f"{winner} first", {}),
         ("Overturn", f"{loser} first", {winner: -1, loser: 1}),
-        ("Play it again", "play it again", {winner: -1}),
+        ("Nobody: play it again", "play it again", {winner: -1}),
         ("Both stay", "both stay", {loser: 1}),
     ]:
         press(page, re.compile(f"^{answer}"))

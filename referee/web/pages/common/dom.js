@@ -44,9 +44,12 @@ const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 
 export const cardName = (card) => card.slice(0, -1) + SUITS[card.at(-1)];
 
-/** A misplay's reason can end with a card, which is given its suit's sign. */
-export const reason = ({ ruling, why }) =>
-  ruling === "illegal" ? why.replace(/\b(10|[2-9AJQK])[SHDC]$/, cardName) : why;
+/** Gives cards their suits' signs. It goes by the words before them, since KC may be a player. */
+export const withSigns = (text) =>
+  text.replace(
+    /(?<=on |follow )(10|[2-9AJQK])[SHDC]$|(?<=, )(10|[2-9AJQK])[SHDC](?=: )/g,
+    cardName,
+  );
 
 export const isRed = (card) => "HD".includes(card.at(-1));
 

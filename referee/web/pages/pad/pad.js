@@ -7,10 +7,10 @@ import {
   el,
   fill,
   patch,
-  reason,
   seatClass,
   signed,
   span,
+  withSigns,
 } from "./common/dom.js";
 import { follow, send } from "./common/server.js";
 import { result, standingItems } from "./common/standings.js";
@@ -53,7 +53,7 @@ function playItem(round, play) {
     }
   };
   const line = button(cardChip(play.card), challenge, "play");
-  line.append(span("", `${play.player ?? "Somebody"} ${reason(play)}`));
+  line.append(span("", `${play.player ?? "Somebody"} ${withSigns(play.why)}`));
   return el("li", {}, line);
 }
 
@@ -76,7 +76,8 @@ function show(state) {
   byId("call").hidden = !line || phase !== "playing";
   byId("own").hidden = !line || !(round.watched || line.score);
   byId("figure").textContent = line ? signed(line.score?.total ?? line.played) : "";
-  byId("sum").textContent = line?.score ? signed(line.score.sum) : "cards played";
+  const unit = line?.played === 1 ? "card played" : "cards played";
+  byId("sum").textContent = line?.score ? signed(line.score.sum) : unit;
   byId("challenging").hidden = !line || round.plays.length === 0;
   byId("so-far").hidden = !player || !match?.forms.length;
   showJoining(state);

@@ -1,6 +1,6 @@
 // The table's screen: which view is up, and the buttons along the top.
 
-import { button, byId, fill } from "./common/dom.js";
+import { button, byId, fill, withSigns } from "./common/dom.js";
 import { follow, notice, roundPath, send } from "./common/server.js";
 import { result } from "./common/standings.js";
 import "./keys.js";
@@ -87,7 +87,7 @@ function showHeader(state) {
   byId("stop").hidden = phase !== "playing";
   byId("false-call").hidden = !round?.caller || phase !== "counting";
   byId("undo").hidden = !round?.undo;
-  byId("undo").textContent = `Undo ${round?.undo}`;
+  byId("undo").textContent = withSigns(`Undo ${round?.undo}`);
 }
 
 function show(state) {

@@ -7,9 +7,9 @@ import {
   contestOf,
   el,
   patch,
-  reason,
   seatClass,
   span,
+  withSigns,
 } from "../common/dom.js";
 
 const shown = new WeakMap();
@@ -17,7 +17,10 @@ const shown = new WeakMap();
 function playLine(round, play, open) {
   const who = span(`name ${seatClass(round, play.player)}`, play.player ?? "Somebody");
   const line = button(span("time", clock(round, play.landed[1])), open, "play");
-  line.append(cardChip(play.card), span("", who, " ", reason(play), play.sure ? "" : " (to ask)"));
+  line.append(
+    cardChip(play.card),
+    span("", who, " ", withSigns(play.why), play.sure ? "" : " (to ask)"),
+  );
   return el("li", { className: play.ruling }, line);
 }
 

@@ -12,7 +12,7 @@ function raceAnswers(round, plays, settle) {
   };
   return [
     ...plays.map((play) => settle(label(play), [play])),
-    settle("Play it again", []),
+    settle("Nobody: play it again", []),
     ...(round.both_may_stay ? [settle("Both stay", plays)] : []),
   ];
 }

@@ -11,6 +11,7 @@ import {
   playsOf,
   seatClass,
   spanning,
+  withSigns,
 } from "../common/dom.js";
 import { ask, complain, roundPath, send } from "../common/server.js";
 import { answers } from "./answers.js";
@@ -55,7 +56,7 @@ function show(round) {
   const plays = contest ? playsOf(round, contest) : [];
   const title = `Round ${round.number}`;
   byId("review-title").replaceChildren(title, ...plays.slice(0, 1).map((p) => cardChip(p.card)));
-  byId("verdict").textContent = contest?.verdict ?? "Choose a play on the line below.";
+  byId("verdict").textContent = withSigns(contest?.verdict ?? "Choose a play on the line below.");
   const isTallied = round.lines.some((line) => line.tallied);
   byId("doubt").textContent =
     plays.find((play) => play.question)?.question ??
@@ -65,7 +66,7 @@ function show(round) {
   const key = [roundPath(round), plays];
   fill(byId("bars"), key, () => plays.map((play) => bar(round, play, contest.span)));
   const undo = button(
-    `Undo ${round.undo}`,
+    withSigns(`Undo ${round.undo}`),
     () => send(`${roundPath(round)}/undo`).then(refresh),
     "quiet",
   );

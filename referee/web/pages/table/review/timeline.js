@@ -7,9 +7,9 @@ import {
   el,
   fill,
   patch,
-  reason,
   seatClass,
   spanning,
+  withSigns,
 } from "../common/dom.js";
 import { roundPath, send } from "../common/server.js";
 
@@ -21,7 +21,7 @@ function mark(round, play, span, open) {
   const sign = play.sure ? SIGNS[play.ruling] : "?";
   const className = `mark ${seatClass(round, play.player)} ${sign ? "notable" : ""}`;
   const tick = button(sign, () => open(play.id), className);
-  tick.title = `${clock(round, play.landed[1])} ${play.player ?? "Somebody"}, ${cardName(play.card)}: ${reason(play)}`;
+  tick.title = `${clock(round, play.landed[1])} ${play.player ?? "Somebody"}, ${cardName(play.card)}: ${withSigns(play.why)}`;
   Object.assign(tick, { ariaLabel: tick.title, tabIndex: sign ? 0 : -1 });
   return spanning(tick, [play.landed[1], play.landed[1]], span);
 }

@@ -1,6 +1,16 @@
 // The doubtful plays, one at a time, each with its replay going round.
 
-import { button, byId, cardChip, clock, contestOf, el, fill, playsOf } from "../common/dom.js";
+import {
+  button,
+  byId,
+  cardChip,
+  clock,
+  contestOf,
+  el,
+  fill,
+  playsOf,
+  withSigns,
+} from "../common/dom.js";
 import { ask, roundPath } from "../common/server.js";
 import { answers } from "../review/answers.js";
 import { pauseAfter } from "../review/projector.js";
@@ -41,7 +51,7 @@ function question(round, contest) {
       left > 1 ? `, and ${left - 1} more after this` : "",
     ),
     el("h2", {}, asked ?? `${contest.challenger} challenges this play.`),
-    el("p", { className: "hint" }, `As it stands: ${contest.verdict}`),
+    el("p", { className: "hint" }, `As it stands: ${withSigns(contest.verdict)}`),
     el("p", { className: "answers" }, ...answers(round, contest)),
     el(
       "p",

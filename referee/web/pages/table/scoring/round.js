@@ -1,6 +1,6 @@
 // Any round of any match, opened to be corrected.
 
-import { byId } from "../common/dom.js";
+import { byId, withSigns } from "../common/dom.js";
 import { ask, complain, roundPath, send } from "../common/server.js";
 import { showPlays } from "../play/rulings.js";
 import { openReview } from "../review/review.js";
@@ -14,7 +14,7 @@ function show(round) {
   showSheet(byId("round-sheet"), round, refresh);
   showPlays(byId("round-plays"), round, true, openReview);
   byId("round-undo").disabled = !round.undo;
-  byId("round-undo").textContent = `Undo ${round.undo ?? ""}`;
+  byId("round-undo").textContent = withSigns(`Undo ${round.undo ?? ""}`);
 }
 
 const refresh = () => ask(roundPath(current)).then(show, complain);
