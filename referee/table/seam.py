@@ -22,6 +22,8 @@ from referee.watch.watcher import Place
 SAME_PLACE = 0.7
 """In card lengths."""
 QUICKEST_CARD_NS = SECOND_NS // 2
+MISSED_AFTER_NS = 5 * SECOND_NS
+"""The watcher has twice searched the whole table by then."""
 Point = tuple[float, float]
 
 
@@ -61,6 +63,8 @@ class Seam:
         self._piles: dict[int, int] = defaultdict(self._new_pile)
         self._placed: set[Hashable] = set()
         self._unnumbered: dict[Hashable, int] = {}
+        self._supposed: dict[int, list[ev.Landing]] = {}
+        self._most_cards, self._has_found_one = 1 + gap.width_ns // QUICKEST_CARD_NS, False
 
     def pile(self, number: int) -> int:
         """The round's number for one of the watcher's piles."""
@@ -70,7 +74,9 @@ class Seam:
         """Whether it is a foundation, though the watcher has not taken it for one."""
         return place.key in self._unnumbered
 
-    def join(self, events: Sequence[ev.Event], places: Sequence[Place]) -> list[ev.Event]:
+    def join(
+        self, events: Sequence[ev.Event], places: Sequence[Place], now_ns: int
+    ) -> list[ev.Event]:
         """The watcher's events in the round's own numbers, after any that the gap hid."""
         joined: list[ev.Event] = []
         for place in places:
@@ -79,6 +85,8 @@ class Seam:
                 joined += self._hidden_plays(place, places)
             if place.number and place.key in self._unnumbered:
                 self._piles.setdefault(place.number, self._unnumbered.pop(place.key))
+        if self._has_found_one and now_ns - self._gap.by_ns > MISSED_AFTER_NS:
+            joined += self._carried_off(places)
         for event in events:
             if isinstance(event, ev.PileFound) and event.pile not in self._piles:
                 joined.append(replace(event, pile=self._piles[event.pile]))
@@ -100,24 +108,45 @@ class Seam:
         unfinished = [known for known in here if known.top.rank < KING]
         return max(alike or unfinished, key=lambda known: known.top.rank, default=None)
 
-    def _hidden_plays(self, place: Place, places: Sequence[Place]) -> list[ev.Landing]:
-        card, most = place.found, 1 + self._gap.width_ns // QUICKEST_CARD_NS
+    def _hidden_plays(self, place: Place, places: Sequence[Place]) -> list[ev.Event]:
+        card = place.found
         if card and any(_is_at(place, other) for other in self._others):
             return []
         if known := self._as_it_was(place, places):
-            pile, top = self._known.pop(known.pile).pile, known.top
+            pile, top, self._has_found_one = self._known.pop(known.pile).pile, known.top, True
             card = card or Card(KING, top.suit)  # A pile is turned over when it is finished.
             first = top.rank + 1 if known.could_become(card) else card.rank
-        elif card and card.rank <= most:
+        elif card and card.rank <= self._most_cards:
             pile, first = self._new_pile(), ACE
         else:
             return []
         self._unnumbered[place.key] = pile
-        x, y = map(round, place.at)
+        mistaken = [ev.Retracted(landing.play) for landing in self._supposed.pop(pile, ())]
+        return [*mistaken, *self._unseen(pile, first, card, place.at, place.card_px)]
+
+    def _carried_off(self, places: Sequence[Place]) -> list[ev.Landing]:
+        """A pile that has gone while others stay was finished, if there was time for that."""
+        landings = []
+        for known in self._known.values():
+            if known.at is None or known.pile in self._supposed or not places:
+                continue
+            pile, top = known.pile, known.top
+            is_gone = not any(_is_at(place, known.at) for place in places)
+            self._supposed[pile] = []
+            if is_gone and KING - top.rank <= self._most_cards:
+                king, card_px = Card(KING, top.suit), places[0].card_px
+                self._supposed[pile] = self._unseen(pile, top.rank + 1, king, known.at, card_px)
+            landings += self._supposed[pile]
+        return landings
+
+    def _unseen(
+        self, pile: int, first: int, last: Card, at: Point, card_px: float
+    ) -> list[ev.Landing]:
+        x, y = map(round, at)
         return [
             ev.Landing(
-                self._new_play(), Card(rank, card.suit), None, pile, self._gap, (x, y),
-                doubts=(ev.Doubt.UNSEEN,), card_px=round(place.card_px),
+                self._new_play(), Card(rank, last.suit), None, pile, self._gap, (x, y),
+                doubts=(ev.Doubt.UNSEEN,), card_px=round(card_px),
             )
-            for rank in range(first, card.rank + 1)
+            for rank in range(first, last.rank + 1)
         ]  # fmt: skip

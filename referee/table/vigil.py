@@ -80,7 +80,7 @@ class Vigil:
 
     def _tell(self, watcher: Watcher, events: Sequence[Event]) -> None:
         if self._seam:
-            events = self._seam.join(events, places := watcher.places)
+            events = self._seam.join(events, places := watcher.places, self._last_ns)
             for place in filter(self._seam.knows, places):
                 watcher.adopt(place)
         self.match.saw(self.number, [self._widened(event) for event in events], self._last_ns)
