@@ -151,6 +151,12 @@ def test_a_film_past_the_limits_is_refused_at_once(tmp_path, source, cause):
         Film(tmp_path / "a.mp4")
 
 
+@pytest.mark.parametrize(("fps", "is_warned_of"), [(6, True), (15, False)])
+def test_too_few_frames_are_warned_of(tmp_path, caplog, fps, is_warned_of):
+    Film(made(tmp_path / "a.mp4", f"-r {fps} {H264}"))
+    assert ("plays can be missed" in caplog.text) is is_warned_of
+
+
 CARDS = ["AS", "7H", "10D", "QC"]
 
 

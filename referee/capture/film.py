@@ -18,7 +18,7 @@ from referee.capture.source import Frames, Source, check_size
 from referee.errors import RefereeError
 
 logger = logging.getLogger(__name__)
-MOST_HOURS, MOST_FPS = 6, 1000
+MOST_HOURS, LEAST_FPS, MOST_FPS = 6, 8, 1000
 SEEK_BACK_NS = (0, 2_000_000_000, 12_000_000_000)
 SHORT_BY_S = 0.5
 """Frames that end this long before the header says show that the file was cut off."""
@@ -55,6 +55,10 @@ class Film(Source):
         if fps > MOST_FPS:
             raise RefereeError(
                 f"{path} has over {MOST_FPS} frames a second. Export it again at 30 or 60."
+            )
+        if 0 < fps < LEAST_FPS:
+            logger.warning(
+                "%s has under %d frames a second, so plays can be missed.", self.name, LEAST_FPS
             )
 
     def _open(self) -> tuple[InputContainer, av.VideoStream]:
