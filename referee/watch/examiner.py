@@ -8,6 +8,7 @@ from referee.capture.frame import Frame
 from referee.vision.geometry import length
 from referee.watch.backdrop import Backdrop, Glance, share
 from referee.watch.evidence import Visit
+from referee.watch.moves import HELD_DOWN_NS
 from referee.watch.pile import Look, Pile, pooled
 from referee.watch.spotter import Spotter
 from referee.watch.teller import Teller
@@ -27,7 +28,8 @@ RESTING_HAND_NS = 1200 * MS
 MOST_GLIMPSES, GLIMPSE_EVERY_NS = 2, 60 * MS
 STIRRED, CALM = 0.03, 0.2
 """Shares of a pile that move: enough to need a look, and little enough to take one."""
-UNTOUCHED = 0.93
+UNTOUCHED, PLAIN = 0.93, 0.99
+"""A likeness to the last look, and a reading's confidence, that need no checking."""
 ZOOMS = (1, 1, 1.2, 0.85)
 """Tried in turn: a still pile that the finder misses would be missed again at the same size."""
 SAME_PILE, ON_THE_CARD, UNDER_THE_ARM = 0.6, 0.55, 0.45
@@ -97,7 +99,9 @@ class Examiner:
         """Reads what shows under a hand, since another card may come before it lifts."""
         due = glance.time_ns - pile.looked_ns >= GLIMPSE_EVERY_NS
         sure = any(odds.max() > 0.95 for odds in visit.glimpses)
-        if due and not sure and len(visit.glimpses) < MOST_GLIMPSES:
+        if sure and pile.glimpsed is not visit and visit.still_ns <= 2 * HELD_DOWN_NS:
+            self.teller.glimpses(pile, visit)  # The longer it is held down, the surer its touch.
+        elif due and not sure and len(visit.glimpses) < MOST_GLIMPSES:
             look = self._look(pile, frame, glance)
             if look and look.sighting.masked > 0.05:
                 visit.glimpses.append(look.sighting.odds)
@@ -132,7 +136,7 @@ class Examiner:
         if not pile.looks or not _is_unchanged(last := pile.looks[-1], glance):
             return None
         pile.looked_ns, seen = glance.time_ns, last.sighting
-        plain = seen.confidence > 0.99 and pile.expects(seen.card)
+        plain = seen.confidence > PLAIN and pile.expects(seen.card)
         again = seen if plain else self.spotter.read(frame, seen.corners, 1)
         return Look(again, glance) if again else None
 
@@ -155,6 +159,8 @@ class Examiner:
         card, still_ns = last.sighting.card, last.time_ns - pile.looks[0].time_ns
         uncovered = card and pile.top and card.rank < pile.top.rank
         if pile.expects(card) and (not uncovered or self.teller.was_visited(pile)):
+            return still_ns >= CLEAR_NS
+        if last.sighting.confidence > PLAIN and pile.is_just_ahead(card):
             return still_ns >= CLEAR_NS
         clear = last.sighting.masked < 0.1 and pooled(pile.looks).max() > 0.5
         return still_ns >= SURELY_CLEAR_NS * (1 if clear else 3)

@@ -100,6 +100,11 @@ class Pile:
         best = self.story.best
         return card in best.expected or card in [laid.card for laid in best.lying[-3:]]
 
+    def is_just_ahead(self, card: Card | None) -> bool:
+        """Whether it would follow one card that came and was covered between two looks."""
+        base = self.story.best.stands_at if self.story else None
+        return bool(card and base and base.next and card.follows(base.next))
+
     def twin_of(self, look: Look, visited: bool) -> View | None:
         """The view of this very card, if it lies just where it did. If no hand has come, the same
         outline is enough: a passing arm or a shadow can spoil the reading."""

@@ -77,14 +77,14 @@ class Teller:
             self.ledger.believe(pile.number, told)
 
     def _foreseen(self, pile: Pile, visit: Visit) -> list[Claim]:
-        """The pile's plays up to this hand's, if that is plainly fair and raises no question."""
+        """The pile's plays up to this hand's, if it brought a card in suit and raises no question."""
         assert pile.story
         if visit.time_ns <= pile.story.seen_ns or self._may_be_own(pile.story):
             return []
         self._hear(pile, draft := pile.story.draft(), pile.at, visit.time_ns)
         draft.tell(visit.time_ns, self.glances[-1].time_ns)
         top, told = draft.best.top, claims(draft.accounts, pile.at)
-        if not (top and top.visit is visit and top.part is Part.FAIR and told):
+        if not (top and top.visit is visit and top.part in (Part.FAIR, Part.RIVAL) and told):
             return []
         if not top.card or glimpsed(visit)[DECK.index(top.card)] < LEAST_GLIMPSED:
             return []
