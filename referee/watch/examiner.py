@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from referee.capture.frame import Frame
+from referee.game.cards import ACE, DECK
 from referee.vision.geometry import length
 from referee.watch.backdrop import Backdrop, Glance, share
 from referee.watch.evidence import Visit
@@ -44,6 +46,14 @@ def _is_unchanged(known: Look, glance: Glance) -> bool:
     return known.likeness(glance) > UNTOUCHED
 
 
+def _holds_down_an_ace(hands: Sequence[Visit | None]) -> bool:
+    """On the bare table there is no race to wait for, nor another card to take it for."""
+    if len(hands) != 1 or not (stop := hands[0]) or not stop.glimpses or not stop.still_ns:
+        return False
+    odds = stop.glimpses[-1]
+    return bool(odds.max() > PLAIN and DECK[int(odds.argmax())].rank == ACE)
+
+
 @dataclass
 class Examiner:
     spotter: Spotter
@@ -59,7 +69,11 @@ class Examiner:
             pile.stirred_ns = now_ns
         pile.moved += stirring
         if pile.stirred_ns is not None:
-            if hands := self._hands_on(pile, now_ns):
+            hands = self._hands_on(pile, now_ns)
+            if pile.story is None and stirring < STIRRED and _holds_down_an_ace(hands):
+                if now_ns - pile.looked_ns >= LOOK_EVERY_NS:
+                    self._examine(pile, frame, glance, backdrop)
+            elif hands:
                 pile.looks = []
                 if len(hands) == 1 and hands[0] and stirring < CALM / 2:
                     self._glimpse(pile, hands[0], frame, glance)

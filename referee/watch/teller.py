@@ -77,7 +77,7 @@ class Teller:
             self.ledger.believe(pile.number, told)
 
     def _foreseen(self, pile: Pile, visit: Visit) -> list[Claim]:
-        """The pile's plays up to this hand's, if it brought a card in suit and raises no question."""
+        """The pile's plays up to this hand's, if its card is in suit and raises no question."""
         assert pile.story
         if visit.time_ns <= pile.story.seen_ns or self._may_be_own(pile.story):
             return []
