@@ -34,12 +34,12 @@ def around(ms):
 
 
 class Table:
-    """One pile, which stands at the 4H."""
+    """One pile, which stands at `top`."""
 
-    def __init__(self):
-        self.first = self._view("4H", 0)
-        self.story, self.ledger = Story(0, [Card.parse("4H")], self.first), Ledger(SEATS)
-        self.pile = self.ledger.new_pile(Card.parse("4H"))
+    def __init__(self, top="4H"):
+        self.first = self._view(top, 0)
+        self.story, self.ledger = Story(0, [Card.parse(top)], self.first), Ledger(SEATS)
+        self.pile = self.ledger.new_pile(Card.parse(top))
         self.events = [RoundStarted(SEATS, Rules())]
 
     @staticmethod
@@ -258,6 +258,20 @@ def glimpsed(table, card):
 def test_only_a_fair_card_is_ruled_on_while_the_hand_is_on_it(table, card, said):
     glimpsed(table, card)
     assert table.said == said
+
+
+@pytest.mark.parametrize(
+    ("top", "card", "said"), [("QH", "KH", ["Ben KH stands", "Ada KH beaten"]), ("4H", "5H", [])]
+)
+def test_a_race_is_ruled_on_under_the_losers_hand_unless_it_may_hide_the_next_card(top, card, said):
+    (table := Table(top)).hand("Ben", 800, stays=150)
+    glimpsed(table, card)
+    assert table.said == said
+
+
+@pytest.mark.parametrize(("card", "is_ahead"), [("6H", True), ("7H", False), ("6D", False)])
+def test_a_card_is_soon_believed_if_one_covered_card_explains_it(table, card, is_ahead):
+    assert Pile(MIDDLE, 90, None, 0, story=table.story).is_just_ahead(Card.parse(card)) is is_ahead
 
 
 def test_a_ruling_from_a_glimpse_gives_way_to_the_uncovered_pile(table):

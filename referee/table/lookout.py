@@ -22,13 +22,15 @@ IDLE_S, RETRY_S = 0.1, 1.0
 class Lookout:
     """`piles` are as last seen. Of the frames `offered`, it was too busy for those `dropped`.
 
-    `blind` gives the match while its camera is sending nothing.
+    `blind` gives the match while its camera is sending nothing. `listeners` are called, on its
+    thread, when a frame has changed the match.
     """
 
     def __init__(self, new_watcher: NewWatcher, blind: Callable[[], Match | None]) -> None:
         self.piles: list[PileView] = []
         self.trouble: str | None = None
         self.offered = self.dropped = 0
+        self.listeners: set[Callable[[], None]] = set()
         self._new_watcher, self._blind = new_watcher, blind
         self._vigil: Vigil | None = None
         self._waiting: queue.Queue[tuple[Match, Frame | None]] = queue.Queue(MOST_FRAMES_WAITING)
@@ -80,12 +82,14 @@ class Lookout:
         except queue.Empty:
             return self._note_any_blindness()
         try:
-            vigil = self._vigil_of(match)
+            vigil, before = self._vigil_of(match), match.rounds
             if frame is None:
                 vigil.finish()
             elif match.is_watching(frame.time_ns):
                 vigil.see(frame)
             self.piles, self.trouble = vigil.piles, None
+            for listener in list(self.listeners) if match.rounds is not before else ():
+                listener()
         finally:
             self._waiting.task_done()
         return None

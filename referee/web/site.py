@@ -5,8 +5,8 @@ from __future__ import annotations
 import asyncio
 import json
 import mimetypes
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from referee.errors import RefereeError
 
 PAGES = Path(__file__).parent / "pages"
 Json = dict[str, Any]
+Listeners = set[Callable[[], None]]
 
 
 def _refusal(detail: str, status: int) -> Response:
@@ -47,15 +48,37 @@ def site(page: str, *routers: APIRouter) -> FastAPI:
     return app
 
 
-async def push(socket: WebSocket, state: Callable[[], Json | None], every_s: float) -> None:
+@contextmanager
+def _bell(listeners: Listeners) -> Iterator[asyncio.Event]:
+    """An event that any thread sets by calling the listeners."""
+    loop, bell = asyncio.get_running_loop(), asyncio.Event()
+
+    def ring() -> None:
+        with suppress(RuntimeError):  # The server has just stopped.
+            loop.call_soon_threadsafe(bell.set)
+
+    listeners.add(ring)
+    try:
+        yield bell
+    finally:
+        listeners.discard(ring)
+
+
+async def push(
+    socket: WebSocket,
+    state: Callable[[], Json | None],
+    every_s: float,
+    listeners: Listeners | None = None,
+) -> None:
     """Sends each part of the state when it changes, until there is none or the page goes.
 
-    A page that has stalled holds up only its own turn, and then gets the state as it is by then.
+    It looks `every_s`, and at once when `listeners` are called. A page that has stalled holds up
+    only its own turn, and then gets the state as it is by then.
     """
     await socket.accept()
     sent: Json = {}
     gone = asyncio.ensure_future(socket.receive())
-    with suppress(WebSocketDisconnect):
+    with suppress(WebSocketDisconnect), _bell(set() if listeners is None else listeners) as bell:
         while not gone.done() and (now := state()) is not None:
             news = {
                 key: part
@@ -65,5 +88,8 @@ async def push(socket: WebSocket, state: Callable[[], Json | None], every_s: flo
             if news:
                 await socket.send_json(news)
             sent = now
-            await asyncio.wait([gone], timeout=every_s)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(every_s):
+                    await bell.wait()
+            bell.clear()
     gone.cancel()

@@ -20,7 +20,7 @@ from referee.web.site import Json, push
 from referee.web.views import countdown, match_view, phase, round_view
 
 PICTURE_PX = 1100
-PUSH_EVERY_S, STILL_WAITS = 0.04, 20
+PUSH_EVERY_S, STILL_WAITS = 0.07, 12
 
 
 class Call(BaseModel):
@@ -89,7 +89,7 @@ def live_routes(table: Table, phones: Phones) -> APIRouter:
 
     @router.websocket("/live")
     async def live(socket: WebSocket) -> None:
-        await push(socket, state, PUSH_EVERY_S)
+        await push(socket, state, PUSH_EVERY_S, table.lookout.listeners)
 
     @router.get("/frames")
     def frames() -> Json:
