@@ -1,9 +1,12 @@
 import json
 import math
+import os
+import signal
 
 import pytest
 
 from referee.bundled import DEMO_CLIP
+from scripts.harness import dashboard
 from tests.rig import SEAT_FLAGS, TRUTH, lull_after, referee, true_counts
 
 
@@ -16,6 +19,14 @@ def score(*arguments):
 @pytest.fixture(scope="module")
 def whole():
     return score("--json")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Ctrl+C cannot be sent to one process")
+def test_what_is_changed_in_a_review_is_printed_at_its_end():
+    with dashboard("score", DEMO_CLIP, *SEAT_FLAGS, "--call-at=1", "--review", "--json") as host:
+        host.tell("matches/1/rounds/1/count", what="played", counts={"South": 9})
+        host.process.send_signal(signal.SIGINT)
+        assert json.loads(host.process.stdout.read())["foundation_cards"]["South"] == 9
 
 
 def reports_of(real, plays):

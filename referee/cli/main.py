@@ -109,7 +109,9 @@ def score(
 
     with listen(port) as listener:
         report(match := watched(film, filmed, teacher.models).match, as_json)
-        return play.review(film, match, teacher, listener, browser)
+        as_watched = match.round(1)
+        play.review(film, match, teacher, listener, browser)
+    return None if match.round(1) is as_watched else report(match, as_json)
 
 
 @app.command()

@@ -54,5 +54,5 @@ def watched(film: Film, filmed: Filmed, models: Models) -> Vigil:
 
 
 def report(match: Match, as_json: bool) -> None:
-    outcome = match.rounds[-1]
+    outcome = match.round(1)
     print(json.dumps(round_json(outcome)) if as_json else _summary(outcome), flush=True)
