@@ -104,14 +104,17 @@ def _from_above(cards: Sequence[Dealt]) -> NDArray[Any]:
     return np.asarray(axes / np.sqrt(sizes) @ axes.T)
 
 
-def _agreed(looks: Sequence[Sequence[Dealt]]) -> list[list[Dealt]]:
-    """Each card's answers, one from any look, the best first."""
+def _agreed(looks: Sequence[Sequence[Dealt]], card_px: float = 0) -> list[list[Dealt]]:
+    """Each card's answers, one from any look, the best first. Give `card_px` if it is known."""
     ranked = sorted(
         ((c, n) for n, cards in enumerate(looks) for c in cards), key=lambda p: -p[0].score
     )
     votes: list[tuple[Dealt, dict[int, Dealt]]] = []
     for card, look in ranked:
-        gaps = [math.dist(best.middle, card.middle) / length(best.corners) for best, _ in votes]
+        gaps = [
+            math.dist(best.middle, card.middle) / (card_px or length(best.corners))
+            for best, _ in votes
+        ]
         if min(gaps, default=math.inf) < SAME_CARD:
             votes[int(np.argmin(gaps))][1].setdefault(look, card)
         else:
@@ -201,13 +204,12 @@ class Counter:
         hull = cv2.convexHull(region.astype(np.float32))
         cards = []
         # A doubtful look shrinks a card, so an earlier and surer outline is kept.
-        for outlines in _agreed([*looks, group]):
+        for outlines in _agreed([*looks, group], np.linalg.det(level) ** -0.5):
             answers = [card for card in outlines if card not in group]
             sized = [
                 c for c in outlines if 1 / SIZE_SPREAD < length(c.corners @ level.T) < SIZE_SPREAD
             ]
-            is_sized = 2 * sum(card in sized for card in answers) >= len(answers) > 0
-            if is_sized and contains(hull, sized[0].middle):
+            if answers and sized and contains(hull, sized[0].middle):
                 back = sum(card.back for card in answers) / len(answers)
                 cards.append(Dealt(sized[0].corners, sum(a.score for a in answers) / ways, back))
         return cards
