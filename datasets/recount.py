@@ -1,6 +1,6 @@
 """Measures the counter on whole tables of leftovers, with backs that it has never seen.
 
-    python -m datasets.recount ARTWORK --seeds 1000 1200
+    python -m datasets.recount ARTWORK --seeds 2000 2200
 
 Each layout's backs are drawn afresh, unless `--backs` names a folder of back*.webp. Its faces are
 from the designs that training leaves out.
@@ -47,7 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("artwork", type=Path)
     parser.add_argument(
-        "--seeds", nargs=2, type=int, default=(1000, 1200), metavar=("FIRST", "STOP")
+        "--seeds", nargs=2, type=int, default=(2000, 2200), metavar=("FIRST", "STOP")
     )
     parser.add_argument("--backs", type=Path)
     parser.add_argument("--any-light", action="store_true", help="also light that fails the checks")
