@@ -283,6 +283,16 @@ def test_a_ruling_from_a_glimpse_gives_way_to_the_uncovered_pile(table):
     assert "Ada 5H stands" not in table.said
 
 
+@pytest.mark.parametrize(("cards", "is_doubted"), [("5H 6H", False), ("5H 6H 9S 7H", True)])
+def test_a_run_in_suit_among_misplays_may_be_a_players_own_pile(table, cards, is_doubted):
+    for turn, card in enumerate(cards.split(), 1):
+        table.hand("Ada", 2000 * turn)
+        table.shows(card, 2000 * turn + 500, flew=("Ada", 2000 * turn), since=2000 * turn - 200)
+    beside = Pile(MIDDLE + 90, 90, None, 0, own=True, story=Story(0))
+    teller = Teller(table.ledger, None, [], [beside], False, None)
+    assert teller._may_be_own(table.story) is is_doubted
+
+
 def test_a_card_held_over_a_place_long_since_taken_was_in_no_race(table):
     table.hand("Ada", 1000)
     table.hand("Ben", 1520, takes=True, stays=300)

@@ -209,9 +209,16 @@ class Teller:
             self.ledger.believe(pile.number, told)
 
     def _may_be_own(self, story: Story) -> bool:
-        """Among players' own cards, the next of a suit is now and then turned up by chance."""
+        """Among players' own cards, the next of a suit is now and then turned up by chance.
+        Misplays that are left lying speak for that, as do cards that read as others."""
         lying = story.best.lying
-        if self.zoned or not lying or lying[0].part is not Part.FOUND or _built(lying) > 1:
+        if self.zoned or not lying or lying[0].part is not Part.FOUND:
+            return False
+        strays = (
+            laid.part is Part.MISPLAY or bool(laid.view and _card(laid.view) != laid.card)
+            for laid in lying
+        )
+        if _built(lying) > 1 + 2 * sum(strays):
             return False
         others = (pile for pile in self.piles if pile.story and not pile.number)
         return any(p.own or (p.story and len(p.story.best.lying) > 1) for p in others)
