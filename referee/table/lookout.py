@@ -88,8 +88,9 @@ class Lookout:
             elif match.is_watching(frame.time_ns):
                 vigil.see(frame)
             self.piles, self.trouble = vigil.piles, None
-            for listener in list(self.listeners) if match.rounds is not before else ():
-                listener()
+            if match.rounds is not before:
+                for listener in list(self.listeners):
+                    listener()
         finally:
             self._waiting.task_done()
         return None

@@ -64,7 +64,8 @@ class Seam:
         self._placed: set[Hashable] = set()
         self._unnumbered: dict[Hashable, int] = {}
         self._supposed: dict[int, list[ev.Landing]] = {}
-        self._most_cards, self._has_found_one = 1 + gap.width_ns // QUICKEST_CARD_NS, False
+        self._most_cards = 1 + gap.width_ns // QUICKEST_CARD_NS
+        self._has_found_one = False
 
     def pile(self, number: int) -> int:
         """The round's number for one of the watcher's piles."""
@@ -113,7 +114,8 @@ class Seam:
         if card and any(_is_at(place, other) for other in self._others):
             return []
         if known := self._as_it_was(place, places):
-            pile, top, self._has_found_one = self._known.pop(known.pile).pile, known.top, True
+            pile, top = self._known.pop(known.pile).pile, known.top
+            self._has_found_one = True
             card = card or Card(KING, top.suit)  # A pile is turned over when it is finished.
             first = top.rank + 1 if known.could_become(card) else card.rank
         elif card and card.rank <= self._most_cards:

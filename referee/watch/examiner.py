@@ -172,9 +172,8 @@ class Examiner:
         last = pile.looks[-1]
         card, still_ns = last.sighting.card, last.time_ns - pile.looks[0].time_ns
         uncovered = card and pile.top and card.rank < pile.top.rank
-        if pile.expects(card) and (not uncovered or self.teller.was_visited(pile)):
-            return still_ns >= CLEAR_NS
-        if last.sighting.confidence > PLAIN and pile.is_just_ahead(card):
+        is_expected = pile.expects(card) and (not uncovered or self.teller.was_visited(pile))
+        if is_expected or (last.sighting.confidence > PLAIN and pile.is_just_ahead(card)):
             return still_ns >= CLEAR_NS
         clear = last.sighting.masked < 0.1 and pooled(pile.looks).max() > 0.5
         return still_ns >= SURELY_CLEAR_NS * (1 if clear else 3)
