@@ -64,6 +64,19 @@ def served(table):
             door.shut()
 
 
+def grab(page, handle, x, y):
+    """Pulls it to a place on the picture, in shares, and keeps hold."""
+    handle.hover()
+    box = page.locator("#picture").bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=3)
+
+
+def drag(page, handle, x, y):
+    grab(page, handle, x, y)
+    page.mouse.up()
+
+
 def check_access(page):
     """Axe finds no serious fault, in light or dark."""
     for scheme in ("dark", "light"):

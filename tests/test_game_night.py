@@ -17,7 +17,7 @@ from datasets.play import Manner
 from datasets.surfaces import wood
 from referee.capture.photos import as_jpeg
 from scripts.harness import dashboard
-from tests.rig import check_access, referee, tally
+from tests.rig import check_access, drag, referee, tally
 
 HOURS = {"Ada": 7, "Ben": 9, "Cy": 11, "Dee": 1, "=Eve": 3, "Zoë": 5}
 TEAMS = {"Team A": ["Ada", "Cy", "=Eve"], "Team B": ["Ben", "Dee", "Zoë"]}
@@ -45,15 +45,6 @@ def films(tmp_path_factory):
     shoots = [Shoot(seed, HOURS, 8, manner=manner, surface=wood) for seed in (601, 602, 603)]
     truths = [film(shoot, folder / f"{shoot.seed}.mp4") for shoot in shoots]
     return [(jpegs_of(folder / f"{s.seed}.mp4"), t) for s, t in zip(shoots, truths, strict=True)]
-
-
-def drag(page, handle, x, y):
-    """To a place on the picture, in shares."""
-    box = page.locator("#picture").bounding_box()
-    handle.hover()
-    page.mouse.down()
-    page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=3)
-    page.mouse.up()
 
 
 def set_up(page, host, camera, frames, truth):

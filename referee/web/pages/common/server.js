@@ -6,6 +6,9 @@ const LOST = "The referee is not answering. Is it still running?";
 const REFUSAL_MS = 8000;
 const notices = new Map();
 let refusalTimer;
+let lastEdit = Promise.resolve();
+let socket = null;
+let follower;
 
 /** Shows a banner of one kind, or clears it when there is no text. */
 export function notice(kind, text) {
@@ -32,11 +35,10 @@ export async function ask(path, request = {}) {
   return body;
 }
 
-/** Gives the answer, or shows the refusal and gives null. */
-export async function send(command, body = {}) {
+async function post(command, body) {
   const headers = { "Content-Type": "application/json" };
   try {
-    const answer = await ask(command, { method: "POST", headers, body: JSON.stringify(body) });
+    const answer = await ask(command, { method: "POST", headers, body });
     notice("refusal", "");
     return answer;
   } catch (error) {
@@ -45,18 +47,52 @@ export async function send(command, body = {}) {
   }
 }
 
+/** Goes after any edits. Gives the answer, or shows the refusal and gives null. */
+export function send(command, body = {}) {
+  const text = JSON.stringify(body);
+  return lastEdit.then(() => post(command, text));
+}
+
+/**
+ * Sends a change that the page already shows, and that the next change builds on. News from before
+ * it would undo it, so the page hears none until every edit is answered, and then starts afresh.
+ */
+export function edit(command, body) {
+  socket?.close();
+  socket = null;
+  const answer = send(command, body);
+  lastEdit = answer;
+  answer.then(() => lastEdit === answer && connect());
+  return answer;
+}
+
+/** Like `ask`, but never older than the page's last edit. */
+export async function askAfterEdits(path) {
+  const before = lastEdit;
+  const answer = await before.then(() => ask(path));
+  return before === lastEdit ? answer : askAfterEdits(path);
+}
+
 export const roundPath = (round) => `matches/${round.match}/rounds/${round.number}`;
 
-export function follow(onState) {
-  const socket = new WebSocket(`ws://${location.host}/api/live`);
+function connect() {
+  const own = new WebSocket(`ws://${location.host}/api/live`);
   let state = {};
-  socket.onmessage = ({ data }) => {
+  socket = own;
+  own.onmessage = ({ data }) => {
+    if (socket !== own) return;
     notice("lost", "");
     state = { ...state, ...JSON.parse(data) };
-    onState(state);
+    follower(state);
   };
-  socket.onclose = () => {
+  own.onclose = () => {
+    if (socket !== own) return;
     ask("state").catch((error) => notice("lost", error.message));
-    setTimeout(() => follow(onState), 1000);
+    setTimeout(() => socket === own && connect(), 1000);
   };
+}
+
+export function follow(onState) {
+  follower = onState;
+  connect();
 }

@@ -1,7 +1,7 @@
 // Any round of any match, opened to be corrected.
 
 import { byId, withSigns } from "../common/dom.js";
-import { ask, complain, roundPath, send } from "../common/server.js";
+import { ask, askAfterEdits, complain, roundPath, send } from "../common/server.js";
 import { showPlays } from "../play/rulings.js";
 import { openReview } from "../review/review.js";
 import { showSheet } from "./sheet.js";
@@ -17,7 +17,7 @@ function show(round) {
   byId("round-undo").textContent = withSigns(`Undo ${round.undo ?? ""}`);
 }
 
-const refresh = () => ask(roundPath(current)).then(show, complain);
+const refresh = () => askAfterEdits(roundPath(current)).then(show, complain);
 
 /** `which` needs only a `match` and a `number`. */
 export async function openRound(which) {

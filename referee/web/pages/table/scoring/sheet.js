@@ -1,7 +1,7 @@
 // A round's score sheet. Every number on it can be changed.
 
 import { button, el, fill, setValue, sign, signed, span } from "../common/dom.js";
-import { roundPath, send } from "../common/server.js";
+import { edit, roundPath } from "../common/server.js";
 
 const TYPED_MS = 700;
 const COLUMNS = {
@@ -25,7 +25,7 @@ function stepper(parent, index, what) {
   const name = now().line.name;
   const input = el("input", { type: "number", inputMode: "numeric", min: 0, max: 52, name: what });
   const tell = async (verb, body) => {
-    const isTaken = await send(`${roundPath(now().round)}/${verb}`, body);
+    const isTaken = await edit(`${roundPath(now().round)}/${verb}`, body);
     if (!isTaken) input.value = countOf(now().round, now().line, what) ?? "";
     now().changed();
   };
@@ -131,7 +131,7 @@ function frame(parent, round, openPlays) {
   const names = round.players.map((name) => el("option", {}, name));
   const caller = el("select", {}, el("option", { value: "" }, "Nobody"), ...names);
   caller.onchange = () =>
-    send(`${roundPath(round)}/caller`, { player: caller.value || null }).then(now().changed);
+    edit(`${roundPath(round)}/caller`, { player: caller.value || null }).then(now().changed);
   const extras = el("input", { type: "checkbox", onchange: () => draw(parent) });
   const plays = openPlays && round.watched ? button("All plays", () => openPlays(now().round)) : "";
   return [

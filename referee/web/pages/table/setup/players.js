@@ -1,7 +1,7 @@
 // Who is playing, from where, and for which team.
 
 import { button, byId, el, fill, sign } from "../common/dom.js";
-import { send } from "../common/server.js";
+import { edit, send } from "../common/server.js";
 import { draggable, edgeAt, placed, sizeOf } from "../picture.js";
 
 const MOST = 8;
@@ -9,8 +9,6 @@ const ADVICE = "Type each name. Then reach in to claim your seat, or drag your m
 let seats = [];
 let latest;
 let known;
-let saving = Promise.resolve();
-let unanswered = 0;
 
 const named = () => seats.filter((seat) => seat.name);
 const onClock = (hour) => (Math.round(hour * 4) / 4 + 12) % 12 || 12;
@@ -28,15 +26,11 @@ function freeHour() {
 
 const addSeat = () => seats.push({ name: "", hours: [freeHour()], team: null, demon_pile: null });
 
-/** One at a time, so that the last one sent is the one that holds. */
-export function saveSeats() {
-  unanswered++;
-  saving = saving.then(async () => {
-    const answer = await send("seats", { seats: named() });
-    unanswered--;
-    return answer;
-  });
-  return saving;
+export async function saveSeats() {
+  const sent = JSON.stringify(named());
+  const answer = await edit("seats", { seats: named() });
+  if (answer) known = sent;
+  return answer;
 }
 
 function changed() {
@@ -169,9 +163,10 @@ function draw() {
 }
 
 export function showPlayers(state, view) {
+  const isNews = state.setup !== latest?.setup && JSON.stringify(state.setup.seats) !== known;
   latest = state;
-  const theirs = JSON.stringify(state.setup.seats);
-  if (theirs !== known && unanswered === 0 && (!known || theirs !== JSON.stringify(named()))) {
+  if (isNews) {
+    known = JSON.stringify(state.setup.seats);
     seats = structuredClone(state.setup.seats);
     advise(seats.length ? "As last time. Change anything, or just start the round." : ADVICE);
     while (seats.length < 2) addSeat();
@@ -180,7 +175,6 @@ export function showPlayers(state, view) {
     fill(byId("seats"), null, () => []);
     drawRows();
   }
-  known = theirs;
   if (view === "setup") draw();
 }
 

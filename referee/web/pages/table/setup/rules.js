@@ -1,7 +1,7 @@
 // Choosing a preset, and changing it into house rules.
 
 import { byId, el, fill, setValue, signed } from "../common/dom.js";
-import { ask, complain, send } from "../common/server.js";
+import { ask, complain, edit } from "../common/server.js";
 
 const ENDING = {
   ending: [
@@ -96,14 +96,16 @@ function typed() {
   );
 }
 
-form.onchange = async () => (await send("rules", { settings: typed() })) || draw();
+form.onchange = () => edit("rules", { settings: typed() });
 form.onsubmit = (event) => event.preventDefault();
 byId("preset").onchange = ({ target }) => {
   picked = target.value;
-  send("rules", { settings: known[picked] });
+  rules = known[picked];
+  draw();
+  edit("rules", { settings: rules });
 };
 byId("save-rules").onsubmit = async (event) => {
   event.preventDefault();
   picked = byId("rules-name").value.trim();
-  if (await send("rules", { settings: typed(), save_as: picked })) load();
+  if (await edit("rules", { settings: typed(), save_as: picked })) load();
 };

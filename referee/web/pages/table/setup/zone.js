@@ -1,7 +1,7 @@
 // The centre, and dragging its corners.
 
 import { byId, fill, sign, svg } from "../common/dom.js";
-import { send } from "../common/server.js";
+import { edit } from "../common/server.js";
 import { draggable, placed } from "../picture.js";
 
 const AT_FIRST = [
@@ -27,7 +27,10 @@ function handle(_, index) {
   return draggable(sign("✥", `Corner ${index + 1} of the centre. Drag it, or use the arrow keys`), {
     move,
     nudge: (by) => move(corners[index].map((share, axis) => share + by[axis])),
-    drop: () => send("centre", { corners }),
+    drop: () => {
+      saved = JSON.stringify(corners);
+      edit("centre", { corners });
+    },
   });
 }
 
@@ -41,4 +44,4 @@ export function showZone({ setup: { centre } }) {
 }
 
 byId("zoned").onchange = ({ target }) =>
-  send("centre", { corners: target.checked ? AT_FIRST : null });
+  edit("centre", { corners: target.checked ? AT_FIRST : null });
