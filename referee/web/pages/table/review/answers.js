@@ -25,6 +25,8 @@ export function answers(round, contest, done = () => {}) {
   const settle = (label, winners) =>
     post(label, plays[0], "settle", { winners: winners.map((play) => play.id) });
   const owners = (play, names) => names.map((player) => post(player, play, "decide", { player }));
+  const otherwise = (play, names) =>
+    span("actions", span("hint", "Or it scores for:"), ...owners(play, names));
   const nobody = (play) => post("Nobody", play, "decide", { player: null });
   const unowned = plays.find((play) => !play.sure && play.ruling !== "too_close");
   if (unowned) {
@@ -37,9 +39,7 @@ export function answers(round, contest, done = () => {}) {
     const standing = plays.filter((play) => play.ruling === "stands");
     const others = round.players.filter((name) => !plays.some((play) => play.player === name));
     const reassigned =
-      standing.length === 1 && others.length
-        ? [span("hint", "Or it scores for:"), ...owners(standing[0], others)]
-        : [];
+      standing.length === 1 && others.length ? [otherwise(standing[0], others)] : [];
     return [...raceAnswers(round, plays, settle), ...reassigned];
   }
   const [play] = plays;
@@ -48,7 +48,6 @@ export function answers(round, contest, done = () => {}) {
   return [
     settle("Uphold", stands ? plays : []),
     settle(stands ? "Overturn: it does not score" : "Overturn: it scores", stands ? [] : plays),
-    span("hint", "Or it scores for:"),
-    ...owners(play, others),
+    otherwise(play, others),
   ];
 }
