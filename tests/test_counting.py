@@ -14,8 +14,12 @@ from datasets.network_camera import NetworkCamera
 from datasets.surfaces import wood
 from referee.capture.photos import as_jpeg
 from referee.game.cards import DECK
+from referee.game.seats import Seat
 from referee.vision.checks import check_picture, check_rate
+from referee.vision.counter import Dealt
+from referee.vision.geometry import rectangle
 from referee.vision.models import Models
+from referee.watch.shares import Lying, shares
 from scripts.harness import dashboard
 from tests.rig import check_access, referee
 
@@ -78,6 +82,23 @@ def test_a_back_with_a_band_across_it_is_one_card_and_not_two(art, band_px):
     back[(len(back) - band_px) // 2 :][:band_px] = 235
     picture = table_with(art | {"band": back}, (2, "red red 7H 9C"), (-2, "band"), card_px=100)
     assert sum(card.is_counted for card in Models().counter.cards(picture)) == 5
+
+
+@pytest.mark.parametrize("size", [0.7, 1.3])
+def test_a_deck_of_another_size_is_counted_too(art, size):
+    usual = table_with(art, (2, "red red 7H 9C red 2D"))
+    other = table_with(art, (-1.8 / size, "blue KD blue"), card_px=120 * size)
+    picture = np.vstack([other[:360], usual[360:]])
+    assert sum(card.is_counted for card in Models().counter.cards(picture)) == 9
+
+
+def test_a_doubtful_card_alone_marks_the_seat_that_it_lies_at():
+    def lying(y, score):
+        return Lying(Dealt(rectangle(600, y, 670, y + 100), score, 0), None)
+
+    seats = [Seat("Ada", (6,)), Seat("Ben", (12,))]
+    found = shares([lying(560, 0.9), lying(60, 0.3)], SIZE, seats, {})
+    assert [(len(share.cards), share.sure) for share in found] == [(1, True), (0, False)]
 
 
 def test_cards_midway_between_two_seats_are_not_counted_surely(art, tmp_path):

@@ -28,10 +28,11 @@ from referee.vision.geometry import (
     rectangle,
     shared_area,
 )
+from referee.vision.plane import Plane, squaring
 from referee.vision.runtime import load
 
-SHOWN_PX = 78
-"""The card length that the model is shown."""
+GLANCED_PX, STUDIED_PX = 78, 70
+"""The card length that the model is shown, across the whole table and in one group."""
 CARDS_ACROSS = (3.5, 5.5, 8.5, 13, 19)
 """Guesses at how many card lengths the picture's long side holds."""
 LEAST_SCORE, WORTH_A_LOOK = 0.1, 0.42
@@ -39,13 +40,15 @@ WORTH_A_DOUBT, COUNTED, CERTAIN = 0.27, 0.42, 0.6
 """Mean scores over all the looks."""
 SAME_CARD, MARGIN = 0.25, 1.35
 """In card lengths: between two answers for one card's middle, and around a group."""
-CARD_WIDTH, SIZE_SPREAD, MOST_PERSPECTIVE = 0.7, 1.35, 0.95
+SIZE_SPREAD, MOST_PERSPECTIVE = 1.35, 0.95
 """The last is the log of how far a card's size may be from the table's usual one."""
 MUCH_FURTHER = 0.15
 """As a log too, by which half a card is 0.35 from a whole one."""
 PLAINLY_CARDS, BEYOND_DOUBT, SURER = 0.55, 0.78, 40
 """Scores that some card of every real group reaches, and that nothing else does; and how steeply
 a lower one counts for less."""
+ANOTHER_SIZE = 0.2
+"""The misfit to the table's plane above which a group may be of smaller or larger cards."""
 NEIGHBOURS = 1.6
 """Cards that would touch if they were this many times as large are looked at together."""
 _LOOKS = ((0, 1.0, 1), (0.5, 1.12, -1), (1, 0.9, 1), (1.5, 1.0, -1), (0.22, 1.06, 1))
@@ -95,13 +98,14 @@ def _card(maps: NDArray[Any], heat: NDArray[Any], row: int, column: int) -> Deal
     return Dealt(np.c_[corners.real, corners.imag] + middle, float(heat[row, column]), back)
 
 
-def _from_above(cards: Sequence[Dealt]) -> NDArray[Any]:
-    """The 2x2 matrix that makes these cards square-cornered and one unit long."""
-    corners = np.array([card.corners for card in cards], float)
-    across, along = (corners[:, 1] - corners[:, 0]) / CARD_WIDTH, corners[:, 3] - corners[:, 0]
-    spreads = np.einsum("ni,nj->nij", across, across) + np.einsum("ni,nj->nij", along, along)
-    sizes, axes = np.linalg.eigh(np.average(spreads, 0, [card.score**12 for card in cards]))
-    return np.asarray(axes / np.sqrt(sizes) @ axes.T)
+def _weighed(cards: Sequence[Dealt]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Their outlines, and how much each is to be trusted."""
+    return np.array([c.corners for c in cards], float), np.array([c.score**12 for c in cards])
+
+
+def _sureness(cards: Sequence[Dealt]) -> float:
+    scores = [card.score for card in cards if card.is_counted]
+    return sum(scores) / max(len(scores), 1)
 
 
 def _agreed(looks: Sequence[Sequence[Dealt]], card_px: float = 0) -> list[list[Dealt]]:
@@ -186,20 +190,21 @@ class Counter:
         """Enough of the cards to tell where they lie, and how large they look there."""
         whole, looks = rectangle(0, 0, *picture.shape[1::-1]), []
         for across in CARDS_ACROSS:
-            scale = SHOWN_PX * across / max(picture.shape[:2])
+            scale = GLANCED_PX * across / max(picture.shape[:2])
             cards = self._look(picture, whole, np.eye(2) * scale)
             looks.append([card for card in cards if card.score > WORTH_A_LOOK])
         return _of_one_size([answers[0] for answers in _agreed(looks)])
 
-    def _study(self, picture: Picture, group: Sequence[Dealt], ways: int) -> list[Dealt]:
+    def _study(
+        self, picture: Picture, group: Sequence[Dealt], level: NDArray[Any], ways: int
+    ) -> list[Dealt]:
         """Looks at one group as if from straight above, in so many `ways`."""
-        level = _from_above(group)
         around = rectangle(-MARGIN, -MARGIN, MARGIN, MARGIN) @ np.linalg.inv(level).T
         region = np.concatenate([card.middle + around for card in group])
         looks = []
         for turn, zoom, mirror in _LOOKS[:ways]:
             cos, sin = math.cos(turn * math.pi), math.sin(turn * math.pi)
-            warp = SHOWN_PX * zoom * np.array([[cos * mirror, -sin * mirror], [sin, cos]]) @ level
+            warp = STUDIED_PX * zoom * np.array([[cos * mirror, -sin * mirror], [sin, cos]]) @ level
             looks.append(self._look(picture, region, warp))
         hull = cv2.convexHull(region.astype(np.float32))
         cards = []
@@ -214,13 +219,31 @@ class Counter:
                 cards.append(Dealt(sized[0].corners, sum(a.score for a in answers) / ways, back))
         return cards
 
+    def _count(
+        self, picture: Picture, group: Sequence[Dealt], plane: Plane, ways: int
+    ) -> list[Dealt]:
+        """By the whole table's perspective, since a group that takes half cards for whole ones
+        would agree with itself. A deck may truly be of another size, and is then beyond doubt."""
+        outlines, trust = _weighed(group)
+        cards = self._study(picture, group, plane.level_at(outlines.mean((0, 1))), ways)
+        if np.average(plane.misfits(outlines), 0, trust) > ANOTHER_SIZE:
+            own = self._study(picture, group, squaring(outlines, trust), ways)
+            if _sureness(own) > max(_sureness(cards), BEYOND_DOUBT):
+                return own
+        return cards
+
     def cards(self, picture: Picture) -> list[Dealt]:
         """With those that may be cards, but are not counted. The likeliest come first."""
-        cards = self._glance(picture)
+        cards, unclear = self._glance(picture), list[Dealt]()
         for ways in (2, len(_LOOKS)):
-            seen = [card for card in cards if card.score > WORTH_A_LOOK]
-            near = groups([card.corners for card in seen], NEIGHBOURS)
-            studied = [self._study(picture, [seen[i] for i in group], ways) for group in near]
-            studied = [g for g in studied if any(card.score > PLAINLY_CARDS for card in g)]
-            cards = [answers[0] for answers in _agreed(studied)]
-        return [card for card in cards if card.score >= WORTH_A_DOUBT]
+            if not (seen := [card for card in cards if card.score > WORTH_A_LOOK]):
+                break
+            plane, plain = Plane.under(*_weighed(seen)), []
+            for group in groups([card.corners for card in seen], NEIGHBOURS):
+                studied = self._count(picture, [seen[i] for i in group], plane, ways)
+                if any(card.score > PLAINLY_CARDS for card in studied):
+                    plain.append(studied)
+                else:
+                    unclear += [replace(c, score=WORTH_A_DOUBT) for c in studied if c.is_counted]
+            cards = [answers[0] for answers in _agreed(plain)]
+        return [best for best, *_ in _agreed([cards, unclear]) if best.score >= WORTH_A_DOUBT]

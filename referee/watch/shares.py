@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from referee.game.seats import Seat
 from referee.vision.backs import SAME_BACK, Back
 from referee.vision.counter import Dealt
-from referee.vision.geometry import Picture, Quad, groups, length
+from referee.vision.geometry import Picture, Quad, groups, grown, length, shared_area
 from referee.vision.models import Models
 
 TOUCHING = 1.3
@@ -107,8 +107,12 @@ def shares(
     counted = [card for card in cards if card.dealt.is_counted]
     for group in groups([card.corners for card in counted], TOUCHING):
         _place([counted[index] for index in group], seats, size)
-    for doubt in (card for card in cards if counted and not card.dealt.is_counted):
-        doubt.player = _nearest(doubt, counted).player
+    for doubt in (card for card in cards if not card.dealt.is_counted):
+        reach = grown(doubt.corners, 2 * TOUCHING)
+        if beside := [card for card in counted if shared_area(reach, card.corners) > 0]:
+            doubt.player = _nearest(doubt, beside).player
+        else:
+            _place([doubt], seats, size)
 
     def share(player: str) -> Share:
         own = [card for card in cards if card.player == player]
