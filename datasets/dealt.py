@@ -35,7 +35,9 @@ from referee.vision.geometry import (
 )
 from referee.vision.layout import COUNTER_CARD_PX
 
-SCENE_PX, TOO_LARGE_PX = 192, (125, 240)
+SCENE_PX = 192
+TOO_LARGE_PX = (105, 130), (130, 240)
+"""At the first, half a card has the size and shape of a whole one."""
 A_LITTLE, A_LOT = 0.25, 0.45
 """The most of a card that others cover: as players are asked to deal, and as training allows."""
 MOST_TRIES = 200
@@ -134,14 +136,31 @@ def _stretched_cloth(rng: Rng) -> Picture:
     return cv2.resize(pick(rng, (printed, checks))(rng, size), (384, 384))
 
 
+def _at_the_edge(rng: Rng, whole: Patch) -> Patch:
+    """Where the counter looks past a picture's edge, it sees the last pixels drawn out."""
+    angle = rng.uniform(0, 2 * math.pi)
+    out, streak = heading(angle), heading(angle + rng.normal(0, 0.15))
+    on_edge = SCENE_PX / 2 + out * rng.uniform(0.1, 0.45) * SCENE_PX
+    pixels = np.indices((SCENE_PX, SCENE_PX))[::-1].transpose(1, 2, 0)
+    beyond = np.maximum((pixels - on_edge) @ out, 0) / (streak @ out)
+    taken = (pixels - beyond[..., None] * streak).astype(np.float32)
+    picture = cv2.remap(whole.picture, taken, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    (inside,) = _moved([rectangle(-4, -4, 0, 4) * SCENE_PX], angle, on_edge)
+    cards = [
+        replace(card, shown=card.shown * shared_area(card.corners, inside) / area(card.corners))
+        for card in whole.cards
+    ]
+    return Patch(picture, cards)
+
+
 def patch(rng: Rng, props: Props) -> Patch:
     """Part of one player's cards, or now and then the bare table, or cards too large to find."""
-    too_large, size = rng.random() < 0.12, (SCENE_PX, SCENE_PX)
-    card_px = log_uniform(rng, *(TOO_LARGE_PX if too_large else COUNTER_CARD_PX))
+    too_large, size = rng.random() < 0.18, (SCENE_PX, SCENE_PX)
+    card_px = log_uniform(rng, *(pick(rng, TOO_LARGE_PX) if too_large else COUNTER_CARD_PX))
     span, tilt = SCENE_PX / card_px / 2, math.radians(rng.uniform(0, 42))
     view = camera(size, card_px, tilt, rng.uniform(0, 7), rng.uniform(6, 16))
     back = pick(rng, props.backs) if rng.random() < 0.2 else any_back(rng, props.surfaces)
-    if rng.random() < 0.3 + 0.2 * too_large:  # A patterned cloth passes for cards most.
+    if rng.random() < 0.3:  # A patterned cloth passes for cards most.
         props = replace(props, surfaces=[_stretched_cloth(rng)])
     dealer = Dealer(rng, props, size, view)
     for _ in range(pick(rng, (0, 0, 0, 0, 0, 1, 2))):
@@ -159,9 +178,9 @@ def patch(rng: Rng, props: Props) -> Patch:
         Glimpse(project(where, view), is_down, dealer.shown(layer))
         for layer, (where, is_down) in enumerate(zip(cards, down, strict=True), 1)
     ]
-    return Patch(
-        lens.capture(rng, lens.light(rng, dealer.canvas.picture), 1), [] if too_large else glimpses
-    )
+    picture = lens.capture(rng, lens.light(rng, dealer.canvas.picture), 1)
+    whole = Patch(picture, [] if too_large else glimpses)
+    return _at_the_edge(rng, whole) if rng.random() < 0.2 else whole
 
 
 @dataclass(frozen=True)
