@@ -92,19 +92,34 @@ def test_a_deck_of_another_size_is_counted_too(art, size):
     assert sum(card.is_counted for card in Models().counter.cards(picture)) == 9
 
 
-def test_a_doubtful_card_alone_marks_the_seat_that_it_lies_at():
-    def lying(y, score):
-        return Lying(Dealt(rectangle(600, y, 670, y + 100), score, 0), None)
+def lying(x, y, score=0.9):
+    return Lying(Dealt(rectangle(x - 35, y - 50, x + 35, y + 50), score, 0), None)
 
-    seats = [Seat("Ada", (6,)), Seat("Ben", (12,))]
-    found = shares([lying(560, 0.9), lying(60, 0.3)], SIZE, seats, {})
-    assert [(len(share.cards), share.sure) for share in found] == [(1, True), (0, False)]
+
+def shared_out(cards, *hours):
+    seats = [Seat(str(hour), (hour,)) for hour in hours]
+    return [(len(share.cards), share.sure) for share in shares(cards, SIZE, seats, {})]
+
+
+def test_a_doubtful_card_alone_marks_the_seat_that_it_lies_at():
+    assert shared_out([lying(635, 610), lying(635, 110, 0.3)], 6, 12) == [(1, True), (0, False)]
+
+
+def test_a_pile_that_spreads_across_a_neighbours_line_stays_whole_and_both_are_marked():
+    pile = [lying(420, 80), lying(500, 80), lying(460, 190), lying(420, 335)]
+    assert shared_out([*pile, lying(60, 360)], 9, 11) == [(1, False), (4, False)]
+
+
+def test_a_seat_keeps_its_only_cards_and_a_second_lot_that_is_near_nobody_else():
+    pile = [lying(420, 80), lying(500, 80), lying(460, 190)]
+    assert shared_out([*pile, lying(420, 335)], 9, 11) == [(1, True), (3, True)]
+    assert shared_out([*pile, lying(60, 360), lying(220, 360)], 9, 11) == [(2, True), (3, True)]
 
 
 def test_cards_midway_between_two_seats_are_not_counted_surely(art, tmp_path):
     cv2.imwrite(str(photo := tmp_path / "left.jpg"), table_with(art, (0.1, "red red")))
     by_seat = json.loads(referee("count", photo, *SEATS, "--json").stdout)["by_seat"]
-    assert by_seat["Ada"] == {"count": 2, "sure": False}
+    assert by_seat == {"Ada": {"count": 2, "sure": False}, "Ben": {"count": 0, "sure": False}}
 
 
 def test_leftovers_in_free_space_and_then_an_audit_by_backs(art, page, tmp_path):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median
 from typing import Any
 
@@ -21,17 +21,17 @@ TOUCHING = 1.3
 """Cards that would touch if they were this many times as large lie together."""
 CLEAR_LEAD = 0.6
 """In card lengths: how much nearer to one seat's line than to any other's a group must lie."""
-CLEARLY_LIKER = 1.5
+CLEARLY_LIKER, CLEARLY_NEARER = 1.5, 1.5
 
 
 @dataclass(eq=False)
 class Lying:
-    """`back` is None for a card that lies face up."""
+    """`back` is None for a card that lies face up. `rivals` are others whose it may be."""
 
     dealt: Dealt
     back: Back | None
     player: str | None = None
-    is_placed_surely: bool = True
+    rivals: set[str | None] = field(default_factory=set)
 
     @property
     def corners(self) -> Quad:
@@ -88,10 +88,31 @@ def _place(group: Sequence[Lying], seats: Sequence[Seat], size: Sequence[int]) -
     for card in (card for card in group if card not in owned):
         if owned:
             card.player = _nearest(card, owned).player
-            card.is_placed_surely = len({other.player for other in owned}) == 1
+            card.rivals = {other.player for other in owned} - {card.player}
         else:
             card.player = nearest
-            card.is_placed_surely = all(other - off > lead_px for other, _ in others)
+            card.rivals = {name for other, name in others if other - off <= lead_px}
+
+
+def _gap(group: Sequence[Lying], card: Lying) -> float:
+    return math.dist(_nearest(card, group).dealt.middle, card.dealt.middle)
+
+
+def _rejoin(group: Sequence[Lying], counted: Sequence[Lying], size: Sequence[int]) -> None:
+    """A pile can spread across a neighbour's line. So a group goes with the cards beside it, if
+    its seat has other cards, further out and well apart from it."""
+
+    def outermost(cards: Sequence[Lying]) -> float:
+        return max((math.dist(card.dealt.middle, np.divide(size, 2)) for card in cards), default=0)
+
+    player, rest = group[0].player, [card for card in counted if card not in group]
+    own = [card for card in rest if card.player == player]
+    if outermost(own) <= outermost(group):
+        return
+    beside = min(rest, key=lambda card: _gap(group, card))
+    if all(_gap(group, card) > CLEARLY_NEARER * _gap(group, beside) for card in own):
+        for card in group:
+            card.player, card.rivals = beside.player, card.rivals | {player}
 
 
 def shares(
@@ -105,8 +126,12 @@ def shares(
         # Unless every back is known, one that looks right may be another deck of the same make.
         card.player = _by_back(card, known) if len(known) == len(seats) else None
     counted = [card for card in cards if card.dealt.is_counted]
-    for group in groups([card.corners for card in counted], TOUCHING):
-        _place([counted[index] for index in group], seats, size)
+    together = [[counted[i] for i in g] for g in groups([c.corners for c in counted], TOUCHING)]
+    by_seat = [group for group in together if not any(card.player for card in group)]
+    for group in together:
+        _place(group, seats, size)
+    for group in by_seat:
+        _rejoin(group, counted, size)
     for doubt in (card for card in cards if not card.dealt.is_counted):
         reach = grown(doubt.corners, 2 * TOUCHING)
         if beside := [card for card in counted if shared_area(reach, card.corners) > 0]:
@@ -116,7 +141,8 @@ def shares(
 
     def share(player: str) -> Share:
         own = [card for card in cards if card.player == player]
-        sure = all(card.dealt.is_certain and card.is_placed_surely for card in own)
+        sure = all(card.dealt.is_certain and not card.rivals for card in own)
+        sure &= not any(player in card.rivals for card in counted)
         return Share(player, [card for card in own if card.dealt.is_counted], sure)
 
     return [share(seat.name) for seat in seats]
