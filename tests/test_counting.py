@@ -12,6 +12,8 @@ from datasets.dealt import leftovers
 from datasets.drawn import draw_back, draw_deck
 from datasets.network_camera import NetworkCamera
 from datasets.surfaces import wood
+from referee.bundled import DEMO_CLIP
+from referee.capture.film import Film
 from referee.capture.photos import as_jpeg
 from referee.game.cards import DECK
 from referee.game.seats import Seat
@@ -90,6 +92,14 @@ def test_a_deck_of_another_size_is_counted_too(art, size):
     other = table_with(art, (-1.8 / size, "blue KD blue"), card_px=120 * size)
     picture = np.vstack([other[:360], usual[360:]])
     assert sum(card.is_counted for card in Models().counter.cards(picture)) == 9
+
+
+@pytest.mark.parametrize(("from_ms", "counted"), [(6800, 4), (7000, 4), (7200, 3)])
+def test_a_card_under_fingers_is_a_doubt_and_is_counted_if_it_can_be_read(from_ms, counted):
+    picture = next(Film(DEMO_CLIP).between(from_ms * 10**6, 8 * 10**9)).picture
+    cards = Models().counter.cards(picture)
+    assert [card.is_certain for card in cards] == [True, True, True, False]
+    assert sum(card.is_counted for card in cards) == counted
 
 
 def lying(x, y, score=0.9):

@@ -28,7 +28,9 @@ from referee.vision.geometry import (
     rectangle,
     shared_area,
 )
+from referee.vision.photo import LOOKS, MOST_BURIED, MOST_SHARED
 from referee.vision.plane import Plane, squaring
+from referee.vision.reader import Reader
 from referee.vision.runtime import load
 
 GLANCED_PX, STUDIED_PX = 78, 70
@@ -51,6 +53,8 @@ ANOTHER_SIZE = 0.2
 """The misfit to the table's plane above which a group may be of smaller or larger cards."""
 NEIGHBOURS = 1.6
 """Cards that would touch if they were this many times as large are looked at together."""
+HALF_READ = 0.6
+"""The reader's confidence at which a card that the counter lost is worth a doubt."""
 _LOOKS = ((0, 1.0, 1), (0.5, 1.12, -1), (1, 0.9, 1), (1.5, 1.0, -1), (0.22, 1.06, 1))
 """A turn in half circles, a zoom, and -1 for a mirror. Each look makes other mistakes."""
 
@@ -108,6 +112,11 @@ def _sureness(cards: Sequence[Dealt]) -> float:
     return sum(scores) / max(len(scores), 1)
 
 
+def _share_under(card: Dealt, others: Sequence[Dealt]) -> float:
+    shared = sum(shared_area(card.corners, other.corners) for other in others if other.is_counted)
+    return shared / area(card.corners)
+
+
 def _agreed(looks: Sequence[Sequence[Dealt]], card_px: float = 0) -> list[list[Dealt]]:
     """Each card's answers, one from any look, the best first. Give `card_px` if it is known."""
     ranked = sorted(
@@ -162,6 +171,9 @@ def _without_halves(cards: Sequence[Dealt], misfits: NDArray[Any]) -> list[Dealt
 
 
 class Counter:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
     @cached_property
     def _session(self) -> Any:
         """Loaded when it is first wanted, which a round never does."""
@@ -232,9 +244,19 @@ class Counter:
                 return own
         return cards
 
+    def _second_opinion(self, picture: Picture, lost: Dealt) -> Dealt | None:
+        """A closer look loses a card under fingers as it does a patch of cloth, but the reader
+        tells them apart. A face that it names is counted, though never as certain."""
+        seen = self._reader.read(picture, lost.corners, LOOKS)
+        if seen is None or seen.confidence < HALF_READ:
+            return None
+        is_named = seen.card is not None and seen.buried <= MOST_BURIED
+        return Dealt(lost.corners, COUNTED if is_named else WORTH_A_DOUBT, seen.back)
+
     def cards(self, picture: Picture) -> list[Dealt]:
         """With those that may be cards, but are not counted. The likeliest come first."""
-        cards, unclear = self._glance(picture), list[Dealt]()
+        cards = glanced = self._glance(picture)
+        unclear: list[Dealt] = []
         for ways in (2, len(_LOOKS)):
             if not (seen := [card for card in cards if card.score > WORTH_A_LOOK]):
                 break
@@ -246,4 +268,7 @@ class Counter:
                 else:
                     unclear += [replace(c, score=WORTH_A_DOUBT) for c in studied if c.is_counted]
             cards = [answers[0] for answers in _agreed(plain)]
+        for card in glanced:
+            if _share_under(card, cards) < MOST_SHARED:
+                unclear += filter(None, [self._second_opinion(picture, card)])
         return [best for best, *_ in _agreed([cards, unclear]) if best.score >= WORTH_A_DOUBT]

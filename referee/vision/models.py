@@ -13,4 +13,4 @@ class Models:
 
     def __init__(self, indices: str = "english", quick: bool = True) -> None:
         self.reader, self.finder = Reader(indices, quick), Finder(quick)
-        self.hands, self.counter = HandFinder(quick), Counter()
+        self.hands, self.counter = HandFinder(quick), Counter(self.reader)
