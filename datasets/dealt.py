@@ -25,12 +25,12 @@ from referee.vision.checks import BURNT, LEAST_CARD_PX, LEAST_WHITE, MOST_BURNT
 from referee.vision.geometry import (
     Picture,
     Quad,
-    area,
     contains,
     grown,
     length,
     project,
     rectangle,
+    share_within,
     shared_area,
 )
 from referee.vision.layout import COUNTER_CARD_PX
@@ -87,10 +87,7 @@ def _in_rows(rng: Rng, count: int, most_covered: float, width: float) -> list[Qu
 
 def _covered(cards: Sequence[Quad]) -> float:
     """The most that any card is covered, or a little more."""
-    return max(
-        sum(shared_area(card, over) for over in cards[index + 1 :]) / area(card)
-        for index, card in enumerate(cards)
-    )
+    return max(share_within(card, cards[index + 1 :]) for index, card in enumerate(cards))
 
 
 def _scattered(rng: Rng, count: int, most_covered: float, width: float) -> list[Quad]:
@@ -147,7 +144,7 @@ def _at_the_edge(rng: Rng, whole: Patch) -> Patch:
     picture = cv2.remap(whole.picture, taken, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     (inside,) = _moved([rectangle(-4, -4, 0, 4) * SCENE_PX], angle, on_edge)
     cards = [
-        replace(card, shown=card.shown * shared_area(card.corners, inside) / area(card.corners))
+        replace(card, shown=card.shown * share_within(card.corners, [inside]))
         for card in whole.cards
     ]
     return Patch(picture, cards)

@@ -26,6 +26,7 @@ from referee.vision.geometry import (
     length,
     project,
     rectangle,
+    share_within,
     shared_area,
 )
 from referee.vision.photo import LOOKS, MOST_BURIED, MOST_SHARED
@@ -110,11 +111,6 @@ def _weighed(cards: Sequence[Dealt]) -> tuple[NDArray[Any], NDArray[Any]]:
 def _sureness(cards: Sequence[Dealt]) -> float:
     scores = [card.score for card in cards if card.is_counted]
     return sum(scores) / max(len(scores), 1)
-
-
-def _share_under(card: Dealt, others: Sequence[Dealt]) -> float:
-    shared = sum(shared_area(card.corners, other.corners) for other in others if other.is_counted)
-    return shared / area(card.corners)
 
 
 def _agreed(looks: Sequence[Sequence[Dealt]], card_px: float = 0) -> list[list[Dealt]]:
@@ -268,7 +264,8 @@ class Counter:
                 else:
                     unclear += [replace(c, score=WORTH_A_DOUBT) for c in studied if c.is_counted]
             cards = [answers[0] for answers in _agreed(plain)]
+        counted = [card.corners for card in cards if card.is_counted]
         for card in glanced:
-            if _share_under(card, cards) < MOST_SHARED:
+            if share_within(card.corners, counted) < MOST_SHARED:
                 unclear += filter(None, [self._second_opinion(picture, card)])
         return [best for best, *_ in _agreed([cards, unclear]) if best.score >= WORTH_A_DOUBT]

@@ -63,6 +63,11 @@ def shared_area(a: Quad, b: Quad) -> float:
     return float(cv2.intersectConvexConvex(a.astype(np.float32), b.astype(np.float32))[0])
 
 
+def share_within(quad: Quad, others: Sequence[Quad]) -> float:
+    """How much of `quad` lies within `others`. Where those overlap, that part counts twice."""
+    return sum(shared_area(quad, other) for other in others) / area(quad)
+
+
 def overlap(a: Quad, b: Quad) -> float:
     """Intersection over union."""
     shared = shared_area(a, b)

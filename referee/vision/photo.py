@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from referee.vision.finder import Find, Finder
-from referee.vision.geometry import Picture, Quad, area, length, overlap, rectangle, shared_area
+from referee.vision.geometry import (
+    Picture,
+    Quad,
+    area,
+    length,
+    overlap,
+    rectangle,
+    share_within,
+    shared_area,
+)
 from referee.vision.layout import FINDER_CARD_PX
 from referee.vision.reader import Reader
 from referee.vision.sighting import Sighting
@@ -55,7 +64,7 @@ def _is_dwarfed(seen: Sighting, by: Sighting) -> bool:
 
 
 def _shows_enough(seen: Sighting, picture: Picture) -> bool:
-    inside = shared_area(seen.corners, rectangle(0, 0, *picture.shape[1::-1])) / area(seen.corners)
+    inside = share_within(seen.corners, [rectangle(0, 0, *picture.shape[1::-1])])
     clear = seen.buried < PARTLY_BURIED or seen.confidence > SURE_IF_BURIED
     return inside >= LEAST_IN_PICTURE and clear
 
