@@ -60,12 +60,16 @@ def cut_out(art: Picture, stock: tuple[float, ...] = (1, 1, 1), radius: int = 11
     return cv2.transform(sprite, np.diag([*stock, 1]).astype(np.float32))
 
 
+def _shift(by: NDArray[Any]) -> NDArray[Any]:
+    return np.array([[1, 0, by[0]], [0, 1, by[1]]])
+
+
 def _smeared(picture: Picture, px: NDArray[Any]) -> Picture:
     """Blurs along a line by averaging shifted copies, halving the shift each time."""
     size, shift = picture.shape[1::-1], px / 4
     while np.abs(shift).max() > 0.4:
         copies = [
-            cv2.warpAffine(picture, np.c_[np.eye(2), way], size, None, 0, cv2.BORDER_REPLICATE)
+            cv2.warpAffine(picture, _shift(way), size, None, 0, cv2.BORDER_REPLICATE)
             for way in (shift, -shift)
         ]
         picture, shift = cv2.addWeighted(copies[0], 0.5, copies[1], 0.5, 0), shift / 2
@@ -122,7 +126,7 @@ class Canvas:
         warped, alpha = _warped(sprite, (quad - (left, top) + 0.5) * scale - 0.5, small)
         warped, alpha = _smeared(warped, smear * scale), _smeared(alpha, smear * scale)
         cover = alpha * np.float32(1 / 255)
-        shade = cv2.warpAffine(cover, np.c_[np.eye(2), cast * scale], small)
+        shade = cv2.warpAffine(cover, _shift(cast * scale), small)
         spread = 2 * round(shadow.softness * px / coarse) + 1
         shade = cv2.blur(cv2.GaussianBlur(shade, (3, 3), 0), (spread, spread))
         shown = cv2.convertScaleAbs((1 - cover) * (1 - np.float32(shadow.depth) * shade), alpha=255)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import cv2
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from datasets.canvas import Canvas, Shadow, cut_out, place
 from datasets.chance import Rng, heading, log_uniform, pick
-from datasets.hands import limb_places
+from datasets.hands import grip
 from datasets.props import Props
 from referee.game.cards import DECK, Card, Suit
 from referee.vision.geometry import Picture, Quad, is_sound, project
@@ -85,18 +84,17 @@ class Dealer:
         self.thing(at, self.rng.uniform(0, 7), (size * self.rng.uniform(0.2, 1), size))
 
     def hand(self, tips: NDArray[Any], pointing: float) -> None:
-        look, hand, arm = pick(self.rng, self.props.limbs)
-        look = replace(look, size=look.size * self.rng.uniform(0.9, 1.3))  # It is nearer the lens.
-        hand_at, arm_at = limb_places(look, tips, pointing, pointing + self.rng.normal(0, 0.15))
-        shadow = self._shadow(self.rng.uniform(0.03, 0.2), self.rng.uniform(0.1, 0.5))
-        for sprite, where in ((hand, hand_at), (arm, arm_at)):
+        limb = pick(self.rng, self.props.limbs)
+        limb = limb.resized(limb.size * self.rng.uniform(0.9, 1.3))  # It is nearer the lens.
+        hand_at, arm_at = limb.places(tips, pointing, pointing + self.rng.normal(0, 0.15))
+        shadow = self._shadow(self.rng.uniform(0.03, 0.2), self.rng.uniform(0.1, 0.6))
+        for sprite, where in ((limb.hand, hand_at), (limb.arm, arm_at)):
             if is_sound(project(where, self.canvas.view)):
                 self.canvas.lay(sprite, where, shadow, OTHER)
 
     def hold(self, at: NDArray[Any]) -> None:
         pointing = self.rng.uniform(0, 7)
-        tips = at + self.rng.normal(0, 0.12, 2) - heading(pointing) * self.rng.uniform(-0.2, 0.35)
-        self.hand(tips, pointing)
+        self.hand(at + grip(self.rng, pointing), pointing)
 
     def reach_past(self, at: NDArray[Any]) -> None:
         """A palm or a forearm over one side of `at`, on its way to somewhere else."""
@@ -106,7 +104,7 @@ class Dealer:
 
     def carried(self) -> NDArray[Any]:
         """How far a card in a hand moves while the shutter is open."""
-        return np.asarray(heading(self.rng.uniform(0, 7)) * log_uniform(self.rng, 0.005, 0.12))
+        return np.asarray(heading(self.rng.uniform(0, 7)) * log_uniform(self.rng, 0.01, 0.25))
 
     def shown(self, layer: int) -> float:
         return float((self.canvas.layers_over(self.laid[layer - 1]) == layer).mean())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,15 +16,16 @@ from datasets.artwork import load_decks
 from datasets.canvas import Canvas, camera, place
 from datasets.chance import Rng, clouds, heading, pick
 from datasets.drawn import draw_back, draw_deck
-from datasets.hands import Look
+from datasets.hands import Limb, Look
 from datasets.moves import OWN_PILE
 from datasets.play import Manner, Round
-from datasets.stage import Player, Stage, resting_place
+from datasets.stage import Light, Player, Stage, resting_place
 from datasets.surfaces import SURFACES, Size
 from datasets.upsets import Upsets, add_idle_hands, add_own_piles
 from referee.vision.geometry import Picture, project, rectangle
 
 HOME_BEYOND_EDGE = 1.3
+POSES = 4
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Shoot:
     """`noise` is the sensor's, in grey levels. With no `artwork`, every deck is drawn.
 
     A seat is an hour, or two for a pair, as `--seat` takes them. With `own_piles` the players' own
-    cards are in view, and if it is `zoned` the truth gives the centre's corners.
+    cards are in view, and if it is `zoned` the truth gives the centre's corners. `hands` are
+    cut from photos; with none, all are drawn. `harsh` light has hard shadows and a slow shutter.
     """
 
     seed: int
@@ -49,9 +51,14 @@ class Shoot:
     upsets: Upsets = field(default_factory=Upsets)
     own_piles: bool = False
     zoned: bool = False
+    hands: Sequence[Picture] = ()
+    tilt: float = 0.3
+    harsh: bool = False
 
     @classmethod
-    def random(cls, seed: int, seconds: float, artwork: Path | None = None) -> Shoot:
+    def random(
+        cls, seed: int, seconds: float, artwork: Path | None = None, hands: Sequence[Picture] = ()
+    ) -> Shoot:
         """Any table: two to six players, some an hour apart, in any of the simulator's troubles."""
         rng = np.random.default_rng([seed, 1])
         count = pick(rng, (2, 3, 4, 4, 5, 6, 6))
@@ -62,12 +69,20 @@ class Shoot:
         seats: dict[str, float | str] = {f"P{n}": hour for n, hour in enumerate(hours, 1)}
         if luck > 0.8 and count > 3:
             seats["P1"] = f"{hours[0]},{seats.pop('P2')}"
-        manner = Manner(rng.uniform(0.2, 0.6), rng.uniform(0.1, 0.3), misplay=0.02)
+        manner = Manner(
+            rng.uniform(0.15, 0.5), rng.uniform(0.15, 0.4), misplay=0.03, feint=0.03,
+            throw=pick(rng, (0.05, 0.3)), left_hand=pick(rng, (0.1, 0.5)),
+            pinch=pick(rng, (0, 0.5, 1, 1)), follow=pick(rng, (0.05, 0.3)),
+            restless=rng.random() < 0.4, pace=rng.uniform(0.65, 1.1), slide=rng.uniform(0.5, 2),
+            spacing=rng.uniform(0.9, 1.3),
+        )  # fmt: skip
+        size = (1280, 720) if own_piles else (960, 544)
         return cls(
-            seed, seats, seconds, card_px=95 if own_piles else rng.uniform(105, 140),
-            noise=rng.uniform(1, 4), manner=manner, artwork=artwork,
-            upsets=Upsets.random(rng, seconds), own_piles=own_piles,
-            zoned=own_piles and rng.random() < 0.6,
+            seed, seats, seconds, size, pick(rng, (25, 30, 30, 30, 30, 30, 60)),
+            card_px=rng.uniform(92, 100 if own_piles else 120), noise=rng.uniform(1, 4),
+            manner=manner, artwork=artwork, upsets=Upsets.random(rng, seconds),
+            own_piles=own_piles, zoned=own_piles and rng.random() < 0.6, hands=hands,
+            tilt=0.5, harsh=rng.random() < 0.4,
         )  # fmt: skip
 
 
@@ -87,7 +102,13 @@ def _seat_players(rng: Rng, shoot: Shoot) -> list[Player]:
             out = heading((hour - 3) * math.pi / 6 + rng.normal(0, 0.05))
             edge = float(np.min(half / np.maximum(np.abs(out), 1e-6)))
             home, shoulder = out * (edge + HOME_BEYOND_EDGE), out * (edge + rng.uniform(2.5, 4))
-            player = Player(Look.random(rng), deck, back, home, shoulder, player)
+            look = Look.random(rng)
+            poses = np.random.default_rng(look.seed)
+            right, left = (
+                [Limb.random(poses, look, shoot.hands, is_left) for _ in range(POSES)]
+                for is_left in (False, True)
+            )
+            player = Player(look, (right, left), deck, back, home, shoulder, player)
         players += [player] if player else []
     return players
 
@@ -99,13 +120,17 @@ def _through_webcam(rng: Rng, shoot: Shoot, stage: Stage) -> Iterator[tuple[int,
     lamp = (lamp * np.array([rng.uniform(0.85, 1), 0.97, 1]) * 255).astype(np.uint8)
     grain = rng.normal(0, shoot.noise, (height + 64, width + 64, 3)).round().astype(np.int8)
     lighter, darker = (side.clip(0).astype(np.uint8) for side in (grain, -grain))
+    spot = np.clip(clouds(np.random.default_rng(shoot.seed), shoot.size, (4, 3)) - 0.3, 0, 1)
+    glare = cv2.merge([(spot * 255 * shoot.upsets.glare).astype(np.uint8)] * 3)
     exposure, usual = 1.0, 0.0
     for index in range(round(shoot.seconds * shoot.fps)):
         time_s, upsets = index / shoot.fps, shoot.upsets
         if index and rng.random() < upsets.dropped:
             continue
         picture = cv2.GaussianBlur(stage.draw(time_s), (3, 3), 0.6)
-        if time_s > upsets.knock_s:
+        if upsets.glare:
+            picture = cv2.add(picture, cv2.multiply(glare, cv2.bitwise_not(picture), scale=1 / 255))
+        if time_s > upsets.knock_s or upsets.sway:
             pose = upsets.pose(time_s, shoot.size)[:2]
             picture = cv2.warpAffine(picture, pose, shoot.size, borderMode=cv2.BORDER_REFLECT)
         brightness = float(picture[::16, ::16].mean()) * upsets.light(time_s)
@@ -124,10 +149,11 @@ def _truth(shoot: Shoot, played: Round, view: Any) -> dict[str, Any]:
         seen = shoot.upsets.pose(laid.touch_s + 0.2, shoot.size) @ view
         at = project(resting_place(laid, laid.touch_s + 0.2)[None], seen)[0]
         race = {} if laid.race_gap_s is None else {"race_gap": round(laid.race_gap_s, 4)}
+        lifted = {"lifted": round(laid.lifted_s, 4)} if math.isfinite(laid.lifted_s) else {}
         plays.append({
             "card": str(laid.card), "player": list(shoot.seats)[laid.player], "pile": laid.pile,
             "time": round(laid.touch_s, 4), "at": [round(float(v)) for v in at],
-            "ruling": laid.ruling, **race,
+            "ruling": laid.ruling, **race, **lifted,
         })  # fmt: skip
     facts = {"seconds": shoot.seconds, "fps": shoot.fps, "card_px": shoot.card_px}
     return {**facts, "seats": dict(shoot.seats), "plays": plays}
@@ -136,7 +162,7 @@ def _truth(shoot: Shoot, played: Round, view: Any) -> dict[str, Any]:
 def film(shoot: Shoot, path: Path) -> dict[str, Any]:
     """Writes the round as H.264 and returns its truth."""
     rng = np.random.default_rng(shoot.seed)
-    view = camera(shoot.size, shoot.card_px, rng.uniform(0, 0.3), rng.uniform(0, 7), 14)
+    view = camera(shoot.size, shoot.card_px, rng.uniform(0, shoot.tilt), rng.uniform(0, 7), 14)
     surface = (shoot.surface or pick(rng, SURFACES))(rng, (1024, 1024))
     table = Canvas.covered(surface, place(np.zeros(2), 0, 11, 11), shoot.size, view)
     players = _seat_players(rng, shoot)
@@ -148,7 +174,9 @@ def film(shoot: Shoot, path: Path) -> dict[str, Any]:
     add_idle_hands(rng, played, edges, shoot.upsets)
     if shoot.own_piles:
         add_own_piles(rng, played, edges, shoot.seconds)
-    stage = Stage(table, players, played, heading(rng.uniform(0, 7)), shoot.upsets)
+    sun = heading(rng.uniform(0, 7))
+    light = Light(sun * 3, 0.12, 1.6, 0.7 / shoot.fps) if shoot.harsh else Light(sun)
+    stage = Stage(table, players, played, light, shoot.upsets)
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w") as container:
         options = {"crf": str(shoot.quality), "preset": "superfast", "g": str(2 * shoot.fps)}

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -11,15 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from datasets.canvas import place
-from datasets.chance import Colour, Rng, as_colour, clouds, colour, heading
+from datasets.chance import Colour, Rng, as_colour, clouds, colour, heading, pick
 from referee.vision.geometry import Picture, Quad
 
 PALEST, DARKEST = np.array([190, 208, 242]), np.array([30, 42, 68])
 HAND_BOX = (2.0, 2.5)
 WRIST = np.array([1.0, 2.2])
 """Where the wrist lies in the hand's box."""
-GRIP = 1.75
-"""From the wrist to the fingertips of a hand that holds a card."""
 ARM_BOX = (1.2, 9.0)
 _FINGERS = ((-0.33, 1.0, 0.82), (-0.11, 1.06, 0.92), (0.11, 1.02, 0.85), (0.32, 0.93, 0.66))
 """Each knuckle's place across and along the hand, and its finger's length."""
@@ -101,15 +101,69 @@ def draw_arm(look: Look, px: int = 40) -> Picture:
     cloth = np.where((along * 3 % 1 < 0.5)[..., None], look.sleeve, look.stripe)
     folds = 1 + 0.08 * clouds(rng, (mask.shape[1], mask.shape[0]), (3, 30))
     paint = np.where(clothed[..., None], cloth * folds[..., None], look.skin)
-    return _rounded_off(paint, mask, px, rng)
+    sprite = _rounded_off(paint, mask, px, rng)
+    sprite[..., 3] = mask * np.minimum(along / 0.2, 1)  # It fades into the hand.
+    return sprite
 
 
-def limb_places(look: Look, tips: NDArray[Any], pointing: float, arm: float) -> tuple[Quad, Quad]:
-    """The hand's and the arm's place, for fingertips at `tips`. Angles point from the body."""
-    wrist = tips - heading(pointing) * GRIP * look.size
-    hand_at = wrist + heading(pointing) * (WRIST[1] - HAND_BOX[1] / 2) * look.size
-    arm_at = wrist - heading(arm) * ARM_BOX[1] / 2 * look.size
-    return (
-        place(hand_at, pointing + math.pi / 2, HAND_BOX[0] * look.size, HAND_BOX[1] * look.size),
-        place(arm_at, arm + math.pi / 2, ARM_BOX[0] * look.size, ARM_BOX[1] * look.size),
-    )
+def retoned(photo: Picture, look: Look) -> Picture:
+    """A photographed hand, with its own shading and the look's skin."""
+    colours = photo[..., :3].astype(np.float32) + 10
+    shading = colours / np.median(colours[photo[..., 3] > 200], axis=0)
+    paint = np.clip(shading**0.8 * look.skin * 0.92, 0, 255).astype(np.uint8)
+    return np.dstack([paint, photo[..., 3]])
+
+
+@dataclass(frozen=True, eq=False)
+class Limb:
+    """A hand and its forearm. `tip` is where the fingers end in the hand's box."""
+
+    hand: Picture
+    arm: Picture
+    tip: NDArray[Any]
+    size: float
+
+    @classmethod
+    def of(cls, look: Look, hand: Picture) -> Limb:
+        solid = hand[..., 3] > 127
+        top, px = int(solid.any(1).argmax()), len(hand) / HAND_BOX[1]
+        across = np.nonzero(solid[top : top + round(0.15 * px)])[1].mean()
+        return cls(hand, draw_arm(look), np.array([across / px, top / px + 0.1]), look.size)
+
+    @classmethod
+    def random(cls, rng: Rng, look: Look, photos: Sequence[Picture], left: bool) -> Limb:
+        """Mostly from one of the photos, if there are any."""
+        if photos and rng.random() < 0.75:
+            return cls.of(look, retoned(pick(rng, photos)[:, :: -1 if left else 1], look))
+        return cls.of(look, draw_hand(look, rng.random(), rng.random(), left))
+
+    @cached_property
+    def coarse(self) -> Limb:
+        """Quicker to draw, where cards are under 30 px long."""
+        hand, arm = (
+            cv2.resize(sprite, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+            for sprite, scale in ((self.hand, 0.375), (self.arm, 0.5))
+        )
+        return replace(self, hand=hand, arm=arm)
+
+    def resized(self, size: float) -> Limb:
+        return replace(self, size=size)
+
+    def places(self, tips: NDArray[Any], pointing: float, arm: float) -> tuple[Quad, Quad]:
+        """The hand's and the arm's place, for fingertips at `tips`. Angles point from the body."""
+        axes = np.array([heading(pointing + math.pi / 2), -heading(pointing)]) * self.size
+        wrist = tips + (WRIST - self.tip) @ axes
+        hand_at = tips + (np.divide(HAND_BOX, 2) - self.tip) @ axes
+        arm_at = wrist - heading(arm) * (ARM_BOX[1] / 2 - 0.15) * self.size
+        return (
+            place(hand_at, pointing + math.pi / 2, *np.multiply(HAND_BOX, self.size)),
+            place(arm_at, arm + math.pi / 2, *np.multiply(ARM_BOX, self.size)),
+        )
+
+
+def grip(rng: Rng, pointing: float, pinch: float = 0.5) -> NDArray[Any]:
+    """From a card's middle to the fingertips on it. `pinch` is the chance that they hold it by a
+    corner or an edge, so that it lies beside the hand."""
+    if rng.random() < pinch:
+        return np.asarray(-heading(pointing + rng.normal(0, 0.8)) * rng.uniform(0.25, 0.55))
+    return np.asarray(rng.normal(0, 0.1, 2) + heading(pointing) * rng.uniform(-0.25, 0.35))

@@ -34,6 +34,8 @@ def light(rng: Rng, picture: Picture) -> Picture:
     if rng.random() < 0.05:  # A flash burns out the paper and bleaches the ink.
         exposure, haze = rng.uniform(1.2, 2), rng.uniform(0.1, 0.3)
     tint = np.array([1 - warmth, 1 + rng.normal(0, 0.025), 1 + warmth * 0.6]) * exposure
+    if rng.random() < 0.12:  # A coloured lamp, or a camera whose white is set wrong.
+        tint *= rng.permutation([1, rng.uniform(0.7, 1), rng.uniform(0.5, 0.9)])
     mix = tint[:, None] * (np.eye(3) * (1 - fade) + fade / 3) * (1 - haze)
     lit = cv2.transform(lit, np.c_[mix, np.full(3, 255 * haze * exposure)].astype(np.float32))
     curve = 255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.7, 1.4)

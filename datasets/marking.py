@@ -44,8 +44,8 @@ def paired(truth: Json, plays: list[Json]) -> list[tuple[Json | None, Json | Non
 
 
 def marks(truth: Json, plays: list[Json]) -> Counter[str]:
-    """Counts of plays that stand, are credited, make a score silently wrong, and are asked about.
-    The first two are also given by player, as "stands NAME" and "credited NAME"."""
+    """Counts of plays that stand, are credited, make a score silently wrong, are sure, and are
+    asked about. The first two are also given by player, as "stands NAME" and "credited NAME"."""
     counts: Counter[str] = Counter()
     for real, play in paired(truth, plays):
         right = tie = False
@@ -58,5 +58,7 @@ def marks(truth: Json, plays: list[Json]) -> Counter[str]:
         asked = play is not None and _asked(play)
         scoring = any(one and one["ruling"] == "stands" for one in (real, play))
         counts["silent"] += scoring and not right and not asked
+        counts["sure"] += (is_sure := play is not None and not asked)
+        counts["sure and wrong"] += is_sure and not right
         counts["questions"] += asked and not tie
     return counts

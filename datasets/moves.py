@@ -55,3 +55,7 @@ class Reach:
     throw: float = 0
     push: NDArray[Any] | None = None
     mug: bool = False
+    pinch: float = 0
+    """The chance that the card is held by a corner."""
+    restless: bool = False
+    """Whether the hand keeps drifting while its card is down."""

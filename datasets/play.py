@@ -23,7 +23,9 @@ TOO_LATE_TO_STOP_S = 0.45
 
 @dataclass(frozen=True)
 class Manner:
-    """`think_s` is the time between a player's moves. The rest are chances."""
+    """`think_s` is the time between a player's moves, `pace` scales the time of a reach, `slide`
+    how far a card skids, and `spacing` is the least distance between piles. The rest are chances.
+    """
 
     think_s: float = 0.4
     race: float = 0.15
@@ -33,6 +35,14 @@ class Manner:
     throw: float = 0.05
     both_hands: float = 0.3
     left_lying: float = 0.2
+    left_hand: float = 0.25
+    pinch: float = 0
+    follow: float = 0
+    """That another player has the next card ready, and plays it at once."""
+    restless: bool = False
+    pace: float = 1
+    slide: float = 1
+    spacing: float = 1.25
 
 
 @dataclass(eq=False)
@@ -86,7 +96,8 @@ class Round:
             fits = [p for p in piles if p.winner and card.follows(p.winner.card)]
             if pile := (self._new_pile() if card.rank == ACE else pick(rng, fits or [None])):
                 self._play(player, source, pile, self._now)
-                self._tempt_a_rival(card, pile)
+                if not self._follow_at_once(card, pile):
+                    self._tempt_a_rival(card, pile)
                 return self._use_other_hand(player, pile)
         luck = rng.random()
         quiet = [p for p in piles if self._is_quiet(p)]
@@ -136,10 +147,21 @@ class Round:
     def _new_pile(self) -> _Pile | None:
         for _ in range(60):
             at = self._rng.uniform(-1, 1, 2) * self._half_size
-            if all(math.dist(at, pile.at) > 1.25 for pile in self._piles):
+            if all(math.dist(at, pile.at) > self._manner.spacing for pile in self._piles):
                 self._piles.append(_Pile(len(self._piles) + 1, at))
                 return self._piles[-1]
         return None
+
+    def _follow_at_once(self, card: Card, pile: _Pile) -> bool:
+        if not self._manner.follow or not card.next or self._rng.random() > self._manner.follow:
+            return False
+        landing_s = self.reaches[-1].arrive_s + self._rng.uniform(0.25, 0.6)
+        for player in self._rng.permutation(len(self._hands)).tolist():
+            hand = self._hands[player]
+            if self._free_s[player] <= self._now and hand.turn_up(card.next):
+                self._play(player, hand.waste, pile, landing_s - 0.38 * self._manner.pace)
+                return True
+        return False
 
     def _tempt_a_rival(self, card: Card, pile: _Pile) -> None:
         if card.rank == ACE or self._rng.random() > self._manner.race:
@@ -151,19 +173,20 @@ class Round:
                 return
 
     def _reach(self, player: int, start_s: float, to: NDArray[Any]) -> Reach:
-        rng = self._rng
-        arrive_s = start_s + rng.uniform(0.38, 0.7)
-        leave_s = arrive_s + rng.uniform(0.1, 0.35)
-        end_s = leave_s + rng.uniform(0.3, 0.55)
+        rng, manner = self._rng, self._manner
+        arrive_s = start_s + rng.uniform(0.38, 0.7) * manner.pace
+        leave_s = arrive_s + rng.uniform(0.1, 0.35) * manner.pace * (0.4 if manner.restless else 1)
+        end_s = leave_s + rng.uniform(0.3, 0.55) * manner.pace
         self._free_s[player] = max(end_s, self._free_s[player])
-        seed, left_hand = int(rng.integers(10**9)), rng.random() < 0.25
-        self.reaches.append(Reach(player, start_s, arrive_s, leave_s, end_s, to, seed, left_hand))
-        return self.reaches[-1]
+        seed, left_hand = int(rng.integers(10**9)), rng.random() < manner.left_hand
+        self.reaches.append(reach := Reach(player, start_s, arrive_s, leave_s, end_s, to, seed))
+        reach.left_hand, reach.pinch, reach.restless = left_hand, manner.pinch, manner.restless
+        return reach
 
     def _play(self, player: int, source: list[Card], pile: _Pile, start_s: float) -> Reach:
         rng = self._rng
         reach = self._reach(player, start_s, pile.at + rng.normal(0, 0.07, 2))
-        slide = rng.normal(0, pick(rng, (0.005, 0.02, 0.06)), 2)
+        slide = rng.normal(0, pick(rng, (0.005, 0.02, 0.06)), 2) * self._manner.slide
         angle = pile.number * 2.1 + rng.normal(0, 0.3)
         reach.brings = Laid(
             source.pop(), player, pile.number, reach.arrive_s, reach.to, angle, slide

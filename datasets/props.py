@@ -8,7 +8,9 @@ from pathlib import Path
 from datasets.artwork import HELD_OUT, Deck, load_backs, load_decks
 from datasets.chance import Rng, pick
 from datasets.drawn import draw_back, draw_deck
-from datasets.hands import Look, draw_arm, draw_hand
+from datasets.giant import draw_giant_deck
+from datasets.hand_photos import load_hands
+from datasets.hands import Limb, Look
 from datasets.surfaces import SURFACES, draw_thing, load_photos
 from referee.vision.geometry import Picture
 from referee.vision.layout import COURT_LETTERS
@@ -24,31 +26,36 @@ class Props:
     backs: list[Picture]
     surfaces: list[Picture]
     things: list[Picture]
-    limbs: list[tuple[Look, Picture, Picture]]
+    limbs: list[Limb]
 
     @classmethod
     def gather(
-        cls, rng: Rng, artwork: Path | None, photos: Path | None, count: int, held_out: bool = False
+        cls,
+        rng: Rng,
+        artwork: Path | None,
+        photos: Path | None,
+        count: int,
+        held_out: bool = False,
+        hands: Path | None = None,
     ) -> Props:
-        """`count` drawn decks, and other props in proportion. `held_out`: the validation decks."""
+        """`count` drawn decks, and other props in proportion. `held_out`: the validation decks.
+        `hands` is a folder of photos to cut hands from."""
         loaded = load_decks(artwork) if artwork else []
         loaded = [deck for deck in loaded if (deck.name in HELD_OUT) == held_out]
         languages = ["english"] * 8 + list(COURT_LETTERS)
         drawn = 0 if held_out and loaded else count
         decks = [draw_deck(rng, loaded, pick(rng, languages)) for _ in range(drawn)]
+        decks += [draw_giant_deck(rng, pick(rng, languages)) for _ in range(drawn // 3)]
         backs = [draw_back(rng) for _ in range(count)] + (
             load_backs(artwork) * 3 if artwork else []
         )
         surfaces = [pick(rng, SURFACES)(rng, (SURFACE_PX, SURFACE_PX)) for _ in range(3 * count)]
         surfaces += load_photos(photos, SURFACE_PX) if photos else []
-        looks = [Look.random(rng) for _ in range(count)]
+        cut_outs = load_hands(hands) if hands else []
         return cls(
             decks + loaded * ARTWORK_WEIGHT,
             backs,
             surfaces,
             [draw_thing(rng, surfaces) for _ in range(3 * count)],
-            [
-                (k, draw_hand(k, rng.random(), rng.random(), k.seed % 2 == 0), draw_arm(k))
-                for k in looks
-            ],
+            [Limb.random(rng, Look.random(rng), cut_outs, n % 2 == 0) for n in range(5 * count)],
         )

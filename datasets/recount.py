@@ -18,9 +18,9 @@ from datasets.artwork import load_backs
 from datasets.dealt import Layout, layout
 from datasets.drawn import draw_back
 from datasets.props import Props
+from referee.counting.shares import lying_in, shares
 from referee.game.seats import Seat
 from referee.vision.models import Models
-from referee.watch.shares import lying_in, shares
 
 
 def marks(table: Layout, models: Models) -> Counter[str]:

@@ -4,28 +4,25 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from datasets import lens
 from datasets.artwork import Deck
 from datasets.canvas import CARD_WIDTH, Canvas, Shadow, cut_out, place
-from datasets.chance import Colour, heading
-from datasets.hands import Look, draw_arm, draw_hand, limb_places
+from datasets.chance import Colour, heading, pick
+from datasets.hands import Limb, Look, grip
 from datasets.moves import Laid, Reach
 from datasets.play import Round
 from datasets.upsets import Upsets
 from referee.vision.geometry import Picture
 
 SLIDE_S = 0.12
-SHUTTER_S = 0.012
 GROWTH = 0.14
 """How much larger a card looks at the top of its arc."""
-_draw_hand = lru_cache(maxsize=256)(draw_hand)
-_draw_arm = lru_cache(maxsize=16)(draw_arm)
 
 
 def _disc(*rings: tuple[int, Colour]) -> Picture:
@@ -39,10 +36,23 @@ _MUG, _HEAD = _disc((48, (235, 238, 240)), (39, (30, 55, 90))), _disc((48, (25, 
 
 
 @dataclass(frozen=True)
+class Light:
+    """`sun` is where a thing one card length high throws its shadow. `softness` is that shadow's
+    blur, and `depth` scales how dark all shadows are."""
+
+    sun: NDArray[Any]
+    softness: float = 0.6
+    depth: float = 1
+    shutter_s: float = 0.012
+
+
+@dataclass(frozen=True)
 class Player:
     """`home` is where their hand rests, out of the picture, and `shoulder` lies behind it."""
 
     look: Look
+    limbs: tuple[list[Limb], list[Limb]]
+    """Some poses of the right hand, and of the left."""
     deck: Deck
     back: Picture
     home: NDArray[Any]
@@ -72,7 +82,7 @@ def resting_place(laid: Laid, time_s: float) -> NDArray[Any]:
 def _carried(reach: Reach, home: NDArray[Any], time_s: float) -> tuple[NDArray[Any], float]:
     """Where the hand's card is, or would be, and its height from 0 to 1."""
     rng = np.random.default_rng(reach.seed)
-    swerve, softness = rng.normal(0, 0.35, 2), rng.uniform(0.8, 1)
+    swerve, softness = rng.normal(0, 0.35, 2), rng.uniform(0.74, 1)
     hover = 0 if reach.touches else 0.5
     there = resting_place(reach.brings, time_s) if reach.brings else reach.to
     if reach.push is not None:
@@ -84,17 +94,17 @@ def _carried(reach: Reach, home: NDArray[Any], time_s: float) -> tuple[NDArray[A
         away = 1 - _eased(share * softness) / _eased(softness)
     else:
         away = _eased(_progress(time_s, reach.leave_s, reach.end_s))
-    wobble = heading(time_s * 9 + reach.seed) * 0.08 * hover
+    wobble = heading(time_s * 9 + reach.seed) * rng.uniform(0.02, 0.1) * hover
     at = there + (home - there) * away + swerve * math.sin(math.pi * away) + wobble
     return at, max(hover, min(1, 2 * math.sqrt(away)))
 
 
 class Stage:
     def __init__(
-        self, table: Canvas, players: list[Player], played: Round, sun: NDArray[Any], upsets: Upsets
+        self, table: Canvas, players: list[Player], played: Round, light: Light, upsets: Upsets
     ) -> None:
         self._upsets = upsets
-        self._table, self._players, self._round, self._sun = table, players, played, sun
+        self._table, self._players, self._round, self._light = table, players, played, light
         self._still: tuple[list[Laid], Picture] = [], table.picture
 
     def draw(self, time_s: float) -> Picture:
@@ -140,14 +150,14 @@ class Stage:
         return cut_out(owner.back if face_down else owner.deck.faces[laid.card], (0.92, 0.95, 0.96))
 
     def _shadow(self, height: float, depth: float) -> Shadow:
-        x, y = self._sun * height
-        return Shadow((x, y), height * 0.6, depth)
+        x, y = self._light.sun * height
+        return Shadow((x, y), height * self._light.softness, depth * self._light.depth)
 
     def _draw_reach(self, canvas: Canvas, reach: Reach, time_s: float) -> None:
         player, rng = self._players[reach.player], np.random.default_rng(reach.seed + 1)
         player = player.partner if player.partner and reach.seed % 2 else player
         at, height = _carried(reach, player.home, time_s)
-        moved = at - _carried(reach, player.home, time_s - SHUTTER_S)[0]
+        moved = at - _carried(reach, player.home, time_s - self._light.shutter_s)[0]
         twist, flips = rng.normal(0, 0.5), rng.random() < 0.3 and reach.origin is None
         coming = time_s < reach.arrive_s
         held = reach.brings if coming else reach.takes
@@ -157,23 +167,25 @@ class Stage:
             size = 1 + GROWTH * height
             where = place(at, held.angle + twist * height**2, width * size, size)
             shadow = self._shadow(0.008 + 0.25 * height, 0.35)
-            canvas.lay(self._sprite(held, turned < 0.5), where, shadow, moved=moved)
+            sprite = self._sprite(held, turned < 0.5)
+            if reach.pinch:  # A card that is held by a corner bows.
+                sprite = lens.bend(np.random.default_rng(reach.seed), sprite, 5 * height)
+            canvas.lay(sprite, where, shadow, moved=moved)
         left = reach.left_hand
         facing = math.atan2(*(-player.home)[::-1])
         shoulder = player.shoulder + heading(facing + math.pi / 2) * (-1.1 if left else 1.1)
         arm = math.atan2(*(at - shoulder)[::-1])
         pointing = arm + rng.normal(0, 0.12) + rng.normal(0, 0.15) * height
-        tips = at - heading(pointing) * rng.uniform(-0.05, 0.28) + rng.normal(0, 0.05, 2)
+        tips = at + grip(rng, pointing, reach.pinch)
+        if reach.restless and not reach.takes:
+            since_s = min(max(0, time_s - reach.arrive_s), 0.2)
+            tips = tips + heading(arm + math.pi + rng.normal()) * since_s * 2
         if reach.throw:  # The hand falls behind the card on the last of the way.
             short = math.dist(at, reach.to)
             tips = tips - heading(arm) * (math.hypot(short, reach.throw) - short)
-        places = limb_places(player.look, tips, pointing, arm)
+        limb = pick(rng, player.limbs[left])
+        places = limb.places(tips, pointing, arm)
         places[1][2:] += (places[1][2:] - places[1][1::-1]) * 0.6  # Long enough for the far corner.
-        curl = round(rng.uniform(0.2, 0.5) + 0.3 * height, 1)
-        sprites = (
-            _draw_hand(player.look, curl, round(rng.random(), 1), left, 130),
-            _draw_arm(player.look),
-        )
         shadow = self._shadow(0.06 + 0.2 * height, 0.3)
-        for sprite, where, coarse in zip(sprites, places, (1, 3), strict=True):
+        for sprite, where, coarse in zip((limb.hand, limb.arm), places, (1, 3), strict=True):
             canvas.lay(sprite, where, shadow, moved=moved, coarse=coarse)

@@ -124,7 +124,7 @@ def crop(rng: Rng, props: Props) -> Crop:
     dealer.heap(here, 0, pick(rng, (0, 0, 1, 2, 3)))
     card = pick(rng, _COURT_HEAVY)
     art = pick(rng, props.backs) if kind is Kind.BACK else dealer.deck.faces[card]
-    art, held = cv2.flip(art, 1) if kind is Kind.MIRRORED else art, rng.random() < 0.25
+    art, held = cv2.flip(art, 1) if kind is Kind.MIRRORED else art, rng.random() < 0.33
     layer = dealer.card(where, art, dealer.carried() * (held and rng.random() < 0.4))
     for _ in range(pick(rng, (0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2))):
         at = heading(rng.uniform(0, 7)) * rng.uniform(0.2, 0.95)
@@ -140,7 +140,7 @@ def crop(rng: Rng, props: Props) -> Crop:
         )
     masked = max(0, 1 - buried - dealer.shown(layer))
     picture = dealer.canvas.picture
-    picture = lens.bend(rng, picture, rng.uniform(0, 1.3)) if rng.random() < 0.3 else picture
+    picture = lens.bend(rng, picture, rng.uniform(0, 2)) if rng.random() < 0.3 else picture
     picture = lens.capture(rng, lens.light(rng, picture), detail)
     if buried + masked > 0.75:
         return Crop(picture, Kind.NOTHING)

@@ -70,13 +70,23 @@ def printed(rng: Rng, size: Size) -> Picture:
     return cv2.copyMakeBorder(tile, 0, size[1], 0, size[0], cv2.BORDER_REFLECT)[side:, side:].copy()
 
 
+def lettered(rng: Rng, size: Size) -> Picture:
+    """A gaming mat, with words and ruled lines."""
+    mat, ink = plain(rng, size), pick(rng, (colour(rng), (240, 240, 240)))
+    for _ in range(int(rng.integers(2, 7))):
+        box = *rng.uniform(0.2, 0.8, 2), rng.uniform(0.15, 0.6), rng.uniform(0.04, 0.14)
+        scribble(rng, mat, box, ink)
+    cv2.polylines(mat, [rng.integers(0, size, (3, 2))], False, ink, 2, cv2.LINE_AA)
+    return mat
+
+
 def blotched(rng: Rng, size: Size) -> Picture:
     share = _grain(rng, size, log_uniform(rng, 10, 120)) + 0.3 * _grain(rng, size, 8)
     return _blend(np.clip(share * log_uniform(rng, 0.5, 20), 0, 1), colour(rng), colour(rng))
 
 
 SURFACES: tuple[Callable[[Rng, Size], Picture], ...] = (
-    wood, wood, plain, plain, plain, white, white, white, checks, printed, blotched,
+    wood, wood, plain, plain, plain, white, white, white, checks, printed, blotched, lettered,
 )  # fmt: skip
 
 

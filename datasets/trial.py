@@ -2,8 +2,8 @@
 
     python -m datasets.trial --seeds 100 120
 
-Films are kept, with their truth beside them, and are not made again. Any other film with such a
-truth can be marked by naming it.
+Films are kept, with their truth and their observations beside them, and are not made again. Any
+other film or observations with such a truth can be marked by naming them.
 """
 
 from __future__ import annotations
@@ -13,32 +13,48 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from datasets.film import Shoot, film
+from datasets.hand_photos import load_hands
 from datasets.marking import Json, marks
+from referee.tracking.stream import SUFFIX
+from referee.vision.geometry import Picture
 
 ROOT = Path(__file__).resolve().parents[1]
 TONES = ("pale", "middle", "dark")
 
 
-def filmed(seed: int, seconds: float, folder: Path, artwork: Path | None = None) -> Path:
+def filmed(
+    seed: int,
+    seconds: float,
+    folder: Path,
+    artwork: Path | None = None,
+    hands: Sequence[Picture] = (),
+) -> Path:
     path = folder / f"{seed}.mp4"
     if not path.with_suffix(".json").exists():
-        truth = film(Shoot.random(seed, seconds, artwork), path)
+        truth = film(Shoot.random(seed, seconds, artwork, hands), path)
         path.with_suffix(".json").write_text(json.dumps(truth, indent=1), "utf-8")
     return path
 
 
+def _referee(*arguments: object) -> bytes:
+    command = [sys.executable, "-m", "referee", *map(str, arguments)]
+    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+
+
 def marked(path: Path) -> Counter[str]:
-    """A film's marks. Players are grouped by skin tone and by side of the table."""
+    """The marks of a film, or of its observations. Players are grouped by skin tone and by side of
+    the table."""
     truth: Json = json.loads(path.with_suffix(".json").read_text("utf-8"))
-    flags = [f"--seat={name}={hours}" for name, hours in truth["seats"].items()]
-    if "centre" in truth:
-        flags.append("--centre=" + " ".join(f"{x},{y}" for x, y in truth["centre"]))
-    command = [sys.executable, "-m", "referee", "score", str(path.resolve()), "--json", *flags]
-    report = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
-    counts = marks(truth, json.loads(report)["plays"])
+    seats = [f"--seat={name}={hours}" for name, hours in truth["seats"].items()]
+    if (saved := path.with_suffix(SUFFIX)) != path:
+        centre = " ".join(f"{x},{y}" for x, y in truth.get("centre", ()))
+        zone = [f"--centre={centre}"] if centre else []
+        _referee("landings", path.resolve(), *seats, *zone, "--save", saved.resolve())
+    counts = marks(truth, json.loads(_referee("score", saved.resolve(), "--json", *seats))["plays"])
     for name, hours in truth["seats"].items():
         side = round(float(str(hours).split(",")[0]) / 3) % 4
         groups = [("top", "right", "bottom", "left")[side]]
@@ -57,9 +73,13 @@ def main() -> None:
     add("--seeds", nargs=2, type=int, default=(0, 0), metavar=("FIRST", "STOP"))
     add("--seconds", type=float, default=30)
     add("--artwork", type=Path, help="a folder of card designs to deal from")
+    add("--hands", type=Path, help="a folder of photos of hands, on green or on white")
     add("--folder", type=Path, default=ROOT / "datasets" / "generated")
     args = parser.parse_args()
-    made = (filmed(seed, args.seconds, args.folder, args.artwork) for seed in range(*args.seeds))
+    hands = load_hands(args.hands) if args.hands else []
+    made = (
+        filmed(seed, args.seconds, args.folder, args.artwork, hands) for seed in range(*args.seeds)
+    )
     total: Counter[str] = Counter()
     for path in [*args.films, *made]:
         n = marked(path)
@@ -70,6 +90,7 @@ def main() -> None:
             flush=True,
         )
     print(f"{total['clean']} of {total['rounds']} rounds clean, {total['questions']} questions")
+    print(f"{total['sure and wrong']} of {total['sure']} sure plays wrong, {total['silent']} silent errors")
     for key in sorted(key for key in total if key.startswith("stands") and total[key]):
         credited = total[name := key.replace("stands", "credited")]
         print(f"{name} {credited}/{total[key]} = {credited / total[key]:.3f}")

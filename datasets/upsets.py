@@ -29,6 +29,9 @@ class Upsets:
     rest_s: float = math.inf
     dropped: float = 0
     """The share of frames that are lost."""
+    sway: float = 0
+    """How far the camera swings on its mount, as a share of the width."""
+    glare: float = 0
 
     @classmethod
     def random(cls, rng: Rng, seconds: float) -> Upsets:
@@ -37,7 +40,9 @@ class Upsets:
 
         x, y, turn = rng.normal(0, (0.012, 0.012, 0.8))
         dropped = pick(rng, (0, 0, 0.03))
-        return cls(perhaps(), (x, y, turn), perhaps(), perhaps(), perhaps(), perhaps(), dropped)
+        times = perhaps(), perhaps(), perhaps(), perhaps()
+        sway, glare = pick(rng, (0, 0, rng.uniform(0.001, 0.005))), pick(rng, (0, 0, 0.3, 0.5))
+        return cls(perhaps(), (x, y, turn), *times, dropped, sway, glare)
 
     def pose(self, time_s: float, size: tuple[int, int]) -> NDArray[Any]:
         """How the knock has moved the picture, as a 3x3 matrix. It rings, then stays."""
@@ -45,6 +50,9 @@ class Upsets:
         share = 1 - math.exp(-since_s * 9) * math.cos(since_s * 35)
         turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), self.jolt[2] * share, 1)
         turn[:, 2] += np.multiply(self.jolt[:2], size[0] * share)
+        turn[:, 2] += np.multiply(
+            (math.sin(4.1 * time_s), math.sin(2.7 * time_s)), self.sway * size[0]
+        )
         return np.vstack([turn, (0, 0, 1)])
 
     def light(self, time_s: float) -> float:

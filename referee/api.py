@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Literal
@@ -57,12 +57,14 @@ class Play:
 @dataclass(frozen=True)
 class Round:
     """`plays` are in the order that they landed. `scores` is None unless every Demon pile is
-    accounted for. `gaps` are the spans, in seconds, in which a film has no frames."""
+    accounted for. `gaps` are the spans, in seconds, in which a film has no frames.
+    `warnings` say what kept the camera from seeing well."""
 
     plays: tuple[Play, ...]
     foundation_cards: dict[str, int]
     scores: dict[str, int] | None
     gaps: tuple[tuple[float, float], ...]
+    warnings: tuple[str, ...] = ()
 
 
 def _round(outcome: Outcome) -> Round:
@@ -114,8 +116,7 @@ def score_film(
     data: StrPath | None = None,
 ) -> Round:
     """As `referee score` does. A seat is an hour on a clock laid over the picture, or two."""
-    from referee.capture.film import Film
-    from referee.table.filmed import Filmed, watch_film
+    from referee.table.filmed import Filmed, referee_round, snapshots_in
     from referee.table.teacher import Teacher
 
     folder = Path(data) if data else None
@@ -131,8 +132,9 @@ def score_film(
         caller,
         left or {},
     )
-    vigil = watch_film(Film(Path(path)), filmed, Teacher(folder, indices).models)
-    return _round(vigil.match.round(1))
+    snapshots = snapshots_in(Path(path), filmed, Teacher(folder, indices).models)
+    vigil = referee_round(snapshots, filmed)
+    return replace(_round(vigil.match.round(1)), warnings=tuple(sorted(map(str, vigil.warnings))))
 
 
 def _event(play: int, landing: Landing) -> ev.Landing:

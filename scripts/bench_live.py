@@ -14,8 +14,9 @@ import psutil
 
 from datasets.network_camera import NetworkCamera, jpegs_of
 from referee.capture.film import Film
+from referee.inference.observations import CameraPose
+from referee.tracking.card_reader import CardReader
 from referee.vision.models import Models
-from referee.watch.spotter import Spotter
 from scripts.harness import chromium, dashboard
 
 STILL_S, SEARCHED_S, MOST_MASKED = 12, 3, 0.2
@@ -40,11 +41,11 @@ def first_card() -> float:
 
 def _in_view_s(film: Film, play: dict[str, Any], card_px: float, models: Models) -> float | None:
     """When a landed card can first be read with no more than a fifth of it under a hand."""
-    spotter, from_ns = Spotter(models), round(play["time"] * 1e9)
+    from_ns, at = round(play["time"] * 1e9), complex(*play["at"])
     for frame in film.between(from_ns, from_ns + SEARCHED_S * 10**9):
-        at, px = np.divide(play["at"], frame.shrink), card_px / frame.shrink
-        for find in spotter.find(frame, at - px, at + px, px)[:1]:
-            seen = spotter.read(frame, find.corners, 1)
+        reader = CardReader(models, frame, CameraPose())
+        for outline, _ in reader.find([at], card_px, card_px)[:1]:
+            seen = reader.read(outline)
             if seen and seen.name == play["card"] and seen.masked <= MOST_MASKED:
                 return frame.time_ns / 1e9
     return None

@@ -26,7 +26,7 @@ from referee.game.events import Landing, Window
 from referee.game.rules import SECOND_NS
 from referee.game.seats import Seat
 from referee.store.log import Log
-from referee.table.filmed import Filmed, watch_film
+from referee.table.filmed import Filmed, referee_round, snapshots_in
 from referee.table.films import Films
 from referee.table.match import Match
 from referee.table.table import Table
@@ -90,7 +90,8 @@ def main() -> None:
     parser.add_argument("film", type=Path)
     parser.add_argument("--seat", action="append", type=Seat.parse, required=True)
     args, teacher = parser.parse_args(), Teacher(None)
-    once = watch_film(film := Film(args.film), Filmed(args.seat), teacher.models).match.round(1)
+    film, filmed = Film(args.film), Filmed(args.seat)
+    once = referee_round(snapshots_in(args.film, filmed, teacher.models), filmed).match.round(1)
     with tempfile.TemporaryDirectory() as data, listen(0) as listener:
         starts_ns = long_tape(film, Films(Path(data)).tape(1, 1))
         with Table(match := Match(Log()), teacher, Path(data), math.inf) as table:

@@ -1,6 +1,6 @@
 """Makes the 8-bit copies of the finder and the reader, and every model's checksum.
 
-    python -m scripts.quantise --artwork DECKS
+    python -m scripts.quantise --artwork DECKS --hands HANDS
 
 Run it after any model in models/ has changed. Needs the `train` extra.
 """
@@ -29,7 +29,7 @@ PICTURES: dict[str, Callable[[Rng, Props], Picture]] = {
     "finder": lambda rng, props: stills.scene(rng, props).picture,
     "reader": lambda rng, props: stills.crop(rng, props).picture,
 }
-"""Not the hand finder: in 8 bits it is little quicker, and every landing is timed by it."""
+"""Not the motion model: in 8 bits it is little quicker, and every landing is timed by it."""
 
 
 class _Examples:
@@ -77,7 +77,9 @@ def quantise(name: str, props: Props) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--artwork", type=Path, help="a folder of card designs")
-    props = Props.gather(np.random.default_rng(0), parser.parse_args().artwork, None, 20)
+    parser.add_argument("--hands", type=Path, help="a folder of photos of hands")
+    args = parser.parse_args()
+    props = Props.gather(np.random.default_rng(0), args.artwork, None, 20, hands=args.hands)
     for name in PICTURES:
         quantise(name, props)
     sums = (

@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT)
 
-STEPS = {"finder": 7000, "reader": 9500, "hands": 10000, "counter": 8500}
+STEPS = {"finder": 7000, "reader": 9500, "motion": 16000, "counter": 8500}
 
 
 def parse() -> argparse.Namespace:
@@ -23,6 +23,7 @@ def parse() -> argparse.Namespace:
     add("model", choices=STEPS)
     add("--artwork", type=Path, help="a folder of card designs; without it, drawn decks alone")
     add("--photos", type=Path, help="a folder of pictures with no cards in them, for tables")
+    add("--hands", type=Path, help="a folder of photos of hands, on green or on white")
     add("--out", type=Path, help="where the checkpoint and model.onnx go (default: runs/MODEL)")
     add("--start", type=Path, help="an ONNX model to go on from, such as models/reader.onnx")
     add("--steps", type=int, help=f"batches in all (default: {STEPS})")
@@ -32,8 +33,9 @@ def parse() -> argparse.Namespace:
     add("--reuse", type=int, default=3, help="how often each picture is shown")
     add("--workers", type=int, default=0, help="processes that draw pictures; use many with a GPU")
     add("--threads", type=int, help="PyTorch's threads (default: every core)")
+    add("--half", action="store_true", help="16-bit sums: quicker where the hardware has them")
     args = parser.parse_args()
-    for folder in (args.artwork, args.photos):
+    for folder in (args.artwork, args.photos, args.hands):
         if folder and not folder.is_dir():
             parser.error(f"{folder} is not a folder")
     return args
@@ -51,8 +53,8 @@ def main() -> None:
     from datasets.props import Props
     from scripts.training.counter import CounterTask
     from scripts.training.finder import FinderTask
-    from scripts.training.hands import HandsTask
     from scripts.training.loop import Task, start_from, train
+    from scripts.training.motion import MotionTask
     from scripts.training.reader import ReaderTask
 
     warnings.filterwarnings("ignore", category=torch.jit.TracerWarning)
@@ -64,7 +66,7 @@ def main() -> None:
     tasks: dict[str, type[Task]] = {
         "finder": FinderTask,
         "reader": ReaderTask,
-        "hands": HandsTask,
+        "motion": MotionTask,
         "counter": CounterTask,
     }
     task = tasks[args.model]()
@@ -73,9 +75,10 @@ def main() -> None:
             start_from(task.net, args.start)
         except (OSError, ValueError) as error:
             sys.exit(str(error))
-    props = Props.gather(np.random.default_rng(args.seed), args.artwork, args.photos, args.decks)
+    rng = np.random.default_rng(args.seed)
+    props = Props.gather(rng, args.artwork, args.photos, args.decks, hands=args.hands)
     folder, steps = args.out or ROOT / "runs" / args.model, args.steps or STEPS[args.model]
-    print(train(task, props, folder, steps, args.rate, args.reuse, args.workers))
+    print(train(task, props, folder, steps, args.rate, args.reuse, args.workers, args.half))
 
 
 if __name__ == "__main__":

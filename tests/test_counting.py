@@ -15,13 +15,13 @@ from datasets.surfaces import wood
 from referee.bundled import DEMO_CLIP
 from referee.capture.film import Film
 from referee.capture.photos import as_jpeg
+from referee.counting.shares import Lying, shares
 from referee.game.cards import DECK
 from referee.game.seats import Seat
 from referee.vision.checks import check_picture, check_rate
 from referee.vision.counter import Dealt
 from referee.vision.geometry import rectangle
 from referee.vision.models import Models
-from referee.watch.shares import Lying, shares
 from scripts.harness import dashboard
 from tests.rig import check_access, referee
 

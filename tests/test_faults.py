@@ -17,9 +17,9 @@ from referee.game.seats import Seat
 from referee.store.log import FILE_NAME
 from referee.table.filmed import Filmed
 from referee.table.vigil import Vigil
+from referee.tracking.observer import Observer
 from referee.vision.models import Models
 from referee.vision.runtime import load
-from referee.watch.watcher import Watcher
 from scripts.harness import dashboard
 from scripts.soak_kills import kill_again_and_again
 from tests.rig import SEAT_FLAGS, TRUTH, demo_frames, lull_after, referee, tally, true_counts
@@ -45,14 +45,14 @@ def halved(frame):
     ("after", "is_restarted"), [(lambda frame: frame, False), (halved, False), (lambda f: f, True)]
 )
 def test_what_changed_in_a_gap_becomes_questions(after, is_restarted):
-    match, models, film = Filmed(SEATS).match(), Models(), Film(DEMO_CLIP)
-    vigil = Vigil(match, lambda seats, _: Watcher(seats, models))
+    match, observer, film = Filmed(SEATS).match(), Observer(Models()), Film(DEMO_CLIP)
+    vigil = Vigil(match)
     for frame in film.between(0, round(LOST_S * 1e9)):
-        vigil.see(frame)
+        vigil.see(observer.see(frame))
     if is_restarted:
-        vigil = Vigil(match, lambda seats, _: Watcher(seats, models))
+        vigil = Vigil(match)
     for frame in film.between(round(BACK_S * 1e9), round(END_S * 1e9)):
-        vigil.see(after(frame))
+        vigil.see(observer.see(after(frame)))
     outcome = match.round(1)
     (gap,) = outcome.record.gaps
     assert gap.after_ns <= LOST_S * 1e9 < BACK_S * 1e9 <= gap.by_ns
@@ -65,10 +65,10 @@ def test_what_changed_in_a_gap_becomes_questions(after, is_restarted):
 
 def test_a_card_that_lands_just_after_a_few_missed_frames_is_asked_about():
     """They are too few to be a gap, but a rival can have come and gone in them."""
-    vigil = Vigil(match := Filmed(SEATS).match(), lambda seats, _: Watcher(seats, Models()))
+    vigil, observer = Vigil(match := Filmed(SEATS).match()), Observer(Models())
     for frame in Film(DEMO_CLIP).between(0, round(LOST_S * 1e9)):
         if not 3.7e9 < frame.time_ns < 4e9:
-            vigil.see(frame)
+            vigil.see(observer.see(frame))
     outcome = match.round(1)
     (asked,) = (ruling.landing for ruling in outcome.rulings if not ruling.sure)
     assert (str(asked.card), asked.player, outcome.record.gaps) == ("AS", "South", [])
@@ -77,9 +77,9 @@ def test_a_card_that_lands_just_after_a_few_missed_frames_is_asked_about():
 
 def test_frames_that_are_timed_by_arrival_widen_the_windows():
     def widths(doubt_ns):
-        vigil = Vigil(match := Filmed(SEATS).match(), lambda seats, _: Watcher(seats, Models()))
+        vigil, observer = Vigil(match := Filmed(SEATS).match()), Observer(Models())
         for frame in Film(DEMO_CLIP).between(0, 3 * 10**9):
-            vigil.see(replace(frame, doubt_ns=doubt_ns))
+            vigil.see(observer.see(replace(frame, doubt_ns=doubt_ns)))
         return [ruling.landing.window.width_ns for ruling in match.round(1).rulings]
 
     assert widths(20) == [width + 40 for width in widths(0)] != []
@@ -171,7 +171,7 @@ def test_data_that_cannot_be_read_is_named_and_left_alone(tmp_path, cause):
 
 @pytest.mark.parametrize("spoil", [lambda b: b[:9000], lambda b: b[:-9000] + bytes(50) + b[-8950:]])
 def test_a_damaged_model_is_named(tmp_path, spoil):
-    (path := tmp_path / "hands.onnx").write_bytes(spoil((MODELS / "hands.onnx").read_bytes()))
+    (path := tmp_path / "motion.onnx").write_bytes(spoil((MODELS / "motion.onnx").read_bytes()))
     (tmp_path / "SHA256SUMS").write_bytes((MODELS / "SHA256SUMS").read_bytes())
     with pytest.raises(RefereeError, match=r"hands\.onnx is missing or damaged"):
         load(path)

@@ -20,7 +20,7 @@ from referee.capture.photos import load_photo
 from referee.errors import RefereeError
 from referee.game.cards import Card
 from referee.game.seats import Seat
-from referee.table.filmed import Filmed, watch_film
+from referee.table.filmed import Filmed, referee_round, snapshots_in
 from referee.vision.models import Models
 from referee.vision.photo import read_picture
 from tests.rig import TRUTH, lull_after
@@ -62,7 +62,8 @@ def made(path, options):
 
 def check_plays(path, models, hour=lambda hour: hour, to_s=TO_S, may_tie=False):
     seats = [Seat(name, (hour(at),)) for name, at in TRUTH["seats"].items()]
-    rulings = watch_film(Film(path), Filmed(seats), models).match.round(1).rulings
+    filmed = Filmed(seats)
+    rulings = referee_round(snapshots_in(path, filmed, models), filmed).match.round(1).rulings
     true = [play for play in TRUTH["plays"] if FROM_S < play["time"] < to_s]
     assert len(rulings) == len(true) > 0
     for ruling, real in zip(rulings, true, strict=True):

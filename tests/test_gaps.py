@@ -8,8 +8,8 @@ from referee.game.cards import Card
 from referee.game.events import RoundStarted, Window
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS, Rules
+from referee.inference.plays import Place
 from referee.table.seam import Seam
-from referee.watch.watcher import Place
 from tests.stories import SEATS, centre, lands
 
 HEARTS_AT, SPADES_AT = (200, 200), (600, 200)

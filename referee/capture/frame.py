@@ -13,7 +13,7 @@ from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-MOST_PREVIEW_PX, SMALL = 1100, 4
+MOST_PREVIEW_PX, SMALL = 1100, 2
 _FULL_RANGE, _BT709, _BT2020 = 2, 1, 9
 """FFmpeg's numbers for them."""
 _RED_AND_BLUE = {_BT709: (0.2126, 0.0722), _BT2020: (0.2627, 0.0593)}

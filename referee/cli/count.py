@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from referee.capture.photos import load_photo, save_photo
+from referee.counting.shares import Lying, lying_in, shares
 from referee.errors import RefereeError
 from referee.game.seats import Seat
 from referee.vision.backs import sorted_by_deck
 from referee.vision.models import Models
 from referee.vision.outline import labelled
-from referee.watch.shares import Lying, lying_in, shares
 
 
 def _by_back(cards: Sequence[Lying]) -> list[tuple[str, list[Lying]]]:

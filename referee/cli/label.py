@@ -40,7 +40,8 @@ def label_film(video: Path, out: Path, filmed: Filmed, models: Models) -> None:
     for path in (clip, sheet):
         if path.exists():
             raise RefereeError(f"{path} exists already. Choose another name for the round.")
-    vigil, seats, centre = watched(film := Film(video), filmed, models), filmed.seats, filmed.centre
+    film = Film(video)
+    vigil, seats, centre = watched(video, filmed, models), filmed.seats, filmed.centre
     match = vigil.match
     truth, times_s = Truth(match.rounds[-1].rulings, seats), []
     _take_corrections(truth)
@@ -55,7 +56,7 @@ def label_film(video: Path, out: Path, filmed: Filmed, models: Models) -> None:
     facts = {
         "seconds": round(seconds, 3),
         "fps": round((len(times_s) - 1) / max(seconds, 1e-3), 2),
-        "card_px": round(vigil.watcher.card_px if vigil.watcher else 0),
+        "card_px": round(vigil.last.card_px if vigil.last else 0),
         "seats": {seat.name: ",".join(f"{hour:g}" for hour in seat.hours) for seat in seats},
         **({"centre": centre} if centre else {}),
         "plays": truth.as_json(times_s[0]),

@@ -101,17 +101,47 @@ def score(
         caller,
         o.parse_left(left or []),
     )
-    film, teacher = Film(video), _teacher(data, indices)
+    teacher = _teacher(data, indices)
     if not review:
-        return report(watched(film, filmed, teacher.models).match, as_json)
+        return report(watched(video, filmed, teacher.models), as_json)
     from referee.cli import play
     from referee.web.server import listen
 
+    film = Film(video)
     with listen(port) as listener:
-        report(match := watched(film, filmed, teacher.models).match, as_json)
-        as_watched = match.round(1)
-        play.review(film, match, teacher, listener, browser)
-    return None if match.round(1) is as_watched else report(match, as_json)
+        report(vigil := watched(video, filmed, teacher.models), as_json)
+        as_watched = vigil.match.round(1)
+        play.review(film, vigil.match, teacher, listener, browser)
+    return None if vigil.match.round(1) is as_watched else report(vigil, as_json)
+
+
+@app.command()
+def landings(
+    video: Annotated[Path, Argument(metavar="VIDEO", readable=False)],
+    seat: o.Seats = None,
+    start: o.From = "0",
+    centre: o.Centre = None,
+    as_json: o.Json = False,
+    draw: Annotated[
+        Path | None,
+        Option(metavar="OUT.mp4", help="Save the film with its tracks, readings and arms."),
+    ] = None,
+    save: Annotated[
+        Path | None,
+        Option(
+            metavar="OUT.observations", help="Save what was seen, to use in place of the video."
+        ),
+    ] = None,
+    indices: o.Indices = "english",
+    data: o.Data = None,
+) -> None:
+    """List the cards that were seen to land, with no rules applied."""
+    from referee.cli.landings import list_landings
+    from referee.table.filmed import Filmed
+
+    seats, from_ns = o.parse_seats(seat or []), o.parse_time_ns("--from", start)
+    filmed = Filmed(seats, Rules(), o.parse_centre(centre), from_ns)
+    list_landings(video, filmed, _teacher(data, indices).models, as_json, draw, save)
 
 
 @app.command()

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+import logging
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress
@@ -11,11 +14,14 @@ from referee.capture.film import Film
 from referee.game.outcome import Outcome
 from referee.game.ruling import Ruling
 from referee.game.words import clock, describe, question
-from referee.table.filmed import Filmed, watch_film
-from referee.table.match import Match
+from referee.inference.observations import Snapshot
+from referee.table.filmed import Filmed, referee_round, snapshots_in
 from referee.table.report import round_json
 from referee.table.vigil import Vigil
+from referee.tracking import stream
 from referee.vision.models import Models
+
+logger = logging.getLogger(__name__)
 
 
 def _line(ruling: Ruling) -> str:
@@ -45,14 +51,29 @@ def _summary(outcome: Outcome) -> str:
     return "\n\n".join("\n".join([title, *lines]) for title, lines in sections.items() if lines)
 
 
-def watched(film: Film, filmed: Filmed, models: Models) -> Vigil:
+def snapshots_of(video: Path, filmed: Filmed, models: Models) -> Iterator[Snapshot]:
     """Behind a progress bar."""
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Watching", total=film.seconds)
-        return watch_film(film, filmed, models, lambda seconds: bar.update(task, completed=seconds))
+    is_shown = console.is_terminal and video.suffix != stream.SUFFIX
+    with Progress(console=console, transient=True, disable=not is_shown) as bar:
+        task = bar.add_task("Watching", total=Film(video).seconds if is_shown else None)
+        for seen in snapshots_in(video, filmed, models):
+            bar.update(task, completed=seen.time_ns / 1e9)
+            yield seen
 
 
-def report(match: Match, as_json: bool) -> None:
-    outcome = match.round(1)
-    print(json.dumps(round_json(outcome)) if as_json else _summary(outcome), flush=True)
+def warn(warnings: Iterable[str]) -> None:
+    for warning in sorted(warnings):
+        logger.warning(warning)
+
+
+def watched(video: Path, filmed: Filmed, models: Models) -> Vigil:
+    vigil = referee_round(snapshots_of(video, filmed, models), filmed)
+    warn(vigil.warnings)
+    return vigil
+
+
+def report(vigil: Vigil, as_json: bool) -> None:
+    outcome = vigil.match.round(1)
+    whole = round_json(outcome) | {"warnings": sorted(vigil.warnings)}
+    print(json.dumps(whole) if as_json else _summary(outcome), flush=True)

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from referee.capture.frame import Frame
+from referee.counting.shares import Lying, Share, lying_in, shares
 from referee.errors import RefereeError
 from referee.game.record import Record
 from referee.game.rules import SECOND_NS
@@ -18,7 +19,6 @@ from referee.table.match import Match
 from referee.vision.backs import SAME_BACK, Back
 from referee.vision.geometry import Picture, Quad, contains, homography, rectangle
 from referee.vision.models import Models
-from referee.watch.shares import Lying, Share, lying_in, shares
 
 KEPT_AFTER_CALL = 3
 """Frames, a second apart: at the call itself, hands still hide some of the table."""

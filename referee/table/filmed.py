@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
 
 from referee.capture.film import Film
 from referee.capture.frame import Frame
@@ -17,13 +19,16 @@ from referee.game.events import RoundStarted
 from referee.game.record import Record
 from referee.game.rules import Rules
 from referee.game.seats import Seat
+from referee.inference.observations import Snapshot
 from referee.store.log import Log
 from referee.table.match import FOLLOW_ON_NS, Match
 from referee.table.vigil import Vigil
+from referee.tracking import stream
+from referee.tracking.observer import Observer
 from referee.vision.models import Models
-from referee.watch.watcher import Watcher
 
 FRAMES_AHEAD = 12
+Timed = TypeVar("Timed", Frame, Snapshot)
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,9 @@ def _thinned(frames: Frames) -> Frames:
             yield from thinner.kept(frame)
 
 
-def frames_of_round(frames: Frames, record: Record) -> Frames:
+def frames_of_round(
+    frames: Generator[Timed, None, None], record: Record
+) -> Generator[Timed, None, None]:
     """From the round's start until just after any call."""
     with closing(frames):
         for frame in frames:
@@ -82,20 +89,34 @@ def frames_of_round(frames: Frames, record: Record) -> Frames:
                 yield frame
 
 
-def watch_film(
-    film: Film, filmed: Filmed, models: Models, progress: Callable[[float], None] = lambda _: None
-) -> Vigil:
-    """The finished vigil, with its match. `progress` is told how many seconds have gone by."""
+def observe(film: Film, filmed: Filmed, models: Models) -> Generator[Snapshot, None, None]:
+    observer = Observer(models, lambda _: filmed.centre)
+    wanted = frames_of_round(film.frames(), filmed.match().round(1).record)
+    with closing(_decoded_ahead(_thinned(wanted))) as frames:
+        yield from map(observer.see, frames)
+
+
+def snapshots_in(path: Path, filmed: Filmed, models: Models) -> Generator[Snapshot, None, None]:
+    """Of a film, or of the observations that were saved from one."""
     if filmed.rules.by_hand:
         raise RefereeError("The camera cannot read this game's cards. Score it in `referee play`.")
-    match = filmed.match()
-    vigil = Vigil(match, lambda seats, _: Watcher(seats, models, filmed.centre))
-    wanted = frames_of_round(film.frames(), match.round(1).record)
-    with closing(_decoded_ahead(_thinned(wanted))) as frames:
-        for frame in frames:
-            vigil.see(frame)
-            progress(frame.time_ns / 1e9)
-    if vigil.watcher is None:
-        raise RefereeError(f"{film.name} ends before the round starts. Give an earlier start.")
+    if path.suffix != stream.SUFFIX:
+        snapshots = observe(Film(path), filmed, models)
+    elif filmed.centre:
+        raise RefereeError(f"{path} keeps the centre that it was saved with. Leave out --centre.")
+    else:
+        snapshots = frames_of_round(stream.load(path), filmed.match().round(1).record)
+    with closing(snapshots):
+        if (first := next(snapshots, None)) is None:
+            raise RefereeError(f"{path.name} ends before the round starts. Give an earlier start.")
+        yield first
+        yield from snapshots
+
+
+def referee_round(snapshots: Iterable[Snapshot], filmed: Filmed) -> Vigil:
+    """The finished vigil, with its match."""
+    vigil = Vigil(filmed.match())
+    for seen in snapshots:
+        vigil.see(seen)
     vigil.finish()
     return vigil

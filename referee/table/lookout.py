@@ -9,10 +9,11 @@ from collections.abc import Callable
 
 from referee.capture.frame import Frame
 from referee.errors import RefereeError
+from referee.inference.plays import PileView
 from referee.table.match import Match
 from referee.table.memory import hand_back
-from referee.table.vigil import NewWatcher, Vigil
-from referee.watch.watcher import PileView
+from referee.table.vigil import Vigil
+from referee.tracking.observer import Observer
 
 logger = logging.getLogger(__name__)
 MOST_FRAMES_WAITING = 60
@@ -20,18 +21,23 @@ IDLE_S, RETRY_S = 0.1, 1.0
 
 
 class Lookout:
-    """`piles` are as last seen. Of the frames `offered`, it was too busy for those `dropped`.
+    """`piles` and `warnings` are as last seen. Of the frames `offered`, it was too busy for those
+    `dropped`.
 
     `blind` gives the match while its camera is sending nothing. `listeners` are called, on its
     thread, when a frame has changed the match.
     """
 
-    def __init__(self, new_watcher: NewWatcher, blind: Callable[[], Match | None]) -> None:
+    def __init__(
+        self, new_observer: Callable[[], Observer], blind: Callable[[], Match | None]
+    ) -> None:
         self.piles: list[PileView] = []
+        self.warnings: list[str] = []
         self.trouble: str | None = None
         self.offered = self.dropped = 0
         self.listeners: set[Callable[[], None]] = set()
-        self._new_watcher, self._blind = new_watcher, blind
+        self._new_observer, self._blind = new_observer, blind
+        self._observer: Observer | None = None
         self._vigil: Vigil | None = None
         self._waiting: queue.Queue[tuple[Match, Frame | None]] = queue.Queue(MOST_FRAMES_WAITING)
         self._stopping = threading.Event()
@@ -49,9 +55,9 @@ class Lookout:
     def is_busy(self) -> bool:
         return self._waiting.unfinished_tasks > 0
 
-    def take(self, match: Match, frame: Frame, can_wait: bool) -> None:
-        """A frame that there is no room for leaves a gap, which is logged."""
-        self.offered += 1
+    def take(self, match: Match, frame: Frame | None, can_wait: bool) -> None:
+        """A frame that there is no room for leaves a gap, which is logged. None ends the round."""
+        self.offered += frame is not None
         try:
             self._waiting.put((match, frame), can_wait)
         except queue.Full:
@@ -73,7 +79,7 @@ class Lookout:
             except Exception:
                 logger.exception("The referee lost track of the table.")
                 self.trouble = "The referee lost track of the table, through a fault of its own."
-            self._vigil = None
+            self._vigil = self._observer = None
             self._stopping.wait(RETRY_S)
 
     def _step(self) -> None:
@@ -86,8 +92,12 @@ class Lookout:
             if frame is None:
                 vigil.finish()
             elif match.is_watching(frame.time_ns):
-                vigil.see(frame)
-            self.piles, self.trouble = vigil.piles, None
+                if self._observer is None or vigil.is_broken_off:
+                    self._observer = self._new_observer()
+                vigil.see(self._observer.see(frame))
+            else:
+                vigil.finish()
+            self.piles, self.warnings, self.trouble = vigil.piles, list(vigil.troubles), None
             if match.rounds is not before:
                 for listener in list(self.listeners):
                     listener()
@@ -98,7 +108,8 @@ class Lookout:
     def _vigil_of(self, match: Match) -> Vigil:
         vigil = self._vigil
         if vigil is None or vigil.match is not match or vigil.number != len(match.rounds):
-            vigil = self._vigil = Vigil(match, self._new_watcher)
+            vigil = self._vigil = Vigil(match)
+            self._observer = None
             hand_back()
         return vigil
 

@@ -17,7 +17,7 @@ from referee.game.cards import ACE, KING, Card
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS
 from referee.game.ruling import Verdict
-from referee.watch.watcher import Place
+from referee.inference.plays import Place
 
 SAME_PLACE = 0.7
 """In card lengths."""

@@ -31,7 +31,8 @@ from referee.table.match import Match
 from referee.table.recorder import Recorder
 from referee.table.teacher import Teacher
 from referee.table.usher import Usher
-from referee.watch.watcher import Watcher
+from referee.tracking.observer import Observer
+from referee.tracking.tracker import Centre
 
 COUNTDOWN_NS = 3 * SECOND_NS
 
@@ -53,7 +54,7 @@ class Table:
         self.archive = Archive(self.log, Films(data) if data else None, lambda: self.match)
         self.rule_shelf = RuleShelf(data) if data else None
         self.census, self.usher, self.thinner = Census(teacher.models), Usher(), Thinner()
-        self.lookout = Lookout(self._new_watcher, self._match_if_blind)
+        self.lookout = Lookout(self._new_observer, self._match_if_blind)
         self.recorder = None
         if self.archive.films and film_cap_bytes is not None:
             self.recorder = Recorder(
@@ -62,6 +63,7 @@ class Table:
         self.feed = Feed(None, self._take, self._resumed_ns())
         self.centre_px: Sequence[tuple[float, float]] | None = None
         """From the command line, until the picture's size is known."""
+        self._was_watching = False
         self._lock, self._threads = threading.RLock(), ExitStack()
 
     def __enter__(self) -> Table:
@@ -139,9 +141,11 @@ class Table:
     def _match_if_blind(self) -> Match | None:
         return None if self.feed.is_flowing else self.match
 
-    def _new_watcher(self, seats: Sequence[Seat], size: tuple[int, int]) -> Watcher:
-        centre = self.setup.centre and [(x * size[0], y * size[1]) for x, y in self.setup.centre]
-        return Watcher(seats, self.teacher.models, centre or None)
+    def _new_observer(self) -> Observer:
+        return Observer(self.teacher.models, self._centre_in_pixels)
+
+    def _centre_in_pixels(self, size: tuple[int, int]) -> Centre | None:
+        return [(x * size[0], y * size[1]) for x, y in self.setup.centre or ()] or None
 
     def _take(self, frame: Frame | None) -> None:
         """On the capture thread, so it waits for nothing but a file's watcher."""
@@ -154,9 +158,12 @@ class Table:
         if feed.source:
             feed.source.hold_focus(match.is_in_play)
         for kept in self.thinner.kept(frame):
-            if match.is_watching(kept.time_ns):
+            was_watching, self._was_watching = self._was_watching, match.is_watching(kept.time_ns)
+            if self._was_watching:
                 if self.recorder:
                     self.recorder.take(match, kept, hurry=self.lookout.is_busy)
                 self.lookout.take(match, kept, can_wait=isinstance(feed, FilmFeed))
+            elif was_watching:
+                self.lookout.take(match, None, can_wait=True)
         self.census.notice(frame, match)
         return self.usher.notice(frame)

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from referee.capture.frame import Frame
 from referee.errors import RefereeError
-from referee.watch.seating import SeatFinder
+from referee.tracking.seating import SeatFinder
 
 PATIENCE_S = 10.0
 

@@ -1,62 +1,68 @@
-"""Watching one round, live or from a file, through any gaps and changes of size."""
+"""Refereeing one round from its snapshots, live or from a file, through any gaps."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.capture.frame import Frame
 from referee.game.events import CameraGap, Event, Landing, Window
-from referee.game.rules import SECOND_NS
-from referee.game.seats import Seat
-from referee.table.match import Match
+from referee.inference.landings import LandingFinder
+from referee.inference.observations import GAP_NS, Snapshot
+from referee.inference.plays import PileView, PlayReporter
+from referee.inference.visibility import Trouble
+from referee.table.match import FOLLOW_ON_NS, Match
 from referee.table.seam import Seam
-from referee.watch.watcher import PileView, Watcher
-
-GAP_NS = SECOND_NS // 2
-"""A play can come and go unseen in this long."""
-NewWatcher = Callable[[Sequence[Seat], tuple[int, int]], Watcher]
-"""For these seats, and a picture of this width and height."""
 
 
 class Vigil:
-    """It watches the match's latest round, from where that round's log ends."""
+    """It watches the match's latest round, from where that round's log ends. `warnings` are all the
+    troubles that the camera has had."""
 
-    def __init__(self, match: Match, new_watcher: NewWatcher) -> None:
-        self.match, self.number, self._new_watcher = match, len(match.rounds), new_watcher
+    def __init__(self, match: Match) -> None:
+        self.match, self.number = match, len(match.rounds)
         record = match.round(self.number).record
         self._is_resumed = bool(record.landings or record.found or record.gaps)
         self._last_ns = record.latest_ns if self._is_resumed else record.start.at_ns
         self._was_in_play = record.call is None
-        self._size, self._doubt_ns = (0, 0), 0
         self._seam: Seam | None = None
-        self._is_broken_off = False
-        self.watcher: Watcher | None = None
+        self._reporter: PlayReporter | None = None
+        self.is_broken_off = False
+        self.warnings: set[Trouble] = set()
+
+    @property
+    def last(self) -> Snapshot | None:
+        return self._reporter.finder.last if self._reporter else None
+
+    @property
+    def troubles(self) -> list[Trouble]:
+        """Those that hold now."""
+        is_watching = self._reporter and not self.is_broken_off
+        return (
+            sorted(self._reporter.finder.visibility.troubles)
+            if self._reporter and is_watching
+            else []
+        )
 
     @property
     def piles(self) -> list[PileView]:
-        if self.watcher is None:
-            return []
-        piles, seam = self.watcher.piles, self._seam
+        piles, seam = self._reporter.piles if self._reporter else [], self._seam
         return [replace(pile, number=seam.pile(pile.number)) for pile in piles] if seam else piles
 
-    def see(self, frame: Frame) -> None:
-        step_ns = frame.time_ns - self._last_ns
-        if (
-            self.watcher is None
-            or self._is_broken_off
-            or frame.size != self._size
-            or step_ns > GAP_NS
-        ):
-            self.watcher = self._begin(frame)
-        self._last_ns, self._doubt_ns = frame.time_ns, frame.doubt_ns
-        self._tell(self.watcher, self.watcher.see(frame))
+    def see(self, seen: Snapshot) -> None:
+        if self._reporter is None or seen.begins:
+            self._reporter = self._begin(seen)
+        end_ns = self.match.round(self.number).record.end_ns
+        if end_ns is not None and self._last_ns <= end_ns + FOLLOW_ON_NS < seen.time_ns:
+            self._tell(self._reporter, self._reporter.settle())
+        self._last_ns = seen.time_ns
+        self._tell(self._reporter, self._reporter.see(seen))
 
     def finish(self) -> None:
-        """No frame will follow on from the last."""
-        if self.watcher and not self._is_broken_off:
-            self._tell(self.watcher, self.watcher.finish())
-        self._is_broken_off = True
+        """No snapshot will follow on from the last."""
+        if self._reporter and not self.is_broken_off:
+            self._tell(self._reporter, self._reporter.settle())
+            self.warnings |= self._reporter.finder.visibility.warnings
+        self.is_broken_off = True
 
     def is_blind(self) -> None:
         """A round that ends while the camera is lost must not look fully watched."""
@@ -66,28 +72,32 @@ class Vigil:
             if gap.width_ns > GAP_NS and gap not in record.gaps:
                 self.finish()
                 self.match.saw(self.number, [CameraGap(gap)], gap.after_ns)
+            elif record.end_ns is not None:
+                self.finish()
 
-    def _begin(self, frame: Frame) -> Watcher:
+    def _begin(self, seen: Snapshot) -> PlayReporter:
         self.finish()
-        old, gap = self.watcher, Window(min(self._last_ns, frame.time_ns - 1), frame.time_ns)
+        old, gap = self._reporter, Window(min(self._last_ns, seen.time_ns - 1), seen.time_ns)
         if old or self._is_resumed or gap.width_ns > GAP_NS:
             self.match.saw(self.number, [CameraGap(gap)], gap.after_ns)
             others = [p.at for p in old.places if p.was_there and not p.number] if old else []
-            across, down = (a / (b or a) for a, b in zip(frame.size, self._size, strict=True))
+            sizes = zip(seen.size, (self.last or seen).size, strict=True)
+            across, down = (now / before for now, before in sizes)
             self._seam = Seam(self.match.as_seen(self.number), gap, others, (across, down))
-        self._size, self._is_broken_off = frame.size, False
-        return self._new_watcher(self.match.round(self.number).record.start.seats, frame.size)
+        self.is_broken_off = False
+        seats = self.match.round(self.number).record.start.seats
+        return PlayReporter(LandingFinder(seen, seats, known=old.finder.arms.known if old else ()))
 
-    def _tell(self, watcher: Watcher, events: Sequence[Event]) -> None:
+    def _tell(self, reporter: PlayReporter, events: Sequence[Event]) -> None:
         if self._seam:
-            events = self._seam.join(events, places := watcher.places, self._last_ns)
+            events = self._seam.join(events, places := reporter.places, self._last_ns)
             for place in filter(self._seam.knows, places):
-                watcher.adopt(place)
-        self.match.saw(self.number, [self._widened(event) for event in events], self._last_ns)
+                reporter.adopt(place)
+        doubt_ns = reporter.finder.last.doubt_ns
+        self.match.saw(self.number, [_widened(event, doubt_ns) for event in events], self._last_ns)
 
-    def _widened(self, event: Event) -> Event:
-        if not isinstance(event, Landing) or not (by_ns := self._doubt_ns):
-            return event
-        return replace(
-            event, window=Window(event.window.after_ns - by_ns, event.window.by_ns + by_ns)
-        )
+
+def _widened(event: Event, by_ns: int) -> Event:
+    if not isinstance(event, Landing):
+        return event
+    return replace(event, window=Window(event.window.after_ns - by_ns, event.window.by_ns + by_ns))

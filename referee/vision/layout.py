@@ -1,6 +1,12 @@
 """What the models take and give. Training and reading share these numbers."""
 
+from collections.abc import Sequence
 from enum import IntEnum
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
 
 from referee.vision.geometry import rectangle
 
@@ -18,20 +24,45 @@ GLYPHS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "V",
 """The reader names the printed index, not the rank: a V is a French Jack but a Dutch Queen."""
 COURT_LETTERS = {"english": "JQK", "french": "VDR", "german": "BDK", "dutch": "BVH"}
 
-HANDS_CARD_PX = 20
-"""The length of card that the hand finder is shown."""
-HANDS_CELL_PX, HANDS_STRIDE = 4, 16
-"""It answers for each cell, and its input sides are multiples of the stride."""
-HAND_STEP_PX = 8
-"""The unit of its distances."""
-HEAT, CARRYING, TIPS, ARM = 0, 1, slice(2, 4), slice(4, 6)
-"""Its channels: two logits, then two pairs of x and y."""
+MOTION_CARD_PX = 24
+"""The length of card that the motion model is shown."""
+MOTION_CELL_PX, MOTION_STRIDE, MOTION_STEP_PX = 4, 16, 8
+"""It answers for each cell, its input sides are multiples of the stride, and its distances are in
+steps."""
+SPEED_GAIN = 5
+_LOGS = np.log(np.arange(256, dtype=np.float32) + 12)
+
+
+class Map(IntEnum):
+    """The motion model's channels. A card's axis is given at twice its angle. HOLDER and ARM are
+    unit steps towards a shoulder. SPEED is log(1 + SPEED_GAIN * steps). Others that are not x or y
+    are logits. EARLIER marks where the cards were in the last frame, which helps it learn MOVED."""
+
+    CARD, HELD, SHOWN, HAND, COVERED = range(5)
+    MIDDLE_X, MIDDLE_Y, AXIS_X, AXIS_Y, MOVED_X, MOVED_Y, HOLDER_X, HOLDER_Y = range(5, 13)
+    TIPS_X, TIPS_Y, ARM_X, ARM_Y = range(13, 17)
+    SPEED, EARLIER = range(17, 19)
+
+
+def pair(x: Map) -> slice:
+    return slice(x, x + 2)
+
+
+def motion_input(planes: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """From the colour planes of this frame, the last and the table at rest: the frame against its
+    own brightness, and how it differs from the other two. Shaped (9, height, width)."""
+    logs = cv2.LUT(np.concatenate(planes), _LOGS).reshape(3, 3, *planes[0].shape)
+    np.subtract(logs[0], logs[1:], out=logs[1:])
+    logs[0] -= logs[0, :, ::4, ::4].mean()
+    logs[1:] *= 2
+    return logs.reshape(9, *planes[0].shape)
+
 
 COUNTER_CARD_PX = (54, 96)
 """The lengths of card that the counter was trained on."""
 COUNTER_CELL_PX, COUNTER_STRIDE, COUNTER_STEP_PX = 8, 32, 32
-FACE_DOWN, MIDDLE, ALONG, ACROSS = 1, slice(2, 4), slice(4, 6), slice(6, 8)
-"""Its channels after HEAT: a logit, the way to the card's middle, and the card's two sides, each at
+HEAT, FACE_DOWN, MIDDLE, ALONG, ACROSS = 0, 1, slice(2, 4), slice(4, 6), slice(6, 8)
+"""Its channels: two logits, the way to the card's middle, and the card's two sides, each at
 twice its angle."""
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from referee.vision.counter import Counter
 from referee.vision.finder import Finder
-from referee.vision.hands import HandFinder
+from referee.vision.motion import MotionDetector
 from referee.vision.reader import Reader
 
 
@@ -13,4 +13,4 @@ class Models:
 
     def __init__(self, indices: str = "english", quick: bool = True) -> None:
         self.reader, self.finder = Reader(indices, quick), Finder(quick)
-        self.hands, self.counter = HandFinder(quick), Counter(self.reader)
+        self.motion, self.counter = MotionDetector(quick), Counter(self.reader)

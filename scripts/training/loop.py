@@ -100,7 +100,14 @@ def start_from(net: nn.Module, model: Path) -> None:
 
 
 def train(
-    task: Task, props: Props, folder: Path, steps: int, rate: float, reuse: int, workers: int
+    task: Task,
+    props: Props,
+    folder: Path,
+    steps: int,
+    rate: float,
+    reuse: int,
+    workers: int,
+    half: bool,
 ) -> Path:
     """Trains up to `steps`, going on from the folder's checkpoint. Returns the ONNX file."""
     device = torch.device(torch.accelerator.current_accelerator(check_available=True) or "cpu")
@@ -121,14 +128,16 @@ def train(
     net.train()
     for step, drawn in zip(range(done + 1, steps + 1), batches, strict=False):
         batch = {name: values.to(device) for name, values in drawn.items()}
-        losses = task.losses(batch)
+        with torch.autocast(device.type, torch.bfloat16, enabled=half):
+            losses = task.losses(batch)
         net.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 10)
         share = min((step - done) / WARM_UP_STEPS, 1, (1 - step / steps) / 0.7 + 0.01)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * share
-            optimiser.step()
+            with torch.autocast(device.type, torch.bfloat16, enabled=half):
+                optimiser.step()
         mean.update_parameters(net)
         sums.update({name: loss.item() for name, loss in losses.items()})
         seconds = time.monotonic() - saved_at

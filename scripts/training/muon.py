@@ -37,4 +37,4 @@ class Muon(torch.optim.Optimizer):
                 update = _orthogonal((weight.grad + MOMENTUM * speed).flatten(1))
                 size = 0.2 * max(update.shape) ** 0.5
                 weight.data.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.data.sub_(update.view(weight.shape), alpha=group["lr"] * size)
+                weight.data.sub_(update.reshape(weight.shape), alpha=group["lr"] * size)

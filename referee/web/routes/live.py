@@ -56,6 +56,7 @@ class _State:
         if self._setup[0] is not setup:
             self._setup = setup, _setup(setup)
         troubles = feed.trouble, table.lookout.trouble, table.recorder and table.recorder.trouble
+        warnings = table.lookout.warnings if match.is_in_play else ()
         return {
             "phase": phase(rounds),
             "countdown": countdown(rounds, feed.now_ns),
@@ -70,7 +71,7 @@ class _State:
                 "is_film": isinstance(source, Film),
                 "film_ended": feed.has_ended,
             },
-            "troubles": [trouble for trouble in troubles if trouble],
+            "troubles": [trouble for trouble in (*troubles, *warnings) if trouble],
             "phones": {**self._phones.codes, "joined": sorted(setup.keys.pads.values())},
             "decks": {"names": teacher.names, "shown": teacher.shown} if table.data else None,
             "piles": [

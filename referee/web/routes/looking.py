@@ -12,11 +12,11 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from referee.capture.frame import Frame
+from referee.counting.shares import Share
 from referee.errors import RefereeError
 from referee.game.seats import check_seated
 from referee.table.table import Table
 from referee.vision.checks import check_picture, check_rate
-from referee.watch.shares import Share
 from referee.web.site import Json
 
 

@@ -1,0 +1,167 @@
+"""The questions that inference met in a saved stream, each with its answer from the truth."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from datasets.marking import Json
+from referee.game.seats import Seat
+from referee.inference import owners
+from referee.inference.arrivals import Arrival
+from referee.inference.candidates import Candidate
+from referee.inference.landings import LandingFinder
+from referee.inference.matching import Choice
+from referee.inference.piles import Rest
+from referee.inference.weights import Features, Weights
+from referee.tracking import stream
+
+NEAR = 0.55
+"""In card lengths."""
+EARLY_S, LATE_S = 0.25, 0.35
+"""How far from the touch a track's stop can be."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """Any of the options whose indices are in `right` will do."""
+
+    question: str
+    options: Sequence[Features]
+    right: list[int]
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The touch came `late_s` after the moment that the features are counted from."""
+
+    features: Features
+    late_s: float
+
+
+def _yes_or_no(question: str, features: Features, is_so: bool) -> Example:
+    return Example(question, [{}, features], [is_so * 1])
+
+
+class _Truth:
+    """Plays are known by their indices."""
+
+    def __init__(self, plays: Sequence[Json], finder: LandingFinder) -> None:
+        self.plays, self._finder = plays, finder
+        self._names = [seat.name for seat in finder.seats]
+
+    def _near(self, at: complex, time_ns: int, reach: float = NEAR) -> Iterator[tuple[int, Json]]:
+        shown, px = self._finder.in_picture(at, time_ns), self._finder.last.card_px
+        return (
+            (n, p) for n, p in enumerate(self.plays) if abs(complex(*p["at"]) - shown) < reach * px
+        )
+
+    def is_in_centre(self, card: Candidate) -> bool:
+        return any(self._near(card.at, card.time_ns, 1))
+
+    def shown_by(self, rest: Rest) -> int | None:
+        """The uppermost card of that name."""
+        first_s, last_s = rest.first_ns / 1e9, rest.last_ns / 1e9
+        lying = [
+            (play["time"] < first_s + 0.05, play["time"], number)
+            for number, play in self._near(rest.clearest.at, rest.first_ns)
+            if play["time"] < min(last_s + 0.08, first_s + 0.15)
+            and first_s < play.get("lifted", math.inf) + 0.05
+            and play["card"] == rest.names.name
+        ]
+        return max(lying)[-1] if lying else None
+
+    def brought_by(self, arrival: Arrival) -> int | None:
+        """Of cards that land together, the one from that arm's side."""
+        reach, time_s = self._finder.arms.reach(arrival), arrival.time_ns / 1e9
+        assert reach
+        seats = owners.seat_features([reach], self._finder.seats, self._finder.weights)
+        chances = owners.seat_chances(seats, self._finder.weights)[0]
+        options = [
+            (abs(time_s - play["time"]) - 0.1 * math.log(share + 1e-3), number)
+            for number, play in self._near(
+                arrival.at, arrival.time_ns, NEAR + 0.25 * arrival.is_hand
+            )
+            if -EARLY_S < time_s - play["time"] < LATE_S
+            and (share := chances[self._names.index(play["player"])] / chances.max()) > 0.03
+        ]
+        return min(options)[1] if options else None
+
+    def of(self, card: Candidate) -> int | None:
+        shown = (
+            self.shown_by(rest) for rest in sorted(card.rests, key=lambda r: not r.is_released)
+        )
+        if (number := next((n for n in shown if n is not None), None)) is not None:
+            return number
+        return self.brought_by(card.arrival) if card.arrival else None
+
+
+def _match(choice: Choice, truth: _Truth) -> Iterator[Example]:
+    if (play := truth.shown_by(choice.rest)) is None:
+        return
+    again, fresh = [], []
+    for index, (card, features) in enumerate(choice.options):
+        if card and "again" in features:
+            earlier = [rest for rest in card.rests if rest.first_ns < choice.rest.first_ns]
+            was_brought = card.arrival and truth.brought_by(card.arrival) == play
+            again += [index] * (was_brought or any(truth.shown_by(r) == play for r in earlier))
+        elif card and card.arrival and truth.brought_by(card.arrival) == play:
+            fresh.append(index)
+    tracked = [n for n in fresh if choice.options[n][1].get("travelled")]
+    is_twin = any(card and card.names.name == choice.rest.names.name for card, _ in choice.options)
+    if is_twin and not again + fresh:
+        return  # Which of two cards of one name showed is more than the truth can tell.
+    yield Example("match", [f for _, f in choice.options], again or tracked or fresh or [0])
+
+
+def _of_stack(
+    stack: Sequence[Candidate], truth: _Truth, finder: LandingFinder
+) -> Iterator[Example | Timing]:
+    """A play belongs to one candidate, and any other of it is an echo."""
+    taken: set[int | None] = {None}
+    for card in sorted(stack, key=lambda c: (not c.rests, not c.is_tracked, c.time_ns)):
+        if card.found or not truth.is_in_centre(card):
+            continue
+        is_real = (number := truth.of(card)) not in taken
+        taken.add(number)
+        yield _yes_or_no(card.question, card.features, is_real)
+        if number is None or not is_real:
+            continue
+        play = truth.plays[number]
+        if card.names.name:
+            yield _yes_or_no("name", card.names.features, card.names.name == play["card"])
+        if card.arrival and card.timing and truth.brought_by(card.arrival) == number:
+            timed_s = card.time_ns / 1e9 - finder.weights.sum("time", card.timing)
+            yield Timing(card.timing, play["time"] - timed_s)
+
+
+def _seats(truth: _Truth, finder: LandingFinder) -> Iterator[Example]:
+    cards = [c for stack in finder.stacks.values() for c in stack if c.arrival and c.chance > 0.5]
+    features, names = finder.arms.seat_features(cards), [seat.name for seat in finder.seats]
+    for card in cards:
+        number, reach = truth.of(card), finder.arms.reach(card.arrival) if card.arrival else None
+        if number is None or reach is None or reach not in features:
+            continue
+        if abs(truth.plays[number]["time"] - card.time_ns / 1e9) < LATE_S:
+            options = [dict(zip(owners.FEATURES, row, strict=True)) for row in features[reach]]
+            yield Example("seat", options, [names.index(truth.plays[number]["player"])])
+
+
+def examples(path: Path, weights: Weights) -> Iterator[Example | Timing]:
+    """Of a stream with no gap."""
+    facts = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    seats = [Seat.parse(f"{name}={hours}") for name, hours in facts["seats"].items()]
+    snapshots = list(stream.load(path))
+    finder = LandingFinder(snapshots[0], seats, weights)
+    for seen in snapshots:
+        finder.see(seen)
+    finder.settle()
+    truth = _Truth(facts["plays"], finder)
+    for pile, stack in finder.stacks.items():
+        for choice in finder.choices[pile]:
+            yield from _match(choice, truth)
+        yield from _of_stack(stack, truth, finder)
+    yield from _seats(truth, finder)

@@ -1,0 +1,83 @@
+"""`referee landings`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from referee.capture.clips import write_clip
+from referee.capture.film import Film
+from referee.capture.frame import Pixels
+from referee.cli.score import snapshots_of, warn
+from referee.errors import RefereeError
+from referee.game.words import clock
+from referee.inference.landings import SeenLanding, landings_in
+from referee.inference.observations import MS, Snapshot
+from referee.table.filmed import Filmed
+from referee.tracking import stream
+from referee.tracking.overlay import Overlay
+from referee.vision.models import Models
+
+DRAWN_PX, CAPTION_NS = 1280, 1500 * MS
+
+
+def _as_json(landing: SeenLanding) -> dict[str, Any]:
+    return {
+        "card": landing.card,
+        "player": landing.player,
+        "pile": landing.pile,
+        "at": [round(landing.at.real), round(landing.at.imag)],
+        "landed": [round(ns / 1e9, 3) for ns in (landing.window.after_ns, landing.window.by_ns)],
+        "sure": landing.sure,
+    }
+
+
+def _line(landing: SeenLanding) -> str:
+    what = f"{landing.player}, {landing.card or 'a card that would not read'}"
+    doubt = "" if landing.sure else " (not sure)"
+    return f"{clock(landing.window.middle_ns)}  {what}, on pile {landing.pile}{doubt}"
+
+
+def _drawn(
+    film: Film, snapshots: Sequence[Snapshot], landings: Sequence[SeenLanding]
+) -> Iterator[tuple[int, Pixels]]:
+    overlay, by_time = Overlay(), {seen.time_ns: seen for seen in snapshots}
+    for frame in film.frames():
+        if seen := by_time.get(frame.time_ns):
+            lately = (a for a in landings if 0 <= frame.time_ns - a.window.middle_ns < CAPTION_NS)
+            picture = frame.resized(min(DRAWN_PX, max(frame.size)))
+            yield frame.time_ns, overlay.draw(picture, seen, [_line(a) for a in lately])
+
+
+def list_landings(
+    video: Path, filmed: Filmed, models: Models, as_json: bool, draw: Path | None, save: Path | None
+) -> None:
+    if video.suffix == stream.SUFFIX and draw:
+        raise RefereeError(f"{video} has no pictures to draw on. Give the video.")
+    if save and save.suffix != stream.SUFFIX:
+        save = save.with_name(save.name + stream.SUFFIX)
+    if any(out and out.resolve() == video.resolve() for out in (draw, save)):
+        raise RefereeError(f"That would write over {video}. Choose another name.")
+    kept: list[Snapshot] = []
+
+    def snapshots() -> Iterator[Snapshot]:
+        with ExitStack() as files:
+            add = files.enter_context(stream.saving(save)) if save else None
+            for seen in snapshots_of(video, filmed, models):
+                if add:
+                    add(seen)
+                if draw:
+                    kept.append(seen)
+                yield seen
+
+    landings, warnings = landings_in(snapshots(), filmed.seats)
+    warn(warnings)
+    if as_json:
+        print(json.dumps({"landings": list(map(_as_json, landings)), "warnings": sorted(warnings)}))
+    else:
+        print("\n".join(map(_line, landings)) or "No card was seen to land.")
+    if draw:
+        write_clip(draw, _drawn(Film(video), kept, landings))

@@ -1,0 +1,1 @@
+"""Leftover cards to a count for each player."""

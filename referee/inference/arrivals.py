@@ -1,0 +1,239 @@
+"""Where and when a track comes to a stop, and how it came and went."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from statistics import fmean, median
+
+from referee.inference.observations import MS, Reading, TrackPoint
+
+SLOW, LIFTING = 3.0, 16.0
+"""In card lengths a second: a stop, and the most for a card that has just been picked up."""
+SAME_STOP, AWAY = 0.4, 0.65
+"""In card lengths: how far a card may skid, and how far it must go to have left."""
+BRAKING_S = 0.045
+"""A card that is lost as it slows goes on about as far as it would in this long."""
+APPROACH_NS, PAUSE_NS = 600 * MS, 170 * MS
+
+
+def middle(places: Iterable[complex]) -> complex:
+    across, down = zip(*((at.real, at.imag) for at in places), strict=True)
+    return complex(median(across), median(down))
+
+
+@dataclass(frozen=True, eq=False)
+class Arrival:
+    """One stop of one track: the points of its `approach`, its `stay` and its `leaving`. It
+    `is_cut` if the track was lost before it stopped."""
+
+    approach: Sequence[TrackPoint]
+    stay: Sequence[TrackPoint]
+    leaving: Sequence[TrackPoint]
+    card_px: float
+    is_cut: bool = False
+
+    @property
+    def is_hand(self) -> bool:
+        return self.stay[0].angle is None
+
+    @property
+    def key(self) -> tuple[bool, int, int]:
+        """It lasts as the track grows."""
+        return self.is_hand, self.stay[0].track, self.approach[0].time_ns if self.approach else 0
+
+    @cached_property
+    def points(self) -> list[TrackPoint]:
+        """Those that speak of who brought it."""
+        until_ns = self.stay[0].time_ns + 150 * MS
+        return [*self.approach, *(point for point in self.stay if point.time_ns <= until_ns)]
+
+    @cached_property
+    def at(self) -> complex:
+        first = self.stay[0]
+        if self.is_cut:
+            return first.at + self.last_velocity * BRAKING_S
+        return middle(p.at for p in self.stay if p.time_ns - first.time_ns < 250 * MS)
+
+    @cached_property
+    def last_velocity(self) -> complex:
+        """As it came to its stay. Steps give the way better than one frame does."""
+        last = self.stay[0]
+        if not self.approach:
+            return last.velocity
+        before = next(
+            (p for p in reversed(self.approach) if last.time_ns - p.time_ns > 50 * MS),
+            self.approach[0],
+        )
+        stepped = (last.at - before.at) / (last.time_ns - before.time_ns) * 1e9
+        return cmath.rect(math.sqrt(abs(stepped * last.velocity)), cmath.phase(stepped))
+
+    @cached_property
+    def doubt(self) -> float:
+        """In card lengths: how much further off it may have stopped, if it was lost."""
+        return min(0.6, abs(self.last_velocity) * BRAKING_S / self.card_px / 2) * self.is_cut
+
+    @cached_property
+    def angle(self) -> float:
+        return cmath.phase(sum(cmath.rect(p.score, 2 * (p.angle or 0)) for p in self.stay[:8])) / 2
+
+    @cached_property
+    def travel(self) -> float:
+        """In card lengths."""
+        return max((abs(point.at - self.at) for point in self.approach), default=0) / self.card_px
+
+    @cached_property
+    def left_ns(self) -> int | None:
+        """When it was carried off. One that was let go leaves only towards its player."""
+        is_away = any(abs(p.at - self.stay[-1].at) > AWAY * self.card_px for p in self.leaving)
+        was_let_go = min(point.held for point in self.stay) < 0.5
+        is_away = is_away and (not was_let_go or _goes_home([self.stay[-1], *self.leaving]))
+        return self.stay[-1].time_ns if is_away else None
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        """Not those of a long stay, in which another card may have been laid on it."""
+        leaving = self.leaving[:4] if self.stay[-1] in self.points else ()
+        return [point.reading for point in (*self.points, *leaving) if point.reading]
+
+    @cached_property
+    def time_ns(self) -> int:
+        """Roughly when it stopped."""
+        return self.within_ns(self.at, 0.12)
+
+    def within_ns(self, at: complex, distance: float) -> int:
+        """When it first came this near to a place, in card lengths."""
+        points = [*self.approach, *self.stay[:10]]
+        gaps = [abs(point.at - at) / self.card_px for point in points]
+        for (a, far), (b, near) in pairwise(zip(points, gaps, strict=True)):
+            if near <= distance < far:
+                step_ns = b.time_ns - a.time_ns
+                if step_ns > 50 * MS and (speed := abs(a.velocity) / self.card_px) > SLOW:
+                    return a.time_ns + min(step_ns, round((far - distance) / speed * 1.5e9))
+                return a.time_ns + round(step_ns * (far - distance) / (far - near))
+        if gaps[0] <= distance or not self.is_cut:
+            return (points[0] if gaps[0] <= distance else self.stay[0]).time_ns
+        speed = max(SLOW, abs(points[-1].velocity) / self.card_px)
+        return points[-1].time_ns + round(min(0.15, (gaps[-1] - distance) / speed * 1.5) * 1e9)
+
+    def blind_ns(self, time_ns: int) -> int:
+        """How far a moment lies from the nearest frame that showed the track."""
+        return min(abs(point.time_ns - time_ns) for point in (*self.approach, *self.stay))
+
+    @cached_property
+    def features(self) -> dict[str, float]:
+        """How much it looks like a card being played."""
+        points = self.points
+        return {
+            "travel": min(self.travel, 2) / 2,
+            "travelled": self.travel > AWAY,
+            "points": math.log(1 + sum(point.score for point in points[-12:])),
+            "score": fmean(point.score for point in points),
+            "cut": self.is_cut,
+            "last speed": self.doubt,
+        } | self._flaws()
+
+    def _flaws(self) -> dict[str, float]:
+        """Signs that the track has jumped from one card to another."""
+        path = [*self.approach[-8:], self.stay[0]]
+        steps = [(b.at - a.at) / self.card_px for a, b in pairwise(path)]
+        gaps = [(b.time_ns - a.time_ns) / 1e9 for a, b in pairwise(path)]
+        arms = [point.arm * point.held * point.score for point in self.points]
+        return {
+            "detour": min(1, sum(map(abs, steps)) - abs(sum(steps))),
+            "lost": min(
+                1,
+                max((abs(s) for s, gap in zip(steps, gaps, strict=True) if gap > 0.055), default=0),
+            ),
+            "arms differ": 1 - (abs(sum(arms)) + 0.1) / (sum(map(abs, arms)) + 0.1),
+        }
+
+
+def _speeds(points: Sequence[TrackPoint], card_px: float) -> list[float]:
+    """A card's own speed is measured, but at a sharp turn only its steps show the stop."""
+    speeds = []
+    for index, point in enumerate(points):
+        near = [
+            p
+            for p in points[max(0, index - 2) : index + 3]
+            if abs(p.time_ns - point.time_ns) < 45 * MS
+        ]
+        near = near if len(near) > 1 else list(points[max(0, index - 1) : index + 2])
+        seconds = (near[-1].time_ns - near[0].time_ns) / 1e9
+        stepped = abs(near[-1].at - near[0].at) / seconds if seconds else math.inf
+        speeds.append(
+            (stepped if point.angle is None else min(stepped * 1.2, abs(point.velocity))) / card_px
+        )
+    return speeds
+
+
+def _is_a_pause(
+    points: Sequence[TrackPoint], stay: Sequence[int], following: Sequence[int], card_px: float
+) -> bool:
+    """Whether a card only slowed, just short of where it was going."""
+    first, last, then = points[stay[0]], points[stay[1] - 1], points[following[0]]
+    is_brief = max(last.time_ns - first.time_ns, then.time_ns - last.time_ns) < PAUSE_NS
+    return last.angle is not None and is_brief and abs(then.at - last.at) < 2 * AWAY * card_px
+
+
+def arrivals(points: Sequence[TrackPoint], card_px: float, has_ended: bool) -> list[Arrival]:
+    """A track's stops, in order."""
+    speeds, stays = _speeds(points, card_px), list[list[int]]()
+    for index in (index for index, speed in enumerate(speeds) if speed < SLOW):
+        if stays and abs(points[index].at - points[stays[-1][0]].at) < SAME_STOP * card_px:
+            stays[-1][1] = index + 1
+        else:
+            stays.append([index, index + 1])
+    stays = [a for a, b in pairwise(stays) if not _is_a_pause(points, a, b, card_px)] + stays[-1:]
+    last, is_cut = points[-1], False
+    if has_ended and last.angle is not None and len(points) > 1 and speeds[-1] >= SLOW:
+        is_cut = not stays or abs(last.at - points[stays[-1][1] - 1].at) > 2 * AWAY * card_px
+        is_cut = is_cut and not _goes_home(points[-6:])
+        stays += [[len(points) - 1, len(points)]] * is_cut
+    found, since = [], 0
+    for number, (first, stop) in enumerate(stays, 1):
+        from_ns = points[first].time_ns - APPROACH_NS
+        approach = [point for point in points[since:first] if point.time_ns >= from_ns]
+        leaving = points[stop : stop + 14]
+        found.append(
+            Arrival(approach, points[first:stop], leaving, card_px, is_cut and number == len(stays))
+        )
+        since = stop - 1
+    return found
+
+
+@dataclass(frozen=True)
+class Departure:
+    """A card that was first seen as it left a place."""
+
+    at: complex
+    time_ns: int
+
+
+def _goes_home(points: Sequence[TrackPoint]) -> bool:
+    arm = sum(point.arm * point.held for point in points)
+    return ((points[-1].at - points[0].at) * arm.conjugate()).real > 0
+
+
+def departure(points: Sequence[TrackPoint], card_px: float) -> Departure | None:
+    first = points[0]
+    if len(points) < 3 or first.angle is None or abs(first.velocity) > LIFTING * card_px:
+        return None
+    if (
+        not _goes_home(points[:8])
+        or max(abs(point.at - first.at) for point in points) < 1.5 * AWAY * card_px
+    ):
+        return None
+    still = [point for point in points if abs(point.at - first.at) < 0.15 * card_px]
+    back = cmath.rect(abs(first.velocity) * BRAKING_S, cmath.phase(first.at - points[2].at))
+    return Departure(first.at + back, still[-1].time_ns)
+
+
+def is_carrying(hand: Arrival, card: Arrival) -> bool:
+    ways = [sum(point.arm for point in arrival.points) for arrival in (hand, card)]
+    is_parallel = (ways[0] * ways[1].conjugate()).real >= 0.8 * abs(ways[0] * ways[1])
+    return is_parallel and card.travel > AWAY and -200 * MS < hand.time_ns - card.time_ns < 450 * MS

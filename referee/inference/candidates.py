@@ -1,0 +1,88 @@
+"""A card that may have landed on a pile."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from referee.game.events import Window
+from referee.inference.arrivals import AWAY, Arrival
+from referee.inference.names import Names
+from referee.inference.observations import MS
+from referee.inference.piles import Rest
+from referee.inference.weights import Features
+
+LEVEL_NS = 130 * MS
+"""Two arrivals this close may be in either order."""
+HELD_DOWN_NS = 90 * MS
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A card that may have landed: an `arrival`, the `rests` in which it lay on top, or both.
+
+    `chance` is that it touched. `bringers` are the arrivals that may have brought it, each with its
+    chance. It is `found` if it lay there before the watching began, and `on_bare` if the place had
+    just been cleared. `hidden_ns` is how long the pile was out of sight before it came. If it
+    `is_muddled`, the pile and the clock disagree on its order. `question`, `features` and `timing`
+    are what was weighed.
+    """
+
+    arrival: Arrival | None
+    window: Window
+    rests: list[Rest] = field(default_factory=list)
+    bringers: list[tuple[Arrival | None, float]] = field(default_factory=list)
+    chance: float = 0
+    question: str = ""
+    features: Features = field(default_factory=dict)
+    timing: Features = field(default_factory=dict)
+    gone_ns: int | None = None
+    is_seen_gone: bool = False
+    found: bool = False
+    on_bare: bool = False
+    hidden_ns: int = 0
+    is_muddled: bool = False
+
+    @property
+    def key(self) -> Hashable:
+        return self.arrival.key if self.arrival else self.rests[0]
+
+    @property
+    def time_ns(self) -> int:
+        return self.window.middle_ns
+
+    @property
+    def known_ns(self) -> int:
+        """When it was last known to be there."""
+        return max(self.window.by_ns, self.rests[-1].last_ns if self.rests else 0)
+
+    @property
+    def at(self) -> complex:
+        if self.rests:
+            return next((r for r in self.rests if r.is_released), self.rests[0]).clearest.at
+        assert self.arrival
+        return self.arrival.at
+
+    @cached_property
+    def names(self) -> Names:
+        flying = self.arrival.readings if self.arrival else []
+        return Names.of(
+            dict.fromkeys([*flying, *(r for rest in self.rests for r in rest.readings)])
+        )
+
+    @property
+    def is_released(self) -> bool:
+        return any(rest.is_released for rest in self.rests)
+
+    @property
+    def is_held_down(self) -> bool:
+        return any(rest.last_ns - rest.first_ns >= HELD_DOWN_NS for rest in self.rests)
+
+    @property
+    def is_tracked(self) -> bool:
+        return self.arrival is not None and not self.arrival.is_hand and self.arrival.travel > AWAY
+
+    def lay(self, rest: Rest) -> None:
+        self.rests.append(rest)
+        self.__dict__.pop("names", None)

@@ -1,0 +1,152 @@
+"""A pile's steps as plays, each with what is in doubt about it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from referee.game.cards import ACE, Card
+from referee.game.events import Doubt, Window
+from referee.inference.candidates import Candidate
+from referee.inference.observations import MS
+from referee.inference.sequence import Role, Step
+from referee.inference.weights import Weights
+
+APART_NS = 45 * MS
+"""From this far apart, the card on top of a race is trusted to be the later one."""
+READ = 0.3
+"""A card whose name has less chance than this, by the picture alone, was never in view."""
+
+
+@dataclass(eq=False)
+class Claim:
+    """One play. `seen` is None for a card that was never in view. `over` is the claim that it was
+    seen to lie on."""
+
+    key: Hashable
+    card: Card
+    role: Role
+    window: Window
+    at: complex
+    seen: Candidate | None = None
+    doubts: list[Doubt] = field(default_factory=list)
+    gone_ns: int | None = None
+    over: Claim | None = None
+
+
+@dataclass
+class Foundation:
+    """One run from Ace to King. A place has another when its last is turned over or cleared."""
+
+    found: Card | None = None
+    was_there: bool = False
+    claims: list[Claim] = field(default_factory=list)
+    is_turned: bool = False
+
+    @property
+    def built(self) -> int:
+        return sum(claim.role is Role.FAIR and claim.seen is not None for claim in self.claims)
+
+    @property
+    def top(self) -> Card | None:
+        lying = [claim.card for claim in self.claims if claim.gone_ns is None]
+        return None if self.is_turned else lying[-1] if lying else self.found
+
+
+def _name_chance(seen: Candidate, card: Card, weights: Weights) -> float:
+    if seen.names.name == str(card):
+        return weights.chance("name", seen.names.features)
+    return seen.names.odds.get(str(card), 0) * seen.names.clearest
+
+
+def _doubts(step: Step, below: Sequence[Claim], weights: Weights) -> list[Doubt]:
+    (role, card, *_), seen, sure = step.move, step.candidate, weights.sure
+    assert card
+    read = _name_chance(seen, card, weights)
+    if step.chance(Role.NOTHING) > 1 - sure["play"]:
+        return [Doubt.TOUCH]
+    if role is Role.MISPLAY:
+        under = next((claim for claim in reversed(below) if claim.gone_ns is None), None)
+        is_direct = under is None or (
+            under.role is not Role.MISPLAY
+            and under.seen is not None
+            and _name_chance(under.seen, under.card, weights) >= sure["name"]
+        )
+        is_plain = read >= sure["name"] and step.chance(role, card) >= sure["play"]
+        return [] if is_direct and is_plain and seen.chance >= sure["landed"] else [Doubt.FOUL]
+    if read < READ and role is Role.FAIR:
+        is_misread = seen.names.clearest > 0.5
+        return [Doubt.CARD if is_misread else Doubt.UNSEEN]
+    return [] if step.chance(card=card) >= sure["play"] else [Doubt.CARD]
+
+
+def _unseen(step: Step) -> Iterator[Claim]:
+    card, seen, count = step.move.card, step.candidate, step.move.unseen
+    assert card
+    by_ns = seen.window.after_ns
+    window = Window(by_ns - max(seen.hidden_ns, 100 * MS), by_ns)
+    for rank in range(card.rank - count, card.rank):
+        under = Card(rank, card.suit)
+        yield Claim(under, under, Role.FAIR, window, seen.at, doubts=[Doubt.UNSEEN])
+
+
+def _settle_race(first: Claim, second: Claim, weights: Weights) -> None:
+    """The clock decides if it can, and otherwise the card that lay on top."""
+    a, b = first.seen, second.seen
+    if a is None or b is None:
+        return
+    is_timed = a.is_tracked and b.is_tracked
+    traced = max((chance for arrival, chance in b.bringers if arrival is b.arrival), default=0)
+    is_on_top = (
+        b.is_released and traced >= weights.sure["seat"] and b.time_ns - a.time_ns > APART_NS
+    )
+    if (
+        a.is_muddled
+        or Doubt.TOUCH in first.doubts
+        or not (first.window.clearly_before(second.window) or (is_timed and is_on_top))
+    ):
+        first.doubts.append(Doubt.ORDER)
+        second.doubts.append(Doubt.ORDER)
+    elif is_on_top:
+        second.over = first
+
+
+def _is_worth_telling(step: Step, weights: Weights) -> bool:
+    """A card that may not have touched, and scores nothing either way, is not worth a question."""
+    least = 1 - weights.sure["play"]
+    if step.move.role is Role.FAIR:
+        may_score = step.gone_ns is None
+    else:
+        may_score = step.chance_of_scoring > least
+    return may_score or step.chance(Role.NOTHING) <= least or step.move.role is Role.MISPLAY
+
+
+def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
+    runs, passed_over = [Foundation()], 0.0
+    for step in steps:
+        (role, card, unseen, _), seen, run = step.move, step.candidate, runs[-1]
+        if role is Role.FOUND:
+            run.found, run.was_there, run.is_turned = card, True, card is None
+        elif role is Role.TURNED:
+            run.is_turned = run.is_turned or seen.gone_ns is None
+        elif card is None or not _is_worth_telling(step, weights):
+            passed_over += step.chance_of_scoring
+        else:
+            is_used = run.was_there or any(
+                c.role is Role.FAIR and c.gone_ns is None for c in run.claims
+            )
+            if role is Role.FAIR and card.rank - unseen == ACE and is_used:
+                runs.append(run := Foundation())
+            run.claims += _unseen(step)
+            claim = Claim(
+                seen.key, card, role, seen.window, seen.at, seen, _doubts(step, run.claims, weights)
+            )
+            claim.gone_ns = step.gone_ns
+            if role is Role.FAIR and passed_over > 1 - weights.sure["play"] and not claim.doubts:
+                claim.doubts.append(Doubt.PLAYER)  # Another may have been there first.
+            rival = next((c for c in run.claims if c.card == card and c.role is Role.FAIR), None)
+            if role is Role.RIVAL and rival:
+                _settle_race(rival, claim, weights)
+            run.claims.append(claim)
+            run.is_turned, passed_over = False, 0
+    return runs

@@ -1,0 +1,182 @@
+"""Snapshots to what was seen to land, with no rules applied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from referee.game.events import Window
+from referee.game.seats import Seat
+from referee.inference.arms import Arms
+from referee.inference.arrivals import SLOW
+from referee.inference.candidates import Candidate
+from referee.inference.matching import Choice
+from referee.inference.observations import MS, CameraPose, Reading, Snapshot
+from referee.inference.owners import Reach
+from referee.inference.piles import ON_TOP, SAME_PILE, Pile, nearest
+from referee.inference.stacks import close_off, stack_of
+from referee.inference.tracks import KEPT_NS, Tracks
+from referee.inference.visibility import Trouble, Visibility
+from referee.inference.weights import Weights, fitted
+
+AFTER_STUTTER_NS = 400 * MS
+"""A card that lands this soon after frames were missed may have had a rival in them."""
+
+
+@dataclass(frozen=True)
+class SeenLanding:
+    """`card` is a name such as "10D" or "back", or None if it was never read. `at` is in pixels of
+    the picture."""
+
+    card: str | None
+    player: str | None
+    pile: int
+    at: complex
+    window: Window
+    sure: bool
+
+
+class LandingFinder:
+    """Give it snapshots that follow on from each other. `stacks` has each pile's candidates, from
+    the bottom up. `known` are arms from before a gap."""
+
+    def __init__(
+        self,
+        first: Snapshot,
+        seats: Sequence[Seat],
+        weights: Weights | None = None,
+        known: Sequence[Reach] = (),
+    ) -> None:
+        self.seats, self.weights = seats, weights or fitted()
+        self.last, self.visibility = first, Visibility(first)
+        self.stacks: dict[Pile, list[Candidate]] = {}
+        self.choices: dict[Pile, list[Choice]] = {}
+        self.arms, self._tracks = (
+            Arms(first, seats, self.weights, known),
+            Tracks(self.stacks, first),
+        )
+        self._closed: dict[Pile, list[Candidate]] = {}
+        self._cameras: list[tuple[int, CameraPose]] = [(first.time_ns, first.camera)]
+        self._stutters: list[Window] = []
+
+    def see(self, seen: Snapshot) -> list[Pile]:
+        """The piles whose stacks have changed, or that have gone."""
+        now_ns, px, middle = seen.time_ns, seen.card_px, complex(*seen.size) / 2
+        if seen.stutters:
+            self._stutters.append(Window(self.last.time_ns, now_ns))
+        if abs(seen.camera.in_picture(middle) - self._cameras[-1][1].in_picture(middle)) > 0.1 * px:
+            self._cameras.append((now_ns, seen.camera))
+        self.last = seen
+        self.visibility.see(seen)
+        self.arms.see(seen)
+        self.arms.note_stops(self._tracks.see(seen))
+        slow = (card.reading for card in seen.cards if abs(card.velocity) < SLOW * px)
+        for reading in (*filter(None, slow), *seen.readings):
+            self._add(reading)
+        for at in seen.bare:
+            if (pile := nearest(self.stacks, at, SAME_PILE * px)) and not pile.is_bare:
+                pile.bare_ns.append(now_ns)
+                pile.touch(now_ns)
+        return self._weigh_again()
+
+    def settle(self) -> list[Pile]:
+        """Every track ends where it is."""
+        self.arms.note_stops(self._tracks.end())
+        return self._weigh_again()
+
+    def _add(self, reading: Reading) -> None:
+        if reading.buried > 1.5 * ON_TOP or reading.confidence < 0.15:
+            return
+        if (pile := nearest(self.stacks, reading.at, SAME_PILE * reading.length)) is None:
+            if reading.buried > ON_TOP:
+                return
+            self.stacks[pile := Pile(reading.at, self.visibility.steady_ns)] = []
+        was_firm = pile.is_firm if pile.rests else None
+        pile.add(reading)
+        if pile.is_firm != was_firm:
+            self._tracks.share_out_again()
+
+    def _weigh_again(self) -> list[Pile]:
+        now_ns = self.last.time_ns
+        gone = [p for p in self.stacks if now_ns - p.rests[-1].last_ns > KEPT_NS and not p.is_firm]
+        for old in (pile for pile in self.stacks if pile.is_stale and pile.is_bare):
+            gone += filter(
+                None, [next((p for p in self.stacks if p not in gone and old.takes_in(p)), None)]
+            )
+        for pile in gone:
+            del self.stacks[pile]
+            self.choices.pop(pile, None)
+        stale = [pile for pile in self.stacks if pile.is_stale]
+        for pile in stale:
+            stack, self.choices[pile] = stack_of(pile, self.weights)
+            self.stacks[pile], pile.is_stale = [*self._closed.get(pile, ()), *stack], False
+            self.arms.note_cards(stack)
+            if closed := close_off(stack, pile, now_ns):
+                self._closed.setdefault(pile, []).extend(
+                    c for c in closed if c.chance > 0.01 or c.found
+                )
+        return [*gone, *stale]
+
+    def in_picture(self, at: complex, time_ns: int) -> complex:
+        """Where a place on the table was shown, just after that time."""
+        poses = (pose for ns, pose in reversed(self._cameras) if ns <= time_ns + 200 * MS)
+        return next(poses, self._cameras[0][1]).in_picture(at)
+
+    def follows_a_stutter(self, landed: Window) -> bool:
+        return any(
+            gap.after_ns < landed.by_ns and landed.after_ns - gap.by_ns < AFTER_STUTTER_NS
+            for gap in self._stutters[-50:]
+        )
+
+    def name_chance(self, card: Candidate) -> float:
+        return self.weights.chance("name", card.names.features) if card.names.name else 0
+
+    def landings(self, first_pile: int = 1) -> Iterator[SeenLanding]:
+        """In order."""
+        sure, numbers = self.weights.sure, dict[Pile, int]()
+        landed = [
+            (c, p)
+            for p, stack in self.stacks.items()
+            for c in stack
+            if c.chance > 0.5 and not c.found
+        ]
+        landed.sort(key=lambda pair: pair[0].time_ns)
+        cards = [card for card, _ in landed]
+        for (card, pile), seats in zip(landed, self.arms.seat_chances(cards), strict=True):
+            is_sure = (
+                card.chance >= sure["landed"]
+                and (card.is_released or card.is_held_down)
+                and self.name_chance(card) >= sure["name"]
+                and seats.max() >= sure["seat"]
+                and not self.visibility.at(card.time_ns)
+                and not self.follows_a_stutter(card.window)
+            )
+            yield SeenLanding(
+                card.names.name if self.name_chance(card) > 0.4 else None,
+                self.seats[int(seats.argmax())].name,
+                numbers.setdefault(pile, first_pile + len(numbers)),
+                self.in_picture(card.at, card.time_ns),
+                card.window,
+                bool(is_sure),
+            )
+
+
+def landings_in(
+    snapshots: Iterable[Snapshot], seats: Sequence[Seat], weights: Weights | None = None
+) -> tuple[list[SeenLanding], set[Trouble]]:
+    """With the troubles that the camera had. After a gap, piles have new numbers."""
+    landings, warnings, finder = list[SeenLanding](), set[Trouble](), None
+
+    def finish(finder: LandingFinder) -> list[Reach]:
+        finder.settle()
+        landings.extend(finder.landings(max((a.pile for a in landings), default=0) + 1))
+        warnings.update(finder.visibility.warnings)
+        return finder.arms.known
+
+    for seen in snapshots:
+        if finder is None or seen.begins:
+            finder = LandingFinder(seen, seats, weights, finish(finder) if finder else ())
+        finder.see(seen)
+    if finder:
+        finish(finder)
+    return landings, warnings

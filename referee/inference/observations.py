@@ -1,0 +1,127 @@
+"""What the camera saw in each frame, with no pixels left. These can be saved: a new field needs a
+default, and none may go.
+
+A place is x + yj in table pixels: those of the first frame, however the camera has moved since.
+An angle is that of a card's long side, in radians, and means the same after half a turn.
+"""
+
+from __future__ import annotations
+
+import cmath
+import math
+from dataclasses import dataclass
+
+MS = 1_000_000
+GAP_NS = 500 * MS
+"""A play can come and go unseen in this long."""
+BACK = "back"
+CARD_WIDTH = 0.7
+"""In card lengths."""
+Odds = tuple[tuple[str, float], ...]
+"""The likeliest names, such as "10D" or BACK, each with its chance, in falling order."""
+Outline = tuple[complex, ...]
+"""Four corners, clockwise."""
+Colour = tuple[float, float, float]
+"""The logarithms of blue, green and red."""
+
+
+def turn_between(a: float, b: float) -> float:
+    """The smaller angle between two cards."""
+    return abs((a - b + math.pi / 2) % math.pi - math.pi / 2)
+
+
+def outline_of(at: complex, angle: float, length: float) -> Outline:
+    along = cmath.rect(length / 2, angle)
+    corners = (-1, 1), (-1, -1), (1, -1), (1, 1)
+    return tuple(at + along * complex(down, across * CARD_WIDTH) for down, across in corners)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One look at one card. With no `odds`, it looked like a card and would not read.
+
+    `buried` is the share of it under other cards, and `masked` under anything else. It is `alone`
+    if no hand was on it or beside it, and it `was_there` if the first frame showed it just so.
+    """
+
+    time_ns: int
+    at: complex
+    angle: float
+    length: float
+    odds: Odds
+    buried: float = 0
+    masked: float = 0
+    alone: bool = False
+    was_there: bool = False
+
+    @property
+    def name(self) -> str | None:
+        return self.odds[0][0] if self.odds else None
+
+    @property
+    def outline(self) -> Outline:
+        return outline_of(self.at, self.angle, self.length)
+
+    @property
+    def confidence(self) -> float:
+        return self.odds[0][1] if self.odds else 0
+
+
+@dataclass(frozen=True, slots=True)
+class TrackPoint:
+    """A hand's fingertips, or a card that is in flight or newly down, at one moment.
+
+    `velocity` is in pixels a second. `arm` is a step of up to 1 towards the shoulder, and `sleeve`
+    the colours of the hand, the wrist and the forearm, where they show. A hand has no `angle`.
+    `held` is the chance that a hand is on the card, and `shown` the share of it in view.
+    """
+
+    time_ns: int
+    track: int
+    at: complex
+    score: float
+    arm: complex = 0
+    sleeve: tuple[Colour | None, ...] = ()
+    velocity: complex = 0
+    angle: float | None = None
+    held: float = 1
+    shown: float = 0
+    reading: Reading | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CameraPose:
+    """The picture shows a place on the table at `turn * place + shift`."""
+
+    turn: complex = 1
+    shift: complex = 0
+
+    def in_picture(self, at: complex) -> complex:
+        return self.turn * at + self.shift
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """All that one frame added. `time_ns` may be out by `doubt_ns` either way.
+
+    `card_px` is 0 until a card has been seen; that snapshot also has the points of the frames just
+    before it. `readings` are of cards that lie on top of a pile, and `bare` are places where a card
+    lay and none does now. A snapshot that `begins` follows on from no other: places and tracks
+    start afresh. One that `stutters` comes after missed frames in which something moved. If it
+    `is_zoned`, only cards in the centre were read.
+    """
+
+    time_ns: int
+    size: tuple[int, int]
+    card_px: float = 0
+    cards: tuple[TrackPoint, ...] = ()
+    hands: tuple[TrackPoint, ...] = ()
+    readings: tuple[Reading, ...] = ()
+    bare: tuple[complex, ...] = ()
+    camera: CameraPose = CameraPose()
+    doubt_ns: int = 0
+    begins: bool = False
+    stutters: bool = False
+    is_stirring: bool = False
+    has_colour: bool = True
+    is_zoned: bool = False

@@ -1,0 +1,152 @@
+"""Sorting readings and arrivals by the pile that they are at."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median
+
+from referee.inference.arrivals import AWAY, Arrival, Departure, middle
+from referee.inference.names import Names, clarity
+from referee.inference.observations import MS, Reading, turn_between
+
+SAME_PILE, MOST_PUSHED = 0.58, 3.0
+"""In card lengths."""
+SAME_POSE, SAME_TURN = 0.07, 0.13
+"""In card lengths and radians: how far the models' corners wander on a card that lies still."""
+ON_TOP = 0.2
+"""A card with more than this under others is not the top of its pile."""
+PAUSE_NS = 120 * MS
+MOST_KEPT = 24
+
+
+@dataclass(eq=False)
+class Rest:
+    """An unbroken spell in which one card was seen in one pose. It `is_pushed` if the whole pile
+    had just been moved there."""
+
+    readings: list[Reading]
+    last_ns: int
+    is_pushed: bool = False
+
+    def add(self, reading: Reading) -> None:
+        self.last_ns = reading.time_ns
+        if len(self.readings) < MOST_KEPT or reading.alone > self.is_released:
+            self.readings.append(reading)
+            for kept in ("names", "clearest", "is_released"):
+                self.__dict__.pop(kept, None)
+
+    @property
+    def first_ns(self) -> int:
+        return self.readings[0].time_ns
+
+    @cached_property
+    def names(self) -> Names:
+        return Names.of(self.readings)
+
+    @cached_property
+    def clearest(self) -> Reading:
+        return max(self.readings, key=clarity)
+
+    @cached_property
+    def is_released(self) -> bool:
+        """Whether it lay with no hand on it."""
+        return len(self.readings) > 1 and any(reading.alone for reading in self.readings)
+
+    @property
+    def length(self) -> float:
+        return median(reading.length for reading in self.readings)
+
+    def is_posed_as(self, reading: Reading) -> bool:
+        mine = self.clearest
+        slack = 1 + max(mine.masked, reading.masked)
+        is_near = abs(mine.at - reading.at) < SAME_POSE * mine.length * slack
+        return is_near and turn_between(mine.angle, reading.angle) < SAME_TURN * slack
+
+    def goes_on_as(self, reading: Reading) -> bool:
+        is_alike = self.names.name == reading.name or (
+            reading.time_ns - self.last_ns < PAUSE_NS
+            and min(self.names.clearest, clarity(reading)) < 0.5
+        )
+        return is_alike and self.is_posed_as(reading)
+
+
+@dataclass(eq=False)
+class Pile:
+    """A place where cards lie, and all that was seen there. `bare_ns` are when it was seen to be
+    empty, and `doubtful` the arrivals that were nearer to another pile. It `is_stale` when any of
+    that has changed, and `has_history` once its oldest cards have been closed off. `from_ns` is
+    since when the place has been in view."""
+
+    at: complex
+    from_ns: int
+    rests: list[Rest] = field(default_factory=list)
+    arrivals: dict[tuple[bool, int, int], Arrival] = field(default_factory=dict)
+    doubtful: set[tuple[bool, int, int]] = field(default_factory=set)
+    departures: dict[int, Departure] = field(default_factory=dict)
+    bare_ns: list[int] = field(default_factory=list)
+    is_stale: bool = True
+    has_history: bool = False
+    changed_ns: int = 0
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether a card has been left there. One that paused in a hand makes no pile."""
+        return any(rest.is_released for rest in self.rests)
+
+    @property
+    def is_bare(self) -> bool:
+        return bool(self.bare_ns) and self.bare_ns[-1] >= self.rests[-1].last_ns
+
+    def touch(self, now_ns: int) -> None:
+        self.is_stale, self.changed_ns = True, now_ns
+
+    def add(self, reading: Reading) -> None:
+        last = self.rests[-1] if self.rests and not self.is_bare else None
+        since = (a for a in self.arrivals.values() if last and a.time_ns > last.last_ns)
+        was_visited = next(since, None) is not None
+        if last and last.goes_on_as(reading) and not was_visited:
+            before = last.is_released, last.names.name
+            last.add(reading)
+            is_news = (last.is_released, last.names.name) != before
+            if is_news or (len(last.readings) in (2, 4, 8) and not last.is_released):
+                self.touch(reading.time_ns)
+        else:
+            self.rests.append(Rest([reading], reading.time_ns))
+            self.touch(reading.time_ns)
+        from_ns = self.bare_ns[-1] if self.bare_ns else -1
+        if lying := [
+            r.clearest.at for r in self.rests[-12:] if r.is_released and r.first_ns > from_ns
+        ]:
+            self.at = middle(lying[-5:])
+
+    def takes_in(self, new: Pile) -> bool:
+        """A pile that has gone was pushed, if its top card has turned up nearby from nowhere else.
+        That place is then part of it."""
+        top = next((rest for rest in reversed(self.rests) if rest.is_released), None)
+        first = next((rest for rest in new.rests if rest.is_released), None)
+        if not top or not first or new is self or first.first_ns < top.last_ns:
+            return False
+        carried = (a for a in new.arrivals.values() if not a.is_hand and a.travel > AWAY)
+        if (
+            first.names.name != top.names.name
+            or abs(new.at - self.at) > MOST_PUSHED * top.length
+            or any(
+                a.time_ns < first.last_ns and abs(a.approach[0].at - self.at) > top.length
+                for a in carried
+            )
+        ):
+            return False
+        self.rests = [rest for rest in self.rests if rest.first_ns <= top.last_ns]
+        self.rests += new.rests[new.rests.index(first) :]
+        self.arrivals |= {k: a for k, a in new.arrivals.items() if a.time_ns > first.last_ns}
+        first.is_pushed, self.at = True, new.at
+        self.bare_ns.pop()
+        return True
+
+
+def nearest(piles: Iterable[Pile], at: complex, reach_px: float) -> Pile | None:
+    """A firm pile comes before any other."""
+    near = (pile for pile in piles if abs(pile.at - at) < reach_px)
+    return min(near, key=lambda pile: (not pile.is_firm, abs(pile.at - at)), default=None)

@@ -1,0 +1,199 @@
+"""The rules come last: the likeliest run of plays on one pile, given what was seen to land.
+
+They choose among the names that the picture leaves open, decide on cards that only may have
+touched, and fill in cards that were never in view. A clear reading has no other name to choose.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from referee.game.cards import ACE, DECK, KING, Card
+from referee.inference.candidates import Candidate
+from referee.inference.observations import MS
+from referee.inference.weights import Weights
+
+RACE_NS, CLOSE_NS = 2000 * MS, 300 * MS
+MOST_UNSEEN, MOST_STATES = 3, 12
+_CARDS = {str(card): card for card in DECK}
+_ACES = [card for card in DECK if card.rank == ACE]
+
+
+class Role(Enum):
+    NOTHING = auto()
+    FOUND = auto()
+    TURNED = auto()
+    FAIR = auto()
+    RIVAL = auto()
+    MISPLAY = auto()
+
+
+class _State(NamedTuple):
+    """The card that the pile stands at, when that landed, and any misplay that lies on it."""
+
+    top: Card | None = None
+    top_ns: int = 0
+    misplay: Card | None = None
+
+
+class Move(NamedTuple):
+    """`unseen` is how many cards came just before it, out of view. It `stayed` if it only seemed to
+    leave."""
+
+    role: Role
+    card: Card | None = None
+    unseen: int = 0
+    stayed: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """`chances` are those of every move that the candidate may have been."""
+
+    candidate: Candidate
+    move: Move
+    chances: Mapping[Move, float]
+
+    @property
+    def gone_ns(self) -> int | None:
+        return None if self.move.stayed else self.candidate.gone_ns
+
+    @property
+    def chance_of_scoring(self) -> float:
+        is_there = self.candidate.gone_ns is None
+        fair = ((move, chance) for move, chance in self.chances.items() if move.role is Role.FAIR)
+        return sum(chance for move, chance in fair if is_there or move.stayed)
+
+    def chance(self, role: Role | None = None, card: Card | None = None) -> float:
+        return sum(
+            chance
+            for move, chance in self.chances.items()
+            if role in (None, move.role) and card in (None, move.card)
+        )
+
+
+def _likelihoods(seen: Candidate, weights: Weights) -> tuple[dict[Card | None, float], float]:
+    """For the names that were read, with None for a back, and for any other."""
+    if not (names := seen.names).name:
+        return {}, 1 / len(DECK)
+    first = weights.chance("name", names.features)
+    read: dict[Card | None, float] = {_CARDS.get(names.name): first}
+    if first >= weights.sure["name"]:
+        return read, 0
+    others = list(names.odds.items())[1:4]
+    listed = sum(chance for _, chance in others) + 0.02
+    stray = (1 - first) * 0.3 / len(DECK)
+    read |= {
+        _CARDS.get(name): (1 - first) * 0.7 * chance / listed + stray for name, chance in others
+    }
+    return read, stray
+
+
+def _fair(
+    move: Move, before: _State, seen: Candidate, usual: float, priors: Mapping[str, float]
+) -> Iterator[tuple[Move, _State, float]]:
+    """A fair card is seldom taken back: more often its track has jumped to a card that passed."""
+    played = _State(move.card, seen.time_ns)
+    if seen.gone_ns is None:
+        yield move, played, usual
+        return
+    yield move, before, usual * priors["fair card taken back"]
+    why = "another showed" if seen.is_seen_gone else "followed away"
+    yield move._replace(stayed=True), played, usual * priors[f"stayed, though {why}"]
+
+
+def _moves(
+    state: _State, seen: Candidate, card: Card | None, priors: Mapping[str, float]
+) -> Iterator[tuple[Move, _State, float]]:
+    """What this card can have been, the pile after it, and how usual that is."""
+    top, is_gone, since_ns = state.top, seen.gone_ns is not None, seen.time_ns - state.top_ns
+    if card is None:
+        yield Move(Role.TURNED), state if is_gone else _State(), priors["turned"]
+        return
+    is_finished = top is None or top.rank == KING or (seen.on_bare and card.rank == ACE)
+    if card.follows(None) if is_finished else card.follows(top):
+        yield from _fair(Move(Role.FAIR, card), state, seen, 0.25 if is_finished else 1, priors)
+    elif card == top and since_ns < RACE_NS:
+        yield Move(Role.RIVAL, card), state, priors["close race" if since_ns < CLOSE_NS else "race"]
+    elif state.misplay and card.follows(state.misplay):
+        yield from _fair(Move(Role.FAIR, card), state, seen, priors["built on a misplay"], priors)
+    else:
+        is_near = top and (card.suit is top.suit or card.rank == top.rank + 1)
+        usual = priors["near misplay" if is_near else "misplay"]
+        lying = state if is_gone else state._replace(misplay=card)
+        yield Move(Role.MISPLAY, card), lying, usual * (1 if is_gone else priors["left lying"])
+        skipped = card.rank - 1 - (0 if is_finished or not top else top.rank)
+        if 0 < skipped <= MOST_UNSEEN and (is_finished or (top and card.suit is top.suit)):
+            unseen = priors["unseen"] * min(1, 0.05 + seen.hidden_ns / (400 * MS)) ** 2
+            under, move = _State(Card(card.rank - 1, card.suit)), Move(Role.FAIR, card, skipped)
+            yield from _fair(move, under, seen, unseen * 0.1 ** (skipped - 1), priors)
+
+
+def _options(
+    state: _State,
+    seen: Candidate,
+    read: Mapping[Card | None, float],
+    other: float,
+    weights: Weights,
+) -> Iterator[tuple[Move, _State, float]]:
+    if seen.found:
+        for card, chance in read.items():
+            yield Move(Role.FOUND, card), _State(card, -RACE_NS), chance
+        return
+    top = state.top
+    expected = [top, top.next] if top and top.next else [*_ACES, *filter(None, [top])]
+    if seen.chance < weights.sure["landed"] or not seen.is_released:
+        # What did not land is often a card that would have fitted, or the top one seen again.
+        fitting = max(read.get(card, other) for card in expected) / 2
+        yield (
+            Move(Role.NOTHING),
+            state,
+            (1 - seen.chance) * (fitting + weights.priors["passing card"]),
+        )
+    expected += [state.misplay.next] if state.misplay and state.misplay.next else []
+    for card in dict.fromkeys([*read, *(expected if other else ())]):
+        for move, after, usual in _moves(state, seen, card, weights.priors):
+            yield move, after, seen.chance * read.get(card, other) * usual
+
+
+def decode(stack: Sequence[Candidate], weights: Weights) -> list[Step]:
+    """A step for each candidate that may have landed. It is better to ask about a hidden card than
+    to overlook one, so the moves lean that way; the chances do not."""
+    stack = [seen for seen in stack if seen.found or seen.chance > 0.01]
+    forward, best = [{_State(): 1.0}], {_State(): (1.0, tuple[Move, ...]())}
+    edges: list[list[tuple[_State, Move, _State, float]]] = []
+    for seen in stack:
+        read, other = _likelihoods(seen, weights)
+        edges.append(
+            [(s, *o) for s in forward[-1] for o in _options(s, seen, read, other, weights)]
+        )
+        sums: dict[_State, float] = defaultdict(float)
+        paths: dict[_State, tuple[float, tuple[Move, ...]]] = {}
+        for state, move, after, weight in edges[-1]:
+            sums[after] += forward[-1][state] * weight
+            is_overlooked = move.role is Role.NOTHING and not seen.rests and seen.gone_ns is None
+            worth = best[state][0] * weight * (weights.sure["overlooked"] if is_overlooked else 1)
+            if worth >= paths.get(after, (0.0,))[0]:
+                paths[after] = worth, (*best[state][1], move)
+        kept, total = sorted(sums, key=lambda s: -sums[s])[:MOST_STATES], sum(sums.values())
+        forward.append({s: sums[s] / total for s in kept if sums[s] > 1e-7 * total})
+        best = {s: (paths[s][0] / total, paths[s][1]) for s in forward[-1]}
+    moves, backward, steps = (
+        max(best.values(), key=lambda path: path[0])[1],
+        dict.fromkeys(forward[-1], 1.0),
+        [],
+    )
+    for index in reversed(range(len(stack))):
+        chances: dict[Move, float] = defaultdict(float)
+        earlier: dict[_State, float] = defaultdict(float)
+        for state, move, after, weight in edges[index]:
+            earlier[state] += (onward := weight * backward.get(after, 0))
+            chances[move] += forward[index][state] * onward
+        total = sum(chances.values())
+        backward = {state: value / total for state, value in earlier.items()}
+        steps.append(Step(stack[index], moves[index], {m: c / total for m, c in chances.items()}))
+    return steps[::-1]

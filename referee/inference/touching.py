@@ -1,0 +1,74 @@
+"""The chance that a card touched its pile."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, median
+
+from referee.inference.arrivals import Arrival, is_carrying
+from referee.inference.candidates import LEVEL_NS, Candidate
+from referee.inference.piles import Pile
+from referee.inference.weights import Weights
+
+
+def _stay_s(arrival: Arrival) -> float:
+    return (arrival.stay[-1].time_ns - arrival.stay[0].time_ns) / 1e9
+
+
+def _steady_s(arrival: Arrival) -> float:
+    """The longest time for which it did not move at all. A card in the air always does."""
+    longest, first = 0, 0
+    for index, point in enumerate(stay := arrival.stay[:24]):
+        while abs(point.at - stay[first].at) > 0.03 * arrival.card_px:
+            first += 1
+        if fmean(abs(p.velocity) for p in stay[first : index + 1]) < 0.5 * arrival.card_px:
+            longest = max(longest, point.time_ns - stay[first].time_ns)
+    return longest / 1e9
+
+
+def _of_arrival(arrival: Arrival, below: Sequence[Candidate], pile: Pile) -> dict[str, float]:
+    stops = (a for a in pile.arrivals.values() if a.is_hand and a is not arrival)
+    hands = [hand for hand in stops if is_carrying(hand, arrival)]
+    lately = (c for c in below if c.is_tracked and arrival.time_ns - c.time_ns < 2 * LEVEL_NS)
+    return arrival.features | {
+        "hand": arrival.is_hand,
+        "with a hand": bool(hands) and not arrival.is_hand,
+        "hand stayed": min(0.4, max(map(_stay_s, hands), default=0)),
+        "stay": min(_stay_s(arrival), 0.4),
+        "steady": min(0.3, _steady_s(arrival)),
+        "slowest": min(1, min(abs(point.velocity) for point in arrival.stay) / arrival.card_px / 3),
+        "left": arrival.left_ns is not None,
+        "off the pile": min(1, abs(arrival.at - pile.at) / arrival.card_px) ** 2,
+        "another pile nearer": arrival.key in pile.doubtful,
+        "echo": any(c.arrival and is_carrying(arrival, c.arrival) for c in lately),
+    }
+
+
+def _of_rests(card: Candidate, lying: Sequence[Candidate]) -> dict[str, float]:
+    """`lying` are the cards that were seen to lie there before. One in the air looks larger."""
+    usual = median(other.rests[0].length for other in lying or [card])
+    likest = max((card.names.agreement(other.names) for other in lying[-3:]), default=-1)
+    return {
+        "readings": math.log(sum(len(rest.readings) for rest in card.rests)),
+        "released": card.is_released,
+        "plainly new": max(0, -likest) * card.names.clearest * card.is_released,
+        "larger": min(0.2, max(0, min(rest.length for rest in card.rests) / usual - 1.02)) * 10,
+    }
+
+
+def weigh(card: Candidate, below: Sequence[Candidate], pile: Pile, weights: Weights) -> None:
+    """Cards that stayed, that left, and that were never seen to lie there are weighed apart."""
+    lying = [other for other in below if other.is_released]
+    features = {"always": 1, "clear": card.names.clearest, "no pile": not pile.is_firm}
+    if card.arrival:
+        features |= _of_arrival(card.arrival, below, pile)
+    if card.rests:
+        features |= _of_rests(card, lying)
+    if lying and not card.is_tracked:
+        features["same, untracked"] = max(0, card.names.agreement(lying[-1].names))
+    if card.gone_ns is not None:
+        lifts = (lift.time_ns for lift in pile.departures.values())
+        features["fetched"] = any(card.time_ns < ns < card.gone_ns + LEVEL_NS for ns in lifts)
+    card.question = "lifted" if card.gone_ns is not None else "seen" if card.rests else "hidden"
+    card.features, card.chance = features, weights.chance(card.question, features)

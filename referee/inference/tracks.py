@@ -1,0 +1,108 @@
+"""Gathering points into tracks, and giving their stops to the piles that they are at."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Sequence
+
+from referee.inference.arrivals import AWAY, Arrival, arrivals, departure
+from referee.inference.observations import MS, Snapshot, TrackPoint
+from referee.inference.piles import Pile, nearest
+
+ENDED_NS, KEPT_NS = 75 * MS, 4000 * MS
+"""A track with no point for this long is taken to have ended, and is then kept this long for a pile
+that may appear."""
+LONGEST_TRACK = 120
+CARD_REACH, HAND_REACH = 0.62, 0.75
+"""In card lengths from a pile's middle."""
+Key = tuple[bool, int]
+"""Whether it is a hand's, and its number."""
+
+
+def _gist(stops: Sequence[Arrival]) -> list[tuple[Hashable, ...]]:
+    return [(stop.key, stop.left_ns is None, min(8, len(stop.stay)).bit_length()) for stop in stops]
+
+
+class Tracks:
+    """`piles` may change between calls."""
+
+    def __init__(self, piles: Collection[Pile], first: Snapshot) -> None:
+        self._piles, self._last = piles, first
+        self._points: dict[Key, list[TrackPoint]] = {}
+        self._stops: dict[Key, list[Arrival]] = {}
+        self._ended: set[Key] = set()
+
+    def see(self, seen: Snapshot) -> list[Arrival]:
+        """The stops that are new, or have changed."""
+        self._last, grown, changed = seen, set(), []
+        for point in (*seen.cards, *seen.hands):
+            points = self._points.setdefault(key := (point.angle is None, point.track), [])
+            if len(points) < LONGEST_TRACK or abs(point.at - points[-1].at) > 0.1 * seen.card_px:
+                points.append(point)
+                grown.add(key)
+                del points[: -2 * LONGEST_TRACK]
+        for key, points in list(self._points.items()):
+            idle_ns = seen.time_ns - points[-1].time_ns
+            if key in grown:
+                self._ended.discard(key)
+                changed += self._find_stops(key, has_ended=False)
+            elif idle_ns > KEPT_NS:
+                del self._points[key], self._stops[key]
+                self._ended.discard(key)
+            elif idle_ns > ENDED_NS and key not in self._ended:
+                self._ended.add(key)
+                changed += self._find_stops(key, has_ended=True)
+        return changed
+
+    def end(self) -> list[Arrival]:
+        """Every track ends where it is."""
+        going = [key for key in self._points if key not in self._ended]
+        return [stop for key in going for stop in self._find_stops(key, has_ended=True)]
+
+    def share_out_again(self) -> None:
+        """For when there is a new pile."""
+        for key in self._stops:
+            self._share_out(key)
+
+    def _find_stops(self, key: Key, has_ended: bool) -> list[Arrival]:
+        """A track that has only grown a little is not worth weighing its pile again for."""
+        found, before = (
+            arrivals(self._points[key], self._last.card_px, has_ended),
+            self._stops.get(key, []),
+        )
+        stops = self._stops[key] = [
+            stop for stop in found if not stop.is_hand or stop.travel > AWAY
+        ]
+        if not has_ended and _gist(stops) == _gist(before):
+            return []
+        self._share_out(key)
+        return stops
+
+    def _share_out(self, key: Key) -> None:
+        """Fingertips, or a card that was lost from sight, may belong to any pile nearby."""
+        px, now_ns = self._last.card_px, self._last.time_ns
+        theirs: dict[Pile, dict[tuple[bool, int, int], Arrival]] = defaultdict(dict)
+        for stop in self._stops[key]:
+            reach = (HAND_REACH if stop.is_hand else CARD_REACH + stop.doubt) * px
+            near = [pile for pile in self._piles if abs(pile.at - stop.at) < reach]
+            best, is_vague = nearest(near, stop.at, reach), stop.is_hand or stop.doubt > 0.2
+            for pile in (pile for pile in near if is_vague or pile is best):
+                theirs[pile][stop.key] = stop
+                (pile.doubtful.discard if pile is best else pile.doubtful.add)(stop.key)
+        from_ns = self._points[key][0].time_ns
+        for pile in self._piles:
+            old = {
+                k: a
+                for k, a in pile.arrivals.items()
+                if k[:2] == key and a.stay[-1].time_ns >= from_ns
+            }
+            if old != theirs[pile]:
+                pile.arrivals = {k: a for k, a in pile.arrivals.items() if k not in old} | theirs[
+                    pile
+                ]
+                pile.touch(now_ns)
+        left = departure(self._points[key], px)
+        source = nearest(self._piles, left.at, CARD_REACH * px) if left else None
+        if left and source and source.departures.get(key[1]) != left:
+            source.departures[key[1]] = left
+            source.touch(now_ns)

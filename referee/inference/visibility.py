@@ -1,0 +1,106 @@
+"""Noticing when the camera cannot be trusted."""
+
+from __future__ import annotations
+
+from collections import deque
+from enum import StrEnum
+from itertools import pairwise
+
+from referee.inference.observations import MS, Snapshot
+
+SHAKE_NS, MOST_SHAKE = 2000 * MS, 0.6
+"""A camera is hand-held if it moves this many card lengths in this long, and not in one jolt."""
+STEP_NS, LEAST_STEPS, LEAST_STEP = 200 * MS, 5, 0.05
+UNREAD_NS, LEAST_UNREAD, LEGIBLE = 20_000 * MS, 6, 0.6
+"""Cards will not read if, in this long, this many clear looks failed, and over a third of all."""
+CARDLESS_NS = 8000 * MS
+
+
+class Trouble(StrEnum):
+    """Each is the warning, with its remedy."""
+
+    MOVING = (
+        "The camera is moving, so no play is sure. Fix it to a stand or a lamp above the table."
+    )
+    UNREADABLE = (
+        "Some cards will not read, so no play is sure. Add light, lower the camera, or teach it "
+        "this deck."
+    )
+    NO_COLOUR = "The picture has no colour, so no play is sure. Turn off the camera's night mode."
+    NO_CARDS = (
+        "Hands are moving, but no card has been seen. Check that the camera looks down on the "
+        "centre, and that cards are at least 90 px long."
+    )
+
+
+class Visibility:
+    """`troubles` are those that hold now. `steady_ns` is since when the view has been the same."""
+
+    def __init__(self, first: Snapshot) -> None:
+        self.troubles: set[Trouble] = set()
+        self.steady_ns = self._last_ns = first.time_ns
+        self._spells: dict[Trouble, list[list[int]]] = {trouble: [] for trouble in Trouble}
+        self._corners: deque[tuple[int, complex, complex]] = deque()
+        self._looks: deque[tuple[int, bool]] = deque()
+        self._stirred_ns, self._has_seen_a_card = 0, False
+
+    @property
+    def warnings(self) -> set[Trouble]:
+        """For the whole watch. It is no trouble that the first card was long in coming."""
+        had = {trouble for trouble, spells in self._spells.items() if spells} - {Trouble.NO_CARDS}
+        return had | (
+            {Trouble.NO_CARDS} if self._stirred_ns and not self._has_seen_a_card else set()
+        )
+
+    def at(self, time_ns: int) -> set[Trouble]:
+        """Trouble is noticed late, so it reaches back."""
+        return {
+            trouble
+            for trouble, spells in self._spells.items()
+            if any(start - SHAKE_NS <= time_ns <= end for start, end in spells)
+            and trouble is not Trouble.NO_CARDS
+        }
+
+    def see(self, seen: Snapshot) -> None:
+        now_ns = seen.time_ns
+        self._stirred_ns += (now_ns - self._last_ns) * seen.is_stirring
+        self._has_seen_a_card = bool(seen.card_px)
+        holds = {
+            Trouble.MOVING: self._is_moving(seen),
+            Trouble.UNREADABLE: self._is_unreadable(seen),
+            Trouble.NO_COLOUR: bool(seen.card_px) and not seen.has_colour,
+            Trouble.NO_CARDS: not seen.card_px and self._stirred_ns > CARDLESS_NS,
+        }
+        for trouble in (trouble for trouble in Trouble if holds[trouble]):
+            if trouble not in self.troubles:
+                self._spells[trouble].append([now_ns, now_ns])
+            self._spells[trouble][-1][1] = now_ns
+        self.troubles, self._last_ns = {t for t in Trouble if holds[t]}, now_ns
+        if holds[Trouble.MOVING]:
+            self.steady_ns = now_ns
+
+    def _is_moving(self, seen: Snapshot) -> bool:
+        corners, now_ns = self._corners, seen.time_ns
+        if corners and now_ns - corners[-1][0] < STEP_NS:
+            return Trouble.MOVING in self.troubles
+        corners.append((now_ns, seen.camera.shift, seen.camera.in_picture(complex(*seen.size))))
+        while now_ns - corners[0][0] > SHAKE_NS:
+            corners.popleft()
+        px, poses = seen.card_px or max(seen.size) / 10, list(corners)
+
+        def apart(a: tuple[int, complex, complex], b: tuple[int, complex, complex]) -> float:
+            return max(abs(a[1] - b[1]), abs(a[2] - b[2])) / px
+
+        steps = sum(apart(a, b) > LEAST_STEP for a, b in pairwise(poses))
+        return steps >= LEAST_STEPS and max(apart(poses[-1], pose) for pose in poses) > MOST_SHAKE
+
+    def _is_unreadable(self, seen: Snapshot) -> bool:
+        looks = self._looks
+        looks += [
+            (r.time_ns, r.confidence < LEGIBLE) for r in seen.readings if r.alone and r.buried < 0.1
+        ]
+        while looks and seen.time_ns - looks[0][0] > UNREAD_NS:
+            looks.popleft()
+        if not seen.readings and looks:
+            return Trouble.UNREADABLE in self.troubles
+        return sum(failed for _, failed in looks) >= max(LEAST_UNREAD, len(looks) / 3)

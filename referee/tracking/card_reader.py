@@ -1,0 +1,91 @@
+"""Running the finder and the reader on part of a frame. Places are in table pixels."""
+
+from __future__ import annotations
+
+import cmath
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.capture.frame import Frame
+from referee.game.cards import DECK
+from referee.inference.observations import BACK, CameraPose, Outline, Reading
+from referee.vision.geometry import Quad, spans
+from referee.vision.layout import FINDER_STRIDE
+from referee.vision.models import Models
+
+FINDER_PX = 60
+"""The card length that the finder is shown."""
+LEAST_SCORE, LEAST_ODDS, MOST_NAMES = 0.2, 0.001, 6
+READING_MARGIN = 0.35
+"""In card lengths: room for the reader to correct the corners."""
+_NAMES = [*map(str, DECK), BACK]
+
+
+def _quad(points: Iterable[complex]) -> Quad:
+    return np.array([(point.real, point.imag) for point in points], np.float32)
+
+
+def pose_of(outline: Outline) -> tuple[complex, float, float]:
+    """A card's middle, angle and length."""
+    a, b, c, d = outline
+    along = max(b - a + c - d, d - a + c - b, key=abs) / 2
+    return (a + b + c + d) / 4, cmath.phase(along), abs(along)
+
+
+@dataclass(frozen=True)
+class CardReader:
+    """For one frame."""
+
+    models: Models
+    frame: Frame
+    camera: CameraPose
+
+    def _box(self, points: Iterable[complex], margin: float) -> tuple[int, int, int, int]:
+        """Around places on the table, ready for `Frame.cut`."""
+        quad, step = _quad(map(self.camera.in_picture, points)), max(2, self.frame.shrink)
+        box = np.round(np.array([quad.min(0) - margin, quad.max(0) + margin]) / step) * step
+        left, top, right, bottom = box.clip(0, self.frame.size).astype(int).ravel().tolist()
+        return left, top, right, bottom
+
+    def _on_table(self, corners: Quad) -> Outline:
+        return tuple(
+            (complex(*xy) - self.camera.shift) / self.camera.turn for xy in corners.tolist()
+        )
+
+    def find(
+        self, around: Iterable[complex], margin: float, card_px: float
+    ) -> list[tuple[Outline, float]]:
+        """Cards of about this length, each with its score, the likeliest first."""
+        box = self._box(around, margin)
+        sides = np.subtract(box[2:], box[:2])
+        if sides.min() < card_px / 3:
+            return []
+        size = np.maximum(sides * FINDER_PX / card_px, 1).astype(int)
+        size -= (size % FINDER_STRIDE) * ((size % FINDER_STRIDE < 5) & (size > FINDER_STRIDE))
+        finds = self.models.finder.find(self.frame.cut(box, tuple(size.tolist())), 1, LEAST_SCORE)
+        placed = (((f.corners + 0.5) * sides / size + box[:2] - 0.5, f.score) for f in finds)
+        return [(self._on_table(q), s) for q, s in placed if 0.6 < max(spans(q)) / card_px < 1.6]
+
+    def read(self, outline: Outline) -> Reading | None:
+        """None if it is no card."""
+        left, top, right, bottom = box = self._box(outline, READING_MARGIN * pose_of(outline)[2])
+        if min(size := (right - left, bottom - top)) < 8:
+            return None
+        corners = _quad(map(self.camera.in_picture, outline)) - box[:2]
+        if (seen := self.models.reader.read(self.frame.cut(box, size), corners, 1)) is None:
+            return None
+        chances = np.append(seen.odds, seen.back)
+        likeliest = (n for n in np.argsort(-chances)[:MOST_NAMES] if chances[n] > LEAST_ODDS)
+        odds = tuple((_NAMES[n], round(float(chances[n]), 4)) for n in likeliest)
+        at, angle, length = pose_of(self._on_table(seen.corners + box[:2]))
+        hidden = round(seen.buried, 3), round(seen.masked, 3)
+        return Reading(
+            self.frame.time_ns, rounded(at), round(angle, 3), round(length, 1), odds, *hidden
+        )
+
+
+def rounded(at: complex, digits: int = 1) -> complex:
+    """Saved streams are a third of the size without the digits that mean nothing."""
+    return complex(round(at.real, digits), round(at.imag, digits))

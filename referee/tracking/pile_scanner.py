@@ -1,0 +1,228 @@
+"""Reading the cards that lie on the table, each time that they may have changed."""
+
+from __future__ import annotations
+
+import cmath
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from statistics import median
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.inference.observations import MS, Reading, TrackPoint, turn_between
+from referee.tracking.background import Mask, MotionFrame
+from referee.tracking.card_reader import CardReader, pose_of, rounded
+from referee.vision.geometry import Picture
+
+FIRST_GUESSES = (1 / 17, 1 / 10, 1 / 6, 1 / 3.6)
+"""Card lengths to try until a card has been seen, as shares of the picture's long side."""
+LEAST_GUESS_PX = 70
+SAME_PLACE = 0.55
+"""In card lengths."""
+STIRRED, CALM, MOST_COVERED = 0.04, 0.15, 0.3
+"""Shares of a pile: enough moves to need a look, little enough to take one, and hidden."""
+UNTOUCHED, WAS_THERE = 0.94, 0.8
+"""Likenesses to the last look, and to the first frame."""
+LOOK_EVERY_NS, SEARCH_EVERY_NS, SWEEP_EVERY_NS = 28 * MS, 90 * MS, 4000 * MS
+LEAST_AREA = 0.08
+"""In square card lengths: a change that may be a new card."""
+ZOOMS = (1, 1.2, 0.85)
+"""Tried in turn: a still card that the finder misses would be missed again at the same size."""
+MOST_MISSES, MOST_LOOKS = 4, 6
+_PATCH = (14, 20)
+
+
+def _patch(picture: Picture, seen: MotionFrame, card: Reading) -> NDArray[Any]:
+    """The card's face, coarsely, such that the product of two is their likeness."""
+    down = cmath.rect(card.length / _PATCH[1], card.angle) / seen.origin.turn
+    across = down * -1j
+    corner = seen.in_small(card.at) - across * (_PATCH[0] - 1) / 2 - down * (_PATCH[1] - 1) / 2
+    onto = np.array([[across.real, down.real, corner.real], [across.imag, down.imag, corner.imag]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    face = cv2.warpAffine(picture, onto, _PATCH, None, flags, cv2.BORDER_REPLICATE)
+    ink = cv2.GaussianBlur(face[..., 1].astype(np.float32), (3, 3), 0).ravel()
+    ink -= ink.mean()
+    return np.asarray(ink / (np.linalg.norm(ink) + 1e-3))
+
+
+@dataclass(eq=False)
+class _Place:
+    """`top` is the last card read there. `settled` is its picture, once two looks have agreed."""
+
+    top: Reading
+    settled: NDArray[Any] | None = None
+    needs_a_look: bool = True
+    looks: int = 0
+    misses: int = 0
+    next_look_ns: int = 0
+
+
+@dataclass
+class Scan:
+    readings: list[Reading] = field(default_factory=list)
+    bare: list[complex] = field(default_factory=list)
+
+
+class PileScanner:
+    """`centre` is the zone's corners; cards outside it only tell how long a card is."""
+
+    def __init__(self, first: MotionFrame, centre: NDArray[Any] | None) -> None:
+        self._first, self._centre = first, centre
+        self._places: list[_Place] = []
+        self._lengths: deque[float] = deque(maxlen=25)
+        self._unsearched: Mask = np.zeros_like(first.changed)
+        self._searched_ns = self._swept_ns = first.time_ns - SWEEP_EVERY_NS
+
+    @property
+    def card_px(self) -> float:
+        """0 until a card has been seen."""
+        return median(self._lengths) if self._lengths else 0
+
+    def is_in_centre(self, at: complex, margin: float = 0) -> bool:
+        zone = self._centre
+        return zone is None or cv2.pointPolygonTest(zone, (at.real, at.imag), True) >= -margin
+
+    def scan(
+        self, reader: CardReader, seen: MotionFrame, covered: Mask, moved_ns: NDArray[Any],
+        cards: Sequence[TrackPoint],
+    ) -> Scan:  # fmt: skip
+        """`cards` are those that the motion model sees in this frame."""
+        scan = Scan()
+        for card in cards:
+            if (
+                card.reading
+                and card.reading.confidence > 0.5
+                and abs(card.velocity) < card.reading.length / 2
+            ):
+                self._add(card.reading)
+        self._search(reader, seen, covered, moved_ns, scan)
+        for place in list(self._places):
+            at, radius = place.top.at, 0.4 * place.top.length
+            stirring, hidden = (seen.share(mask, at, radius) for mask in (seen.moving, covered))
+            if stirring > STIRRED:
+                place.needs_a_look, place.looks, place.misses = True, 0, 0
+                place.next_look_ns = min(place.next_look_ns, seen.time_ns + LOOK_EVERY_NS)
+            is_due = place.needs_a_look and seen.time_ns >= place.next_look_ns
+            if is_due and stirring < CALM and hidden < MOST_COVERED:
+                self._look(place, reader, seen, covered, scan)
+        return scan
+
+    def _add(self, card: Reading) -> bool:
+        """Whether it is a new place."""
+        is_new = all(abs(p.top.at - card.at) > SAME_PLACE * card.length for p in self._places)
+        if is_new := is_new and card.buried < 0.2 and self.is_in_centre(card.at):
+            self._places.append(_Place(card, next_look_ns=card.time_ns + LOOK_EVERY_NS))
+        return is_new
+
+    def _search(
+        self, reader: CardReader, seen: MotionFrame, covered: Mask, moved_ns: NDArray[Any],
+        scan: Scan,
+    ) -> None:  # fmt: skip
+        """For new piles: wherever a change has come to rest, and now and then everywhere."""
+        now_ns, (height, width) = seen.time_ns, covered.shape
+        if now_ns - self._searched_ns < SEARCH_EVERY_NS * (1 if self._lengths else 2):
+            return
+        self._searched_ns, side = now_ns, max(height, width) * seen.shrink
+        guesses = [share * side for share in FIRST_GUESSES if share * side > LEAST_GUESS_PX]
+        guesses = [self.card_px] if self.card_px else guesses or [LEAST_GUESS_PX]
+        is_calm = (moved_ns <= now_ns - SEARCH_EVERY_NS // 2) & ~covered
+        rested = seen.changed & self._unsearched & is_calm
+        self._unsearched = (self._unsearched | (moved_ns > now_ns - 2 * SEARCH_EVERY_NS)) & ~rested
+        boxes = self._boxes(seen, rested.view(np.uint8), guesses[0])
+        if now_ns - self._swept_ns >= SWEEP_EVERY_NS:
+            self._swept_ns, boxes = now_ns, [(0j, complex(width, height))]
+        finds = [
+            find
+            for box in boxes
+            for px in guesses
+            for find in reader.find(map(seen.on_table, box), 0.7 * px, px)
+        ]
+        for outline, score in sorted(finds, key=lambda find: -find[1]):
+            at, angle, length = pose_of(outline)
+            is_known = any(abs(p.top.at - at) < SAME_PLACE * length for p in self._places)
+            if is_known or (self._lengths and not self.is_in_centre(at)):
+                continue
+            card = reader.read(outline)
+            if card and card.confidence > 0.8 and score > 0.5 and not self._lengths:
+                self._lengths.append(card.length)
+            if card and card.confidence > 0.3 and self._lengths and self._add(card):
+                scan.readings.append(self._described(card, seen, covered))
+            elif score > 0.7 and not (card and card.confidence > 0.3) and self.is_in_centre(at):
+                unread = Reading(now_ns, rounded(at), round(angle, 3), round(length, 1), ())
+                scan.readings.append(self._described(unread, seen, covered))
+
+    def _boxes(self, seen: MotionFrame, rested: Mask, px: float) -> list[tuple[complex, complex]]:
+        for place in self._places:
+            at, radius = seen.in_small(place.top.at), 0.62 * place.top.length / seen.shrink
+            cv2.circle(rested, (round(at.real), round(at.imag)), round(radius), 0, -1)
+        least = LEAST_AREA * (px / seen.shrink) ** 2
+        if cv2.countNonZero(rested) < least / 2:
+            return []
+        stats = cv2.connectedComponentsWithStats(cv2.dilate(rested, np.ones((5, 5))))[2][1:]
+        boxes = [(complex(x, y), complex(x + w, y + h)) for x, y, w, h, n in stats if n > 2 * least]
+        return [
+            box
+            for box in boxes
+            if not self._lengths or self.is_in_centre(seen.on_table(sum(box) / 2), px)
+        ]
+
+    def _described(self, card: Reading, seen: MotionFrame, covered: Mask) -> Reading:
+        then, now = _patch(self._first.now, self._first, card), _patch(seen.now, seen, card)
+        return replace(
+            card, alone=is_alone(card, seen, covered), was_there=bool(then @ now > WAS_THERE)
+        )
+
+    def _look(
+        self, place: _Place, reader: CardReader, seen: MotionFrame, covered: Mask, scan: Scan
+    ) -> None:
+        last, now_ns = place.top, seen.time_ns
+        place.looks += 1
+        place.next_look_ns = now_ns + LOOK_EVERY_NS * min(place.looks, 4) ** 2
+        if place.settled is not None and place.settled @ _patch(seen.now, seen, last) > UNTOUCHED:
+            place.needs_a_look = False
+            scan.readings.append(replace(last, time_ns=now_ns))
+            return
+        if (card := self._top_card(place, reader)) is None:
+            place.misses += 1
+            if place.misses >= MOST_MISSES:
+                self._places.remove(place)
+                scan.bare.append(last.at)
+            return
+        scan.readings.append(card := self._described(card, seen, covered))
+        is_steady = (
+            card.name == last.name
+            and abs(card.at - last.at) < 0.04 * card.length
+            and turn_between(card.angle, last.angle) < 0.06
+        )
+        place.top, place.settled, place.misses = card, None, 0
+        if (
+            is_steady
+            and card.alone
+            and last.alone
+            and (card.confidence > 0.9 or place.looks >= MOST_LOOKS)
+        ):
+            place.settled, place.needs_a_look = _patch(seen.now, seen, card), False
+            self._lengths.append(card.length)
+        twins = (p for p in self._places if abs(p.top.at - card.at) < 0.3 * card.length)
+        if next(twins) is not place:
+            self._places.remove(place)
+
+    def _top_card(self, place: _Place, reader: CardReader) -> Reading | None:
+        """The finder leaves out a card that a neighbour half covers, but it is still there."""
+        last, zoom = place.top, ZOOMS[place.misses % len(ZOOMS)]
+        for outline, _ in reader.find([last.at], 1.06 * last.length, last.length * zoom)[:3]:
+            at = pose_of(outline)[0]
+            nearest = min(self._places, key=lambda other: abs(other.top.at - at))
+            is_here = nearest is place and abs(at - last.at) < SAME_PLACE * last.length
+            if is_here and (card := reader.read(outline)) and card.buried < 0.3:
+                return card
+        card = reader.read(last.outline)
+        return card if card and abs(card.at - last.at) < 0.3 * last.length else None
+
+
+def is_alone(card: Reading, seen: MotionFrame, covered: Mask) -> bool:
+    return card.masked < 0.08 and seen.share(covered, card.at, 0.55 * card.length) < 0.03

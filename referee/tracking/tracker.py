@@ -1,0 +1,184 @@
+"""One frame in, one snapshot out. The same frames always give the same snapshots."""
+
+from __future__ import annotations
+
+import cmath
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from referee.capture.frame import Frame
+from referee.capture.thinning import has_stirred
+from referee.errors import RefereeError
+from referee.inference.observations import (
+    GAP_NS,
+    MS,
+    Colour,
+    Reading,
+    Snapshot,
+    TrackPoint,
+    outline_of,
+)
+from referee.tracking.background import BackgroundModel, Mask, MotionFrame
+from referee.tracking.card_reader import CardReader, rounded
+from referee.tracking.linking import Linker
+from referee.tracking.pile_scanner import LOOK_EVERY_NS, PileScanner, is_alone
+from referee.vision.geometry import rectangle, shared_area
+from referee.vision.models import Models
+from referee.vision.motion import Hand, MovedCard
+
+STUTTER_NS = 210 * MS
+"""Between two frames further apart than this, one hand can be taken for another."""
+BACKLOG_NS = 2000 * MS
+"""Until a card has been seen its size is unknown, so this much film is kept to go back over."""
+LEAST_CHANGED = 0.03
+"""In square card lengths: less than this needs no model."""
+FASTEST_READ, LEAST_SHOWN = 9.0, 0.25
+"""In card lengths a second, and as a share of the card."""
+SLEEVE_AT = (0.25, 1.3, 2.6)
+"""In card lengths up the arm from the knuckles."""
+Centre = Sequence[tuple[float, float]]
+
+
+def _check_centre(centre: Centre, size: tuple[int, int]) -> None:
+    zone = np.array(centre, np.float32)
+    if len(zone) < 3 or shared_area(cv2.convexHull(zone), rectangle(0, 0, *size)) < 1:
+        raise RefereeError(
+            f"The centre has no area, or lies outside the {size[0]}x{size[1]} picture. "
+            "Give its corners in the picture's own pixels."
+        )
+
+
+def _sleeve(hand: Hand, seen: MotionFrame, covered: Mask, px: float) -> tuple[Colour | None, ...]:
+    """`hand` and `px` are in the small picture's pixels."""
+
+    def colour(at: complex) -> Colour | None:
+        x, y, reach = round(at.real), round(at.imag), max(1, round(0.15 * px))
+        spot = np.s_[max(0, y - reach) : max(0, y + reach), max(0, x - reach) : max(0, x + reach)]
+        if covered[spot].sum() < 3 * reach**2:
+            return None
+        blue, green, red = np.log(seen.now[spot][covered[spot]].mean(0) + 8).round(2).tolist()
+        return blue, green, red
+
+    way = hand.arm / (abs(hand.arm) or 1) * px
+    return tuple(colour(hand.knuckles + way * along) for along in SLEEVE_AT)
+
+
+class Tracker:
+    """Give it frames of one size, in order and with no gap: `follows` says whether one will do.
+    `centre` is the zone's corners in pixels."""
+
+    def __init__(self, first: Frame, models: Models, centre: Centre | None = None) -> None:
+        if centre is not None:
+            _check_centre(centre, first.size)
+        self._models, self._last, self._background = models, first, BackgroundModel(first)
+        zone = None if centre is None else np.array(centre, np.float32)
+        self._scanner = PileScanner(self._background.see(first), zone)
+        self._is_zoned = centre is not None
+        self._cards, self._hands = Linker(), Linker()
+        self._backlog: deque[MotionFrame] = deque()
+        self._read_ns, self._last_read = first.time_ns, list[Reading]()
+
+    def follows(self, frame: Frame) -> bool:
+        return frame.size == self._last.size and frame.time_ns - self._last.time_ns <= GAP_NS
+
+    def see(self, frame: Frame) -> Snapshot:
+        last, self._last, seen = self._last, frame, self._background.see(frame)
+        reader, card_px = CardReader(self._models, frame, seen.camera), self._scanner.card_px
+        cards, hands, covered = self._detect(seen, card_px)
+        if frame.time_ns - self._read_ns >= LOOK_EVERY_NS:
+            self._read_ns = frame.time_ns
+            cards = [self._with_reading(card, reader, seen, covered) for card in cards]
+            self._last_read = [card.reading for card in cards if card.reading]
+        cards = self._cards.link(cards, card_px)
+        scan = self._scanner.scan(reader, seen, covered, self._background.moved_ns, cards)
+        self._background.learn(seen, self._with_held_cards(seen, covered, cards, card_px))
+        if not card_px:
+            cards, hands = self._catch_up(seen)
+        return Snapshot(
+            frame.time_ns, frame.size, self._scanner.card_px, tuple(cards), tuple(hands),
+            tuple(scan.readings), tuple(scan.bare), seen.camera, frame.doubt_ns, last is frame,
+            frame.time_ns - last.time_ns > STUTTER_NS and has_stirred(last, frame),
+            bool(seen.moving.mean() > 0.005), bool(np.ptp(seen.now[::6, ::6], axis=2).max() > 3),
+            self._is_zoned,
+        )  # fmt: skip
+
+    def _catch_up(self, seen: MotionFrame) -> tuple[list[TrackPoint], list[TrackPoint]]:
+        """The cards and hands of the frames that waited, once a card's size is known."""
+        self._backlog.append(seen)
+        while seen.time_ns - self._backlog[0].time_ns > BACKLOG_NS:
+            self._backlog.popleft()
+        if not (card_px := self._scanner.card_px):
+            return [], []
+        found = [self._detect(waiting, card_px) for waiting in self._backlog]
+        self._backlog.clear()
+        cards = [point for cards, *_ in found for point in self._cards.link(cards, card_px)]
+        return cards, [point for _, hands, _ in found for point in hands]
+
+    def _detect(
+        self, seen: MotionFrame, card_px: float
+    ) -> tuple[list[TrackPoint], list[TrackPoint], Mask]:
+        """The cards, the hands, and what arms hide."""
+        px, covered = card_px / seen.shrink, np.zeros_like(seen.changed)
+        changed = cv2.medianBlur((seen.changed | seen.moving).view(np.uint8), 3)
+        if not px or cv2.countNonZero(changed) < LEAST_CHANGED * px**2:
+            return [], [], covered
+        x, y, width, height = cv2.boundingRect(changed)
+        left, top = max(0, round(x - px)), max(0, round(y - px))
+        box = np.s_[top : round(y + height + px), left : round(x + width + px)]
+        motion = self._models.motion.find(seen.now[box], seen.earlier[box], seen.rest[box], px)
+        covered[box], corner = motion.covered > 0.5, complex(left, top)
+        turn = seen.origin.turn / seen.shrink
+
+        def of_hand(hand: Hand) -> TrackPoint:
+            sleeve = _sleeve(replace(hand, knuckles=hand.knuckles + corner), seen, covered, px)
+            at, arm = rounded(seen.on_table(hand.tips + corner)), rounded(hand.arm * turn, 3)
+            return TrackPoint(seen.time_ns, 0, at, round(hand.score, 2), arm, sleeve)
+
+        def of_card(card: MovedCard) -> TrackPoint:
+            return TrackPoint(
+                seen.time_ns, 0, rounded(seen.on_table(card.at + corner)), round(card.score, 2),
+                rounded(card.arm * turn, 3), (),
+                rounded(card.moved * seen.origin.turn / seen.step_ns * 1e9, 0),
+                round(card.angle + cmath.phase(turn), 3), round(card.held, 2), round(card.shown, 2),
+            )  # fmt: skip
+
+        hands = self._hands.link([of_hand(hand) for hand in motion.hands], card_px)
+        return [of_card(card) for card in motion.cards], hands, covered
+
+    def _with_reading(
+        self, card: TrackPoint, reader: CardReader, seen: MotionFrame, covered: Mask
+    ) -> TrackPoint:
+        px = self._scanner.card_px
+        is_legible = abs(card.velocity) < FASTEST_READ * px and card.shown > LEAST_SHOWN
+        if not is_legible or not self._scanner.is_in_centre(card.at):
+            return card
+        reading = self._unchanged(card, seen) or reader.read(
+            outline_of(card.at, card.angle or 0, px)
+        )
+        if reading is None or abs(reading.at - card.at) > 0.3 * px:
+            return card
+        is_free = card.held < 0.5 and is_alone(reading, seen, covered)
+        return replace(card, reading=replace(reading, alone=is_free))
+
+    def _unchanged(self, card: TrackPoint, seen: MotionFrame) -> Reading | None:
+        """The last reading there, if it was plain and nothing has stirred on the card since."""
+        for last in self._last_read:
+            is_same = abs(last.at - card.at) < 0.15 * last.length and last.confidence > 0.95
+            if is_same and seen.share(seen.moving, last.at, 0.45 * last.length) < 0.01:
+                return replace(last, time_ns=seen.time_ns)
+        return None
+
+    @staticmethod
+    def _with_held_cards(
+        seen: MotionFrame, covered: Mask, cards: Sequence[TrackPoint], card_px: float
+    ) -> Mask:
+        """A card that is held still is not yet part of the table."""
+        marked = covered.astype(np.uint8)
+        for at in (seen.in_small(card.at) for card in cards if card.held > 0.5):
+            radius = round(0.65 * card_px / seen.shrink)
+            cv2.circle(marked, (round(at.real), round(at.imag)), radius, 1, -1)
+        return marked.view(bool)

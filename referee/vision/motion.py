@@ -1,0 +1,119 @@
+"""Finding hands, and cards that have moved, from two frames and a picture of the table at rest."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.bundled import MODELS
+from referee.vision import layout
+from referee.vision.geometry import Picture
+from referee.vision.layout import MOTION_CELL_PX, MOTION_STEP_PX, Map
+from referee.vision.runtime import load
+
+LEAST_SCORE = 0.17
+
+
+@dataclass(frozen=True)
+class MovedCard:
+    """A card that the table at rest does not show there. `angle` is its long side's, and `moved`
+    its step since the earlier frame. `held` is the chance that a hand is on it, and `arm` a step of
+    up to 1 towards that hand's shoulder. `shown` is the share of it in view."""
+
+    at: complex
+    score: float
+    angle: float
+    moved: complex
+    held: float
+    arm: complex
+    shown: float
+
+
+@dataclass(frozen=True)
+class Hand:
+    knuckles: complex
+    score: float
+    tips: complex
+    arm: complex
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """Places are x + yj, in the pictures' pixels. `covered` is the chance, for each of those, that
+    an arm or a head hides the table."""
+
+    cards: list[MovedCard]
+    hands: list[Hand]
+    covered: NDArray[Any]
+
+
+def _chance(logits: Any) -> Any:
+    return 1 / (1 + np.exp(-np.clip(logits, -20, 20)))
+
+
+def _peaks(maps: NDArray[Any], channel: Map) -> list[tuple[complex, float, list[float]]]:
+    """Each one's place in the model's pixels, its heat, and the answers of the cells around it."""
+    heat, peaks = _chance(maps[channel]), []
+    is_peak = (heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > LEAST_SCORE)
+    for row, column in np.argwhere(is_peak).tolist():
+        rows, columns = slice(max(row - 1, 0), row + 2), slice(max(column - 1, 0), column + 2)
+        weights = heat[rows, columns] ** 3
+        weights /= weights.sum()
+        y, x = (np.indices(weights.shape) * weights).sum((1, 2)) + 0.5
+        at = complex(x + columns.start, y + rows.start) * MOTION_CELL_PX
+        answers = (maps[:, rows, columns] * weights).sum((1, 2)).tolist()
+        peaks.append((at, float(heat[row, column]), answers))
+    return sorted(peaks, key=lambda peak: -peak[1])
+
+
+def _scaled(picture: Picture, scale: float) -> Picture:
+    """Halving is several times quicker than averaging by any other factor."""
+    while scale < 0.42 and min(picture.shape[:2]) > 8:
+        even = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2]
+        picture, scale = cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA), 2 * scale
+    return cv2.resize(picture, None, None, scale, scale)
+
+
+class MotionDetector:
+    def __init__(self, quick: bool = False) -> None:
+        self._session = load(MODELS / "motion.onnx", quick)
+
+    def find(self, now: Picture, earlier: Picture, rest: Picture, card_px: float) -> Motion:
+        """The likeliest come first. `earlier` is from about 1/30 s before `now`."""
+        scale = layout.MOTION_CARD_PX / card_px
+        parts = [_scaled(picture, scale) for picture in (now, earlier, rest)]
+        height, width = parts[0].shape[:2]
+        bottom, right = -height % layout.MOTION_STRIDE, -width % layout.MOTION_STRIDE
+        padded = (cv2.copyMakeBorder(p, 0, bottom, 0, right, cv2.BORDER_REPLICATE) for p in parts)
+        planes = [plane for picture in padded for plane in cv2.split(picture)]
+        maps = self._session.run(None, {"pictures": layout.motion_input(planes)[None]})[0][0]
+        step, half = MOTION_STEP_PX / scale, 0.5 + 0.5j
+
+        def way(answers: list[float], x: Map) -> complex:
+            return complex(answers[x], answers[x + 1])
+
+        def moved(answers: list[float]) -> complex:
+            """Unsure of the way, the model shortens the step, so its length is asked apart."""
+            length = max(0, math.expm1(answers[Map.SPEED])) / layout.SPEED_GAIN
+            return cmath.rect(length, cmath.phase(way(answers, Map.MOVED_X)))
+
+        cards = [
+            MovedCard(
+                at / scale - half + way(a, Map.MIDDLE_X) * step, score,
+                cmath.phase(way(a, Map.AXIS_X)) / 2, moved(a) * step,
+                float(_chance(a[Map.HELD])), way(a, Map.HOLDER_X), float(_chance(a[Map.SHOWN])),
+            )
+            for at, score, a in _peaks(maps, Map.CARD)
+        ]  # fmt: skip
+        hands = [
+            Hand(k := at / scale - half, score, k + way(a, Map.TIPS_X) * step, way(a, Map.ARM_X))
+            for at, score, a in _peaks(maps, Map.HAND)
+        ]
+        covered = cv2.resize(_chance(maps[Map.COVERED]), None, fx=MOTION_CELL_PX, fy=MOTION_CELL_PX)
+        return Motion(cards, hands, cv2.resize(covered[:height, :width], now.shape[1::-1]))
