@@ -80,7 +80,9 @@ def rulings(snapshots):
 
 
 def test_observations_of_the_first_format_still_open():
-    assert rulings(stream.load(SAVED)) == [(p["card"], p["player"], p["ruling"]) for p in TRUTH["plays"]]
+    assert rulings(stream.load(SAVED)) == [
+        (p["card"], p["player"], p["ruling"]) for p in TRUTH["plays"]
+    ]
 
 
 @pytest.mark.parametrize("cut_s", [11.5, 12, 12.5])

@@ -78,6 +78,11 @@ class Arrival:
         return min(0.6, abs(self.last_velocity) * BRAKING_S / self.card_px / 2) * self.is_cut
 
     @cached_property
+    def arm(self) -> complex:
+        """Towards the shoulder. Its length is about how many frames showed that plainly."""
+        return sum((point.arm * point.held for point in self.points), 0j)
+
+    @cached_property
     def angle(self) -> float:
         return cmath.phase(sum(cmath.rect(p.score, 2 * (p.angle or 0)) for p in self.stay[:8])) / 2
 
@@ -233,7 +238,10 @@ def departure(points: Sequence[TrackPoint], card_px: float) -> Departure | None:
     return Departure(first.at + back, still[-1].time_ns)
 
 
+def is_parallel(a: complex, b: complex, cosine: float) -> bool:
+    return (a * b.conjugate()).real >= cosine * abs(a * b)
+
+
 def is_carrying(hand: Arrival, card: Arrival) -> bool:
-    ways = [sum(point.arm for point in arrival.points) for arrival in (hand, card)]
-    is_parallel = (ways[0] * ways[1].conjugate()).real >= 0.8 * abs(ways[0] * ways[1])
-    return is_parallel and card.travel > AWAY and -200 * MS < hand.time_ns - card.time_ns < 450 * MS
+    is_together = -200 * MS < hand.time_ns - card.time_ns < 450 * MS
+    return is_together and card.travel > AWAY and is_parallel(hand.arm, card.arm, 0.8)

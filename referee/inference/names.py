@@ -11,38 +11,45 @@ from referee.inference.observations import Reading
 
 FLOOR = 0.002
 """The chance left, in any one reading, for a name that it does not list."""
-NAMES = 53
+NAMES, MOST_READINGS = 53, 20
+
+
+def _shown(reading: Reading) -> float:
+    return max(0.05, 1 - 1.3 * (reading.masked + reading.buried))
 
 
 def clarity(reading: Reading) -> float:
     """From 0 to 1."""
-    return max(0.05, 1 - 1.3 * (reading.masked + reading.buried)) * reading.confidence
+    return _shown(reading) * reading.confidence
 
 
 @dataclass(frozen=True)
 class Names:
-    """`odds` sum to about 1. `clearest` is the best reading that agrees with them, and `weight`
-    about how many clear readings there were."""
+    """`odds` sum to about 1. `clearest` is the best reading that agrees with them, `weight` about
+    how many clear readings do, and `disputed` the share that do not."""
 
     odds: dict[str, float]
     clearest: float = 0
     weight: float = 0
+    disputed: float = 0
 
     @classmethod
     def of(cls, readings: Iterable[Reading]) -> Names:
         """Frames of one card are much alike, so they are averaged and not multiplied."""
-        best = sorted((r for r in readings if r.odds), key=clarity)[-10:]
-        if not best:
+        counts = [(_shown(r) ** 4 * r.confidence**2, r) for r in readings if r.odds]
+        if not (best := sorted(counts, key=lambda pair: pair[0])[-MOST_READINGS:]):
             return cls({})
         logs: dict[str, float] = defaultdict(float)
-        total = sum(clarity(reading) ** 4 for reading in best)
-        for reading in best:
+        total = sum(count for count, _ in best) + 1e-9
+        for count, reading in best:
             for name, chance in reading.odds:
-                logs[name] += clarity(reading) ** 4 / total * math.log(1 + chance / FLOOR)
+                logs[name] += count / total * math.log(1 + chance / FLOOR)
         whole = sum(map(math.exp, logs.values())) + NAMES - len(logs)
         odds = {name: math.exp(logs[name]) / whole for name in sorted(logs, key=lambda n: -logs[n])}
-        agreeing = [clarity(reading) for reading in best if reading.name == next(iter(odds))]
-        return cls(odds, max(agreeing, default=0), sum(agreeing))
+        likeliest = next(iter(odds))
+        agreeing = [clarity(reading) for _, reading in best if reading.name == likeliest]
+        disputed = sum(count for count, reading in best if reading.name != likeliest) / total
+        return cls(odds, max(agreeing, default=0), sum(agreeing), disputed)
 
     @property
     def name(self) -> str | None:
@@ -51,14 +58,14 @@ class Names:
     @property
     def features(self) -> dict[str, float]:
         """Whether the likeliest name is right."""
-        first, second, *_ = *self.odds.values(), FLOOR, FLOOR
+        first = next(iter(self.odds.values()), FLOOR)
         return {
             "always": 1,
             "odds": math.log(first / (1.001 - first)),
-            "rival": math.log(second + FLOOR),
+            "disputed": self.disputed,
             "clearest": self.clearest,
             "plain": max(0, self.clearest - 0.75) * 4,
-            "weight": math.log(1 + self.weight),
+            "weight": math.log(1 + min(self.weight, 8)),
         }
 
     def agreement(self, other: Names) -> float:

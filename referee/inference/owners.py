@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.game.seats import Seat
-from referee.inference.arrivals import Arrival
+from referee.inference.arrivals import Arrival, is_parallel
 from referee.inference.observations import TrackPoint
 from referee.inference.weights import Weights
 
@@ -62,10 +62,8 @@ class Reach:
             * (point.score * point.held * min(1, abs(point.arm)) ** 4)
             for point in points
         ]
-        total = sum(votes, 0j)
-        agreeing = sum(
-            (v for v in votes if (v * total.conjugate()).real > 0.9 * abs(v * total)), 0j
-        )
+        camps = (sum(v for v in votes if is_parallel(v, way, 0.9)) for way in votes[::2])
+        agreeing = max(camps, key=abs, default=0j)
         sleeve = np.full((3, 3), np.nan)
         for part in range(3):
             if len(seen := [c for p in points if p.sleeve and (c := p.sleeve[part])]) > 1:
@@ -83,8 +81,7 @@ def _holders(arrival: Arrival, hands: Sequence[TrackPoint]) -> list[TrackPoint]:
         near = [
             hand
             for hand in by_time[point.time_ns]
-            if abs(hand.at - point.at) < 0.85 * arrival.card_px
-            and (hand.arm * way.conjugate()).real > 0.85 * abs(hand.arm * way)
+            if abs(hand.at - point.at) < 0.85 * arrival.card_px and is_parallel(hand.arm, way, 0.85)
         ]
         holders += sorted(near, key=lambda hand: abs(hand.at - point.at))[:1]
     return holders

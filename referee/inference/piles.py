@@ -65,10 +65,11 @@ class Rest:
         return is_near and turn_between(mine.angle, reading.angle) < SAME_TURN * slack
 
     def goes_on_as(self, reading: Reading) -> bool:
-        is_alike = self.names.name == reading.name or (
-            reading.time_ns - self.last_ns < PAUSE_NS
-            and min(self.names.clearest, clarity(reading)) < 0.5
-        )
+        """A reader that wavers between two names is still looking at one card."""
+        is_soon = reading.time_ns - self.last_ns < PAUSE_NS
+        is_wavering = dict(reading.odds).get(self.names.name or "", 0) > 0.05
+        is_unclear = min(self.names.clearest, clarity(reading)) < 0.5
+        is_alike = is_wavering or (is_soon and is_unclear)
         return is_alike and self.is_posed_as(reading)
 
 
