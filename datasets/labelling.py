@@ -15,7 +15,9 @@ from referee.inference.arrivals import Arrival
 from referee.inference.candidates import Candidate
 from referee.inference.landings import LandingFinder
 from referee.inference.matching import Choice
+from referee.inference.observations import Snapshot
 from referee.inference.piles import Rest
+from referee.inference.stacks import OPEN_NS
 from referee.inference.weights import Features, Weights
 from referee.tracking import stream
 
@@ -150,18 +152,25 @@ def _seats(truth: _Truth, finder: LandingFinder) -> Iterator[Example]:
             yield Example("seat", options, [names.index(truth.plays[number]["player"])])
 
 
+def _is_fresh(choice: Choice, seen: Snapshot) -> bool:
+    """Later, some of its options will have been closed off."""
+    return seen.time_ns - choice.rest.first_ns < OPEN_NS / 2
+
+
 def examples(path: Path, weights: Weights) -> Iterator[Example | Timing]:
     """Of a stream with no gap."""
     facts = json.loads(path.with_suffix(".json").read_text("utf-8"))
     seats = [Seat.parse(f"{name}={hours}") for name, hours in facts["seats"].items()]
     snapshots = list(stream.load(path))
     finder = LandingFinder(snapshots[0], seats, weights)
+    choices: dict[Rest, Choice] = {}
     for seen in snapshots:
-        finder.see(seen)
+        for pile in finder.see(seen):
+            choices |= {c.rest: c for c in finder.choices.get(pile, ()) if _is_fresh(c, seen)}
     finder.settle()
     truth = _Truth(facts["plays"], finder)
-    for pile, stack in finder.stacks.items():
-        for choice in finder.choices[pile]:
-            yield from _match(choice, truth)
+    for choice in choices.values():
+        yield from _match(choice, truth)
+    for stack in finder.stacks.values():
         yield from _of_stack(stack, truth, finder)
     yield from _seats(truth, finder)

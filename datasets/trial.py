@@ -90,9 +90,8 @@ def main() -> None:
             flush=True,
         )
     print(f"{total['clean']} of {total['rounds']} rounds clean, {total['questions']} questions")
-    print(
-        f"{total['sure and wrong']} of {total['sure']} sure plays wrong, {total['silent']} silent errors"
-    )
+    print(f"{total['sure and wrong']} of {total['sure']} sure plays wrong")
+    print(f"{total['silent']} silent errors")
     for key in sorted(key for key in total if key.startswith("stands") and total[key]):
         credited = total[name := key.replace("stands", "credited")]
         print(f"{name} {credited}/{total[key]} = {credited / total[key]:.3f}")

@@ -19,6 +19,8 @@ from referee.inference.tracks import KEPT_NS, Tracks
 from referee.inference.visibility import Trouble, Visibility
 from referee.inference.weights import Weights, fitted
 
+WEIGH_EVERY_NS = 110 * MS
+"""A busy pile changes in every frame."""
 AFTER_STUTTER_NS = 400 * MS
 """A card that lands this soon after frames were missed may have had a rival in them."""
 
@@ -77,12 +79,12 @@ class LandingFinder:
             if (pile := nearest(self.stacks, at, SAME_PILE * px)) and not pile.is_bare:
                 pile.bare_ns.append(now_ns)
                 pile.touch(now_ns)
-        return self._weigh_again()
+        return self._weigh_again(WEIGH_EVERY_NS)
 
     def settle(self) -> list[Pile]:
         """Every track ends where it is."""
         self.arms.note_stops(self._tracks.end())
-        return self._weigh_again()
+        return self._weigh_again(0)
 
     def _add(self, reading: Reading) -> None:
         if reading.buried > 1.5 * ON_TOP or reading.confidence < 0.15:
@@ -96,7 +98,7 @@ class LandingFinder:
         if pile.is_firm != was_firm:
             self._tracks.share_out_again()
 
-    def _weigh_again(self) -> list[Pile]:
+    def _weigh_again(self, pause_ns: int) -> list[Pile]:
         now_ns = self.last.time_ns
         gone = [p for p in self.stacks if now_ns - p.rests[-1].last_ns > KEPT_NS and not p.is_firm]
         for old in (pile for pile in self.stacks if pile.is_stale and pile.is_bare):
@@ -106,15 +108,14 @@ class LandingFinder:
         for pile in gone:
             del self.stacks[pile]
             self.choices.pop(pile, None)
-        stale = [pile for pile in self.stacks if pile.is_stale]
+            self._closed.pop(pile, None)
+        stale = [p for p in self.stacks if p.is_stale and now_ns - p.weighed_ns >= pause_ns]
         for pile in stale:
-            stack, self.choices[pile] = stack_of(pile, self.weights)
-            self.stacks[pile], pile.is_stale = [*self._closed.get(pile, ()), *stack], False
+            closed = self._closed.setdefault(pile, [])
+            stack, self.choices[pile] = stack_of(pile, closed, self.weights)
+            self.stacks[pile], pile.is_stale, pile.weighed_ns = [*closed, *stack], False, now_ns
             self.arms.note_cards(stack)
-            if closed := close_off(stack, pile, now_ns):
-                self._closed.setdefault(pile, []).extend(
-                    c for c in closed if c.chance > 0.01 or c.found
-                )
+            closed += close_off(stack, pile, now_ns)
         return [*gone, *stale]
 
     def in_picture(self, at: complex, time_ns: int) -> complex:

@@ -77,8 +77,7 @@ class Rest:
 class Pile:
     """A place where cards lie, and all that was seen there. `bare_ns` are when it was seen to be
     empty, and `doubtful` the arrivals that were nearer to another pile. It `is_stale` when any of
-    that has changed, and `has_history` once its oldest cards have been closed off. `from_ns` is
-    since when the place has been in view."""
+    that has changed since `weighed_ns`. `from_ns` is since when the place has been in view."""
 
     at: complex
     from_ns: int
@@ -88,8 +87,8 @@ class Pile:
     departures: dict[int, Departure] = field(default_factory=dict)
     bare_ns: list[int] = field(default_factory=list)
     is_stale: bool = True
-    has_history: bool = False
     changed_ns: int = 0
+    weighed_ns: int = 0
 
     @property
     def is_firm(self) -> bool:

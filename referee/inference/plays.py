@@ -57,6 +57,14 @@ class _Told:
     landing: Landing | None = None
     is_gone: bool = False
 
+    @property
+    def gist(self) -> tuple[object, ...]:
+        """While this stays the same, there is no news of it."""
+        claim = self.claim
+        arms = [(a and a.key, round(p, 2)) for a, p in claim.seen.bringers] if claim.seen else None
+        facts = claim.card, claim.window, claim.at, claim.gone_ns, tuple(claim.doubts)
+        return self.play, self.pile, claim.over and claim.over.key, arms, *facts
+
 
 class PlayReporter:
     """With no centre zone, some piles in view may be players' own."""
@@ -131,7 +139,7 @@ class PlayReporter:
         has_changed = [self._believe(pile, now_ns) for pile in dict.fromkeys([*changed, *due])]
         for pile in (pile for pile in changed if pile not in self.finder.stacks):
             del self._runs[pile], self._told[pile]
-        if any(has_changed):
+        if any(has_changed) or now_ns == math.inf:
             self._tell(now_ns)
         news, self._news = self._news, []
         return news
@@ -184,7 +192,7 @@ class PlayReporter:
     def _believe(self, pile: Pile, now_ns: float) -> bool:
         """Brings the pile's plays up to date. Any others that were told of it were mistakes."""
         before, after = self._told.get(pile, []), []
-        unmatched = list(before)
+        unmatched, gist = list(before), [told.gist for told in before]
         self._waiting.discard(pile)
         for index, run in enumerate(self._runs[pile]):
             if not self._is_foundation(pile, index, run):
@@ -216,7 +224,7 @@ class PlayReporter:
                 self._number(pile, index, run)
         self._news += [Retracted(told.play) for told in unmatched if told.landing]
         self._told[pile] = after
-        return bool(before or after)
+        return gist != [told.gist for told in after]
 
     def _tell(self, now_ns: float) -> None:
         every = sorted(

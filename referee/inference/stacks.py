@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
+from referee.inference.arrivals import is_carrying
 from referee.inference.candidates import LEVEL_NS, Candidate
 from referee.inference.matching import Choice, match
 from referee.inference.observations import MS
@@ -14,8 +15,9 @@ from referee.inference.touching import weigh
 from referee.inference.weights import Weights
 
 OPENING_NS = 1000 * MS
-MOST_OPEN, OPEN_NS = 30, 12_000 * MS
-"""A pile with more candidates than this is not weighed again from further back than this."""
+OPEN_NS = 4500 * MS
+"""What is older than this is not weighed again, unless it is near the top of its pile."""
+OPEN_CARDS, KEPT_RESTS, LEAST_CHANCE = 2, 3, 0.01
 
 
 def _sort(every: list[Candidate]) -> None:
@@ -60,18 +62,20 @@ def _seen_gone_ns(candidate: Candidate, below: Sequence[Candidate], pile: Pile) 
     return min(shown, default=None)
 
 
-def stack_of(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
-    """With the choices that were made on the way."""
+def stack_of(
+    pile: Pile, closed: Sequence[Candidate], weights: Weights
+) -> tuple[list[Candidate], list[Choice]]:
+    """Those above the `closed` ones, with the choices that were made on the way."""
     (every, choices), from_ns = match(pile, weights), pile.from_ns
     if first := min((c for c in every if c.rests), key=lambda c: c.rests[0].first_ns, default=None):
         was_there = any(reading.was_there for rest in first.rests[:3] for reading in rest.readings)
         is_early = first.rests[0].first_ns - from_ns < OPENING_NS
-        first.found = (was_there or is_early) and not first.is_tracked and not pile.has_history
+        first.found = (was_there or is_early) and not first.is_tracked and not closed
     for candidate in every:
         time_landing(candidate, weights)
     _sort(every)
     for index, candidate in enumerate(every):
-        below = every[:index]
+        below = [*closed[-6:], *every[:index]]
         gone_ns = _seen_gone_ns(candidate, below, pile)
         candidate.is_seen_gone = gone_ns is not None
         candidate.gone_ns = _followed_away_ns(candidate) or gone_ns
@@ -81,6 +85,7 @@ def stack_of(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice
             if r.first_ns < candidate.time_ns - LEVEL_NS and r not in candidate.rests
         ]
         bare_ns = max((ns for ns in pile.bare_ns if ns < candidate.time_ns), default=from_ns)
+        seen_ns += [min(card.known_ns, candidate.time_ns) for card in closed[-3:] if card.rests]
         candidate.on_bare = bare_ns > max([from_ns, *seen_ns])
         candidate.hidden_ns = candidate.time_ns - max([bare_ns, *seen_ns])
         weigh(candidate, below, pile, weights)
@@ -92,21 +97,23 @@ def stack_of(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice
 
 
 def close_off(stack: Sequence[Candidate], pile: Pile, now_ns: int) -> list[Candidate]:
-    """Takes the bottom of a long history out of its pile, so that each play costs no more than the
-    last. Returns those candidates."""
-    lying = [index for index, card in enumerate(stack) if card.is_released and not card.gone_ns]
-    if len(stack) <= MOST_OPEN or len(lying) < 4:
-        return []
-    closed = list(takewhile(lambda c: now_ns - c.known_ns > OPEN_NS, stack[: lying[-3]]))
-    if closed:
-        until_ns, theirs = stack[len(closed)].time_ns, {r for card in closed for r in card.rests}
-        kept = {rest for card in stack[len(closed) :] for rest in card.rests}
-        pile.rests = [
-            r for r in pile.rests if r in kept or (r.first_ns > until_ns and r not in theirs)
-        ]
-        brought = {card.arrival for card in stack[len(closed) :]}
-        pile.arrivals = {
-            k: a for k, a in pile.arrivals.items() if a in brought or a.time_ns > until_ns
-        }
-        pile.has_history = True
-    return closed
+    """Takes what is old out of a pile, so that each play costs no more than the last: the bottom
+    cards, stops that came to nothing, and most sightings of a card that has lain long. Returns the
+    cards that are now closed."""
+    old_ns = now_ns - OPEN_NS
+    lying = [n for n, c in enumerate(stack) if c.is_released and c.chance > 0.9 and not c.gone_ns]
+    bottom = stack[: lying[-OPEN_CARDS]] if len(lying) >= OPEN_CARDS else []
+    closed = list(takewhile(lambda card: card.known_ns < old_ns, bottom))
+    cards = [c for c in stack[len(closed) :] if c.rests or c.chance > LEAST_CHANCE]
+    rests = {rest for c in cards for rest in (*c.rests[:KEPT_RESTS], *c.rests[-KEPT_RESTS:])}
+    pile.rests = [r for r in pile.rests[:-1] if r in rests or r.last_ns >= old_ns] + pile.rests[-1:]
+    stops = {arrival for card in cards for arrival, _ in card.bringers if arrival}
+    stops -= {card.arrival for card in closed}
+    pile.arrivals = {
+        key: stop
+        for key, stop in pile.arrivals.items()
+        if stop in stops
+        or stop.time_ns >= old_ns
+        or (stop.is_hand and any(is_carrying(stop, other) for other in stops))
+    }
+    return [card for card in closed if card.chance > LEAST_CHANCE or card.found]

@@ -12,9 +12,14 @@ from referee.inference.observations import MS, TrackPoint, turn_between
 LOST_NS = 220 * MS
 USUAL_SPEED, STILL = 8.0, 2.0
 """In card lengths a second: for a track whose speed is not yet known, and one that lies still."""
-MOST_COST, OTHER_NAME, UNDERNEATH = 5.0, 6.0, 3.0
-"""Costs: the most that a link may have, for a card that reads as another, and for a card at rest
-that claims the same point as one arriving. The one that arrives is on top, and so in view."""
+MOST_COST, OTHER_NAME = 5.0, 6.0
+"""Costs: the most that a link may have, and for a card that reads as another."""
+UNDERNEATH, OTHER_ARM, COVERED = 3.0, 3.0, 2.0
+"""Handicaps: for a card at rest that claims a moving point, or one that another arm holds, and for
+a card that has been covered."""
+OVER = 0.45
+"""In card lengths: a card this near to another covers it."""
+HOLDER_RATE = 0.15
 PLAIN = 0.85
 """A reading this confident names its track."""
 
@@ -26,12 +31,15 @@ def _name(point: TrackPoint) -> str | None:
 
 @dataclass(frozen=True)
 class _Track:
-    """`velocity` is None until it can be known."""
+    """`velocity` is None until it can be known. `holder` is towards the shoulder of whoever has
+    held it lately. It `is_covered` if another card has come over it since it was last seen."""
 
     last: TrackPoint
     velocity: complex | None = None
     name: str | None = None
     points: int = 1
+    holder: complex = 0
+    is_covered: bool = False
 
     def cost(self, point: TrackPoint, card_px: float) -> float:
         """About how many usual errors the point lies from where this track was going."""
@@ -63,7 +71,20 @@ class _Track:
 
     def then(self, point: TrackPoint) -> _Track:
         velocity = (point.at - self.last.at) / (point.time_ns - self.last.time_ns) * 1e9
-        return _Track(point, velocity, _name(point) or self.name, self.points + 1)
+        holder = self.holder + HOLDER_RATE * point.held * (point.arm - self.holder)
+        return _Track(point, velocity, _name(point) or self.name, self.points + 1, holder)
+
+    def handicap(self, point: TrackPoint, card_px: float) -> float:
+        """Counts only against another track that claims the point. Two cards of a race have one
+        name and one place: the one that came last is on top, and is known by its arm."""
+        if point.angle is None:
+            return 0
+        way, arm = (v / max(abs(v), 0.4) for v in (self.holder, point.arm))
+        other_arm = point.held * math.sqrt(max(0, abs(way * arm) - (way * arm.conjugate()).real))
+        is_moving = abs(point.velocity) > STILL * card_px
+        is_confirmed = self.name is not None and _name(point) == self.name
+        under = (self.is_still(card_px) and is_moving) / (1 + is_confirmed)
+        return OTHER_ARM * other_arm + COVERED * self.is_covered + UNDERNEATH * under
 
 
 class Linker:
@@ -88,21 +109,22 @@ class Linker:
         for point in linked:
             before = self._tracks.get(point.track)
             self._tracks[point.track] = (
-                before.then(point) if before else _Track(point, name=_name(point))
+                before.then(point)
+                if before
+                else _Track(point, None, _name(point), 1, point.arm * point.held)
             )
+        for number, track in self._tracks.items():
+            is_over = any(abs(p.at - track.last.at) < OVER * card_px for p in linked)
+            if is_over and track.last.time_ns < now_ns and track.is_still(card_px):
+                self._tracks[number] = replace(track, is_covered=True)
         return linked
 
     def _links(self, points: Sequence[TrackPoint], card_px: float) -> list[tuple[float, int, int]]:
         """Each one that could be: its cost, the point's index and the track's number."""
         links = []
         for index, point in enumerate(points):
-            is_read_as = _name(point)
             for number, track in self._tracks.items():
                 if (cost := track.cost(point, card_px)) < MOST_COST:
-                    is_confirmed = is_read_as and is_read_as == track.name
-                    is_moving = abs(point.velocity) > STILL * card_px
-                    cost += UNDERNEATH * (
-                        track.is_still(card_px) and is_moving and not is_confirmed
-                    )
+                    cost += track.handicap(point, card_px)
                     links.append((cost - point.score + 1 / track.points, index, number))
         return links
