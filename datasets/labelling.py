@@ -93,6 +93,10 @@ class _Truth:
         return min(options)[1] if options else None
 
     def of(self, card: Candidate) -> int | None:
+        """Of two cards of one name, the track tells more than the pile does."""
+        brought = self.brought_by(card.arrival) if card.arrival and card.is_tracked else None
+        if brought is not None and card.names.odds.get(self.plays[brought]["card"], 0) > 0.5:
+            return brought
         shown = (
             self.shown_by(rest) for rest in sorted(card.rests, key=lambda r: not r.is_released)
         )

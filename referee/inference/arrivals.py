@@ -18,12 +18,33 @@ SAME_STOP, AWAY = 0.4, 0.65
 """In card lengths: how far a card may skid, and how far it must go to have left."""
 BRAKING_S = 0.045
 """A card that is lost as it slows goes on about as far as it would in this long."""
+ARMS_APART = math.radians(32)
 APPROACH_NS, PAUSE_NS = 600 * MS, 170 * MS
 
 
 def middle(places: Iterable[complex]) -> complex:
     across, down = zip(*((at.real, at.imag) for at in places), strict=True)
     return complex(median(across), median(down))
+
+
+def _arm(points: Iterable[TrackPoint]) -> complex:
+    """Towards the shoulder. Its length is about how many frames showed that plainly."""
+    return sum((point.arm * point.held * abs(point.arm) for point in points), 0j)
+
+
+def arm_likeness(a: complex, b: complex) -> float:
+    """From 1, for what is plainly one arm, through 0 if it cannot be told, to -1."""
+    parted = abs(cmath.phase(a * b.conjugate()))
+    return max(-1, min(1, 2.5 - parted / ARMS_APART * 2.5)) * min(1, abs(a) / 2, abs(b) / 2)
+
+
+@dataclass(frozen=True)
+class Departure:
+    """A card that was carried away from a place."""
+
+    at: complex
+    time_ns: int
+    arm: complex
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +100,9 @@ class Arrival:
 
     @cached_property
     def arm(self) -> complex:
-        """Towards the shoulder. Its length is about how many frames showed that plainly."""
-        return sum((point.arm * point.held for point in self.points), 0j)
+        """Over the pile, another player's hand may be taken for its own."""
+        is_far = self.travel > AWAY
+        return _arm(self.approach[-12:]) + _arm(self.points[len(self.approach) :]) / (1 + 2 * is_far)
 
     @cached_property
     def angle(self) -> float:
@@ -98,6 +120,12 @@ class Arrival:
         was_let_go = min(point.held for point in self.stay) < 0.5
         is_away = is_away and (not was_let_go or _goes_home([self.stay[-1], *self.leaving]))
         return self.stay[-1].time_ns if is_away else None
+
+    @cached_property
+    def departure(self) -> Departure | None:
+        if self.left_ns is None:
+            return None
+        return Departure(self.stay[-1].at, self.left_ns, _arm(self.leaving))
 
     @cached_property
     def readings(self) -> list[Reading]:
@@ -138,9 +166,17 @@ class Arrival:
             "travelled": self.travel > AWAY,
             "points": math.log(1 + sum(point.score for point in points[-12:])),
             "score": fmean(point.score for point in points),
+            "reached in": self._reached_in(),
             "cut": self.is_cut,
             "last speed": self.doubt,
         } | self._flaws()
+
+    def _reached_in(self) -> float:
+        """From 0 to 1: how far a card was seen to come, away from the shoulder of its arm."""
+        way = self.arm / max(1, abs(self.arm))
+        seen = (p for p in self.approach if p.angle is not None or p.shown)
+        gone = [((point.at - self.at) * way.conjugate()).real / self.card_px for point in seen]
+        return max(0, min(1, (max(gone) - min(gone)) / 1.5)) if gone else 0
 
     def _flaws(self) -> dict[str, float]:
         """Signs that the track has jumped from one card to another."""
@@ -199,6 +235,8 @@ def arrivals(points: Sequence[TrackPoint], card_px: float, has_ended: bool) -> l
         is_cut = not stays or abs(last.at - points[stays[-1][1] - 1].at) > 2 * AWAY * card_px
         is_cut = is_cut and not _goes_home(points[-6:])
         stays += [[len(points) - 1, len(points)]] * is_cut
+    elif has_ended and last.angle is not None and len(points) > 2:
+        is_cut = stays[-1][0] == len(points) - 1 and speeds[-1] > SLOW / 2
     found, since = [], 0
     for number, (first, stop) in enumerate(stays, 1):
         from_ns = points[first].time_ns - APPROACH_NS
@@ -211,20 +249,13 @@ def arrivals(points: Sequence[TrackPoint], card_px: float, has_ended: bool) -> l
     return found
 
 
-@dataclass(frozen=True)
-class Departure:
-    """A card that was first seen as it left a place."""
-
-    at: complex
-    time_ns: int
-
-
 def _goes_home(points: Sequence[TrackPoint]) -> bool:
     arm = sum(point.arm * point.held for point in points)
     return ((points[-1].at - points[0].at) * arm.conjugate()).real > 0
 
 
 def departure(points: Sequence[TrackPoint], card_px: float) -> Departure | None:
+    """Of a card that was first seen as it left."""
     first = points[0]
     if len(points) < 3 or first.angle is None or abs(first.velocity) > LIFTING * card_px:
         return None
@@ -235,7 +266,7 @@ def departure(points: Sequence[TrackPoint], card_px: float) -> Departure | None:
         return None
     still = [point for point in points if abs(point.at - first.at) < 0.15 * card_px]
     back = cmath.rect(abs(first.velocity) * BRAKING_S, cmath.phase(first.at - points[2].at))
-    return Departure(first.at + back, still[-1].time_ns)
+    return Departure(first.at + back, still[-1].time_ns, _arm(points[:12]))
 
 
 def is_parallel(a: complex, b: complex, cosine: float) -> bool:

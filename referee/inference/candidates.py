@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from referee.game.events import Window
-from referee.inference.arrivals import AWAY, Arrival
+from referee.inference.arrivals import AWAY, Arrival, arm_likeness
 from referee.inference.names import Names
 from referee.inference.observations import MS
 from referee.inference.piles import Rest
@@ -16,6 +16,7 @@ from referee.inference.weights import Features
 LEVEL_NS = 130 * MS
 """Two arrivals this close may be in either order."""
 HELD_DOWN_NS = 90 * MS
+TOO_LATE_TO_STOP_NS = 500 * MS
 
 
 @dataclass(eq=False)
@@ -37,6 +38,7 @@ class Candidate:
     question: str = ""
     features: Features = field(default_factory=dict)
     timing: Features = field(default_factory=dict)
+    left_ns: int | None = None
     gone_ns: int | None = None
     is_seen_gone: bool = False
     found: bool = False
@@ -82,6 +84,18 @@ class Candidate:
     @property
     def is_tracked(self) -> bool:
         return self.arrival is not None and not self.arrival.is_hand and self.arrival.travel > AWAY
+
+    def races(self, other: Candidate) -> float:
+        """From 0 to 1: how plainly another arm brought the other at about the same moment."""
+        if not self.arrival or not other.arrival or other is self:
+            return 0
+        soon = min(1, 3 - 3 * abs(self.time_ns - other.time_ns) / TOO_LATE_TO_STOP_NS + 0.5)
+        apart = -arm_likeness(self.arrival.arm, other.arrival.arm)
+        return max(0, soon) * max(0, min(1, 2 * apart + 1)) * other.arrival.features["reached in"]
+
+    def may_be_twin_of(self, other: Candidate) -> bool:
+        is_soon = abs(self.time_ns - other.time_ns) < 2 * TOO_LATE_TO_STOP_NS
+        return self.is_tracked and is_soon and self.names.agreement(other.names) > -0.4
 
     def lay(self, rest: Rest) -> None:
         self.rests.append(rest)

@@ -72,8 +72,10 @@ class LandingFinder:
         self.visibility.see(seen)
         self.arms.see(seen)
         self.arms.note_stops(self._tracks.see(seen))
-        slow = (card.reading for card in seen.cards if abs(card.velocity) < SLOW * px)
-        for reading in (*filter(None, slow), *seen.readings):
+        for card in seen.cards:
+            if card.reading and abs(card.velocity) < SLOW * px:
+                self._add(card.reading, card.arm * card.held * abs(card.arm))
+        for reading in seen.readings:
             self._add(reading)
         for at in seen.bare:
             if (pile := nearest(self.stacks, at, SAME_PILE * px)) and not pile.is_bare:
@@ -86,7 +88,7 @@ class LandingFinder:
         self.arms.note_stops(self._tracks.end())
         return self._weigh_again(0)
 
-    def _add(self, reading: Reading) -> None:
+    def _add(self, reading: Reading, arm: complex = 0) -> None:
         if reading.buried > 1.5 * ON_TOP or reading.confidence < 0.15:
             return
         if (pile := nearest(self.stacks, reading.at, SAME_PILE * reading.length)) is None:
@@ -94,7 +96,7 @@ class LandingFinder:
                 return
             self.stacks[pile := Pile(reading.at, self.visibility.steady_ns)] = []
         was_firm = pile.is_firm if pile.rests else None
-        pile.add(reading)
+        pile.add(reading, arm)
         if pile.is_firm != was_firm:
             self._tracks.share_out_again()
 

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.game.events import Window
-from referee.inference.arrivals import AWAY, Arrival, is_carrying, is_parallel
+from referee.inference.arrivals import AWAY, Arrival, arm_likeness, is_carrying, is_parallel
 from referee.inference.candidates import LEVEL_NS, Candidate
+from referee.inference.lifting import departures, follow_away
 from referee.inference.names import Names
 from referee.inference.observations import MS, turn_between
 from referee.inference.piles import Pile, Rest
@@ -48,8 +49,13 @@ def _worth_weighing(arrivals: Sequence[Arrival]) -> list[Arrival]:
 
 
 def _has_left(candidate: Candidate, by_ns: int) -> bool:
-    arrival = candidate.arrival
-    return bool(arrival and arrival.left_ns and arrival.left_ns < by_ns)
+    return candidate.left_ns is not None and candidate.left_ns < by_ns
+
+
+def _arm_on(rest: Rest, option: Candidate) -> float:
+    """Whether the arm that held the card as it came to rest is the one that brought the option."""
+    is_soon = rest.first_ns - option.time_ns < ECHO_NS * 2
+    return arm_likeness(option.arrival.arm, rest.arm) if option.arrival and is_soon else 0
 
 
 def _fit(rest: Rest, option: Candidate, every: Sequence[Candidate], pile: Pile) -> Features:
@@ -57,6 +63,13 @@ def _fit(rest: Rest, option: Candidate, every: Sequence[Candidate], pile: Pile) 
     now_ns, known_ns = rest.first_ns, max([option.time_ns, *(r.last_ns for r in option.rests)])
     since = [c for c in every if c is not option and known_ns < c.time_ns < now_ns + 30 * MS]
     covering = sum(c.is_tracked and not _has_left(c, now_ns) for c in since)
+    rivals = [
+        c
+        for c in every
+        if option.time_ns + 50 * MS < c.time_ns < now_ns + 50 * MS
+        and not _has_left(c, now_ns)
+        and c.names.agreement(rest.names) > -0.4
+    ]
     was_lifted = any(known_ns - 100 * MS < d.time_ns < now_ns for d in pile.departures.values())
     shown_since = [
         other
@@ -70,8 +83,9 @@ def _fit(rest: Rest, option: Candidate, every: Sequence[Candidate], pile: Pile) 
         "gone": len(over) < len(shown_since),
         "buried": any(other.names.name != rest.names.name for other in over) and not option.rests,
         "cleared": any(known_ns < ns < now_ns for ns in pile.bare_ns) and bool(option.rests),
-        "left": _has_left(option, now_ns - 60 * MS)
-        and not (option.arrival and option.arrival.is_hand),
+        "left": _has_left(option, now_ns - 60 * MS),
+        "under a rival": max(map(option.races, rivals), default=0),
+        "its arm": _arm_on(rest, option),
         "covered, again" if option.rests else "covered": min(covering, 2) * (not was_lifted),
         "uncovered": was_lifted and bool(over) and not option.rests and option.is_tracked,
     }
@@ -103,9 +117,10 @@ def _fit_to_arrival(rest: Rest, option: Candidate) -> dict[str, float]:
             "hand": 1,
             "hand apart": apart,
             "hand travel": arrival.features["travel"],
+            "reached in": arrival.features["reached in"],
         }
     usual = 0.08 + 0.1 * arrival.is_cut + arrival.doubt / 2
-    is_read_on_it = any(point.reading in rest.readings for point in arrival.points if point.reading)
+    is_read_on_it = any(point.reading is rest.readings[0] for point in arrival.stay[:20])
     return (
         features
         | arrival.features
@@ -140,6 +155,7 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
         for a in _worth_weighing(list(pile.arrivals.values()))
     ]
     choices = []
+    follow_away(every, departures(pile))
     for rest in pile.rests:
         if len(rest.readings) == 1 and not (rest.clearest.alone and pile.is_firm):
             continue

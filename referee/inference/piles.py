@@ -24,11 +24,12 @@ MOST_KEPT = 24
 @dataclass(eq=False)
 class Rest:
     """An unbroken spell in which one card was seen in one pose. It `is_pushed` if the whole pile
-    had just been moved there."""
+    had just been moved there. `arm` is that of the hand which was on it at first."""
 
     readings: list[Reading]
     last_ns: int
     is_pushed: bool = False
+    arm: complex = 0
 
     def add(self, reading: Reading) -> None:
         self.last_ns = reading.time_ns
@@ -102,7 +103,7 @@ class Pile:
     def touch(self, now_ns: int) -> None:
         self.is_stale, self.changed_ns = True, now_ns
 
-    def add(self, reading: Reading) -> None:
+    def add(self, reading: Reading, arm: complex = 0) -> None:
         last = self.rests[-1] if self.rests and not self.is_bare else None
         since = (a for a in self.arrivals.values() if last and a.time_ns > last.last_ns)
         was_visited = next(since, None) is not None
@@ -115,6 +116,8 @@ class Pile:
         else:
             self.rests.append(Rest([reading], reading.time_ns))
             self.touch(reading.time_ns)
+        if len(self.rests[-1].readings) < 6:
+            self.rests[-1].arm += arm
         from_ns = self.bare_ns[-1] if self.bare_ns else -1
         if lying := [
             r.clearest.at for r in self.rests[-12:] if r.is_released and r.first_ns > from_ns

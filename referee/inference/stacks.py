@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from referee.inference.arrivals import is_carrying
 from referee.inference.candidates import LEVEL_NS, Candidate
+from referee.inference.lifting import followed_away_ns, seen_gone_ns
 from referee.inference.matching import Choice, match
 from referee.inference.observations import MS
 from referee.inference.piles import ON_TOP, Pile
@@ -26,40 +27,16 @@ def _sort(every: list[Candidate]) -> None:
     for index in range(len(every) - 1):
         under, over = every[index : index + 2]
         is_level = over.time_ns - under.time_ns < LEVEL_NS and under.is_tracked and over.is_tracked
+        is_level = is_level and not under.window.clearly_before(over.window)
         shown_ns = next((r.first_ns for r in under.rests if r.is_released), None)
-        has_left = over.arrival is not None and over.arrival.left_ns is not None
         if (
             is_level
             and shown_ns
-            and not has_left
+            and over.left_ns is None
             and not any(r.is_released and r.first_ns < shown_ns for r in over.rests)
         ):
             every[index : index + 2] = over, under
             under.is_muddled = over.is_muddled = True
-
-
-def _followed_away_ns(candidate: Candidate) -> int | None:
-    arrival = candidate.arrival
-    if arrival is None or arrival.is_hand or arrival.left_ns is None:
-        return None
-    is_last_word = arrival.left_ns > candidate.known_ns - LEVEL_NS
-    return max(arrival.left_ns, candidate.window.by_ns) if is_last_word else None
-
-
-def _seen_gone_ns(candidate: Candidate, below: Sequence[Candidate], pile: Pile) -> int | None:
-    """When a card under it, or the bare table, showed again."""
-    known_ns = candidate.known_ns
-    shown = [
-        max(rest.first_ns, known_ns)
-        for other in below
-        for rest in other.rests
-        if rest.last_ns > known_ns + 60 * MS
-        and (rest.is_released or rest.clearest.alone)
-        and rest.clearest.buried < ON_TOP
-    ]
-    if not any(other.is_released and other.gone_ns is None for other in below):
-        shown += [bare_ns for bare_ns in pile.bare_ns if bare_ns > known_ns]
-    return min(shown, default=None)
 
 
 def stack_of(
@@ -76,9 +53,9 @@ def stack_of(
     _sort(every)
     for index, candidate in enumerate(every):
         below = [*closed[-6:], *every[:index]]
-        gone_ns = _seen_gone_ns(candidate, below, pile)
+        gone_ns = seen_gone_ns(candidate, below, pile)
         candidate.is_seen_gone = gone_ns is not None
-        candidate.gone_ns = _followed_away_ns(candidate) or gone_ns
+        candidate.gone_ns = followed_away_ns(candidate) or gone_ns
         seen_ns = [
             min(r.last_ns, candidate.time_ns)
             for r in pile.rests
@@ -88,7 +65,7 @@ def stack_of(
         seen_ns += [min(card.known_ns, candidate.time_ns) for card in closed[-3:] if card.rests]
         candidate.on_bare = bare_ns > max([from_ns, *seen_ns])
         candidate.hidden_ns = candidate.time_ns - max([bare_ns, *seen_ns])
-        weigh(candidate, below, pile, weights)
+        weigh(candidate, below, every[index + 1 :], pile, weights)
     taken = {c.arrival for c in every if c.arrival and (c.is_released or c.chance > 0.5)}
     for candidate in every:  # An arrival that is a landing of its own brought no other card.
         own = [(a, p) for a, p in candidate.bringers if a is candidate.arrival or a not in taken]

@@ -38,7 +38,6 @@ def _of_arrival(arrival: Arrival, below: Sequence[Candidate], pile: Pile) -> dic
         "stay": min(_stay_s(arrival), 0.4),
         "steady": min(0.3, _steady_s(arrival)),
         "slowest": min(1, min(abs(point.velocity) for point in arrival.stay) / arrival.card_px / 3),
-        "left": arrival.left_ns is not None,
         "off the pile": min(1, abs(arrival.at - pile.at) / arrival.card_px) ** 2,
         "another pile nearer": arrival.key in pile.doubtful,
         "echo": any(c.arrival and is_carrying(arrival, c.arrival) for c in lately),
@@ -52,17 +51,25 @@ def _of_rests(card: Candidate, lying: Sequence[Candidate]) -> dict[str, float]:
     return {
         "readings": math.log(sum(len(rest.readings) for rest in card.rests)),
         "released": card.is_released,
+        "lay": min(0.6, sum(rest.last_ns - rest.first_ns for rest in card.rests) / 1e9),
         "plainly new": max(0, -likest) * card.names.clearest * card.is_released,
         "larger": min(0.2, max(0, min(rest.length for rest in card.rests) / usual - 1.02)) * 10,
     }
 
 
-def weigh(card: Candidate, below: Sequence[Candidate], pile: Pile, weights: Weights) -> None:
+def weigh(card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate], pile: Pile, weights: Weights) -> None:
     """Cards that stayed, that left, and that were never seen to lie there are weighed apart."""
     lying = [other for other in below if other.is_released]
     features = {"always": 1, "clear": card.names.clearest, "no pile": not pile.is_firm}
     if card.arrival:
         features |= _of_arrival(card.arrival, below, pile)
+        came = card.arrival.features["reached in"]
+        features |= {
+            "left": card.left_ns is not None,
+            "close behind": came * max(map(card.races, below[-4:]), default=0),
+            "chased": came * max(map(card.races, above[:4]), default=0),
+            "then covered": came * any(c.is_released and c.time_ns - card.time_ns < 4 * LEVEL_NS for c in above),
+        }
     if card.rests:
         features |= _of_rests(card, lying)
     if lying and not card.is_tracked:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
 
-from referee.inference.arrivals import AWAY, Arrival, arrivals, departure
+from referee.inference.arrivals import AWAY, SLOW, Arrival, arrivals, departure, is_parallel
 from referee.inference.observations import MS, Snapshot, TrackPoint
 from referee.inference.piles import Pile, nearest
 
@@ -23,6 +24,18 @@ def _gist(stops: Sequence[Arrival]) -> list[tuple[Hashable, ...]]:
     return [(stop.key, stop.left_ns is None, min(8, len(stop.stay)).bit_length()) for stop in stops]
 
 
+def _with_its_card(hand: TrackPoint, seen: Snapshot) -> TrackPoint:
+    """A hand is `shown` as the card that it carries is."""
+    carried = (
+        card.shown
+        for card in seen.cards
+        if abs(card.at - hand.at) < 0.85 * seen.card_px
+        and abs(card.velocity) > SLOW * seen.card_px
+        and is_parallel(card.arm, hand.arm, 0.85)
+    )
+    return replace(hand, shown=max(carried, default=0))
+
+
 class Tracks:
     """`piles` may change between calls."""
 
@@ -35,7 +48,7 @@ class Tracks:
     def see(self, seen: Snapshot) -> list[Arrival]:
         """The stops that are new, or have changed."""
         self._last, grown, changed = seen, set(), []
-        for point in (*seen.cards, *seen.hands):
+        for point in (*seen.cards, *(_with_its_card(hand, seen) for hand in seen.hands)):
             points = self._points.setdefault(key := (point.angle is None, point.track), [])
             if len(points) < LONGEST_TRACK or abs(point.at - points[-1].at) > 0.1 * seen.card_px:
                 points.append(point)
