@@ -11,6 +11,7 @@ from typing import Any
 import av
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from datasets.artwork import load_decks
 from datasets.canvas import Canvas, camera, place
@@ -144,19 +145,33 @@ def _through_webcam(rng: Rng, shoot: Shoot, stage: Stage) -> Iterator[tuple[int,
 
 
 def _truth(shoot: Shoot, played: Round, view: Any) -> dict[str, Any]:
+    """`hovers` are cards that were held over a pile, and never touched it."""
+
+    def shown_at(at: NDArray[Any], time_s: float) -> list[int]:
+        seen = shoot.upsets.pose(time_s, shoot.size) @ view
+        return [round(float(v)) for v in project(at[None], seen)[0]]
+
     plays = []
     for laid in (laid for laid in played.laid if laid.pile != OWN_PILE):
-        seen = shoot.upsets.pose(laid.touch_s + 0.2, shoot.size) @ view
-        at = project(resting_place(laid, laid.touch_s + 0.2)[None], seen)[0]
+        at = shown_at(resting_place(laid, laid.touch_s + 0.2), laid.touch_s + 0.2)
         race = {} if laid.race_gap_s is None else {"race_gap": round(laid.race_gap_s, 4)}
         lifted = {"lifted": round(laid.lifted_s, 4)} if math.isfinite(laid.lifted_s) else {}
         plays.append({
             "card": str(laid.card), "player": list(shoot.seats)[laid.player], "pile": laid.pile,
-            "time": round(laid.touch_s, 4), "at": [round(float(v)) for v in at],
+            "time": round(laid.touch_s, 4), "at": at,
             "ruling": laid.ruling, **race, **lifted,
         })  # fmt: skip
+    hovers = [
+        {
+            "card": str(laid.card), "player": list(shoot.seats)[laid.player], "pile": laid.pile,
+            "time": round(reach.arrive_s, 4), "lifted": round(reach.leave_s + 0.1, 4),
+            "at": shown_at(reach.to, reach.arrive_s),
+        }
+        for reach in played.reaches
+        if (laid := reach.brings) and not reach.touches
+    ]  # fmt: skip
     facts = {"seconds": shoot.seconds, "fps": shoot.fps, "card_px": shoot.card_px}
-    return {**facts, "seats": dict(shoot.seats), "plays": plays}
+    return {**facts, "seats": dict(shoot.seats), "plays": plays, "hovers": hovers}
 
 
 def film(shoot: Shoot, path: Path) -> dict[str, Any]:

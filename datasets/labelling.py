@@ -16,7 +16,7 @@ from referee.inference.candidates import Candidate
 from referee.inference.landings import LandingFinder
 from referee.inference.matching import Choice
 from referee.inference.observations import Snapshot
-from referee.inference.piles import Rest
+from referee.inference.piles import Pile, Rest
 from referee.inference.stacks import OPEN_NS
 from referee.inference.weights import Features, Weights
 from referee.tracking import stream
@@ -49,7 +49,7 @@ def _yes_or_no(question: str, features: Features, is_so: bool) -> Example:
 
 
 class _Truth:
-    """Plays are known by their indices."""
+    """Plays are known by their indices. One with no ruling only hovered."""
 
     def __init__(self, plays: Sequence[Json], finder: LandingFinder) -> None:
         self.plays, self._finder = plays, finder
@@ -64,11 +64,15 @@ class _Truth:
     def is_in_centre(self, card: Candidate) -> bool:
         return any(self._near(card.at, card.time_ns, 1))
 
+    def is_on(self, number: int, pile: Pile) -> bool:
+        near = self._near(pile.at, round(self.plays[number]["time"] * 1e9))
+        return any(play["pile"] == self.plays[number]["pile"] for _, play in near)
+
     def shown_by(self, rest: Rest) -> int | None:
         """The uppermost card of that name."""
         first_s, last_s = rest.first_ns / 1e9, rest.last_ns / 1e9
         lying = [
-            (play["time"] < first_s + 0.05, play["time"], number)
+            (play["time"] < (first_s + last_s) / 2 + 0.05, play["time"], number)
             for number, play in self._near(rest.clearest.at, rest.first_ns)
             if play["time"] < min(last_s + 0.08, first_s + 0.15)
             and first_s < play.get("lifted", math.inf) + 0.05
@@ -108,31 +112,38 @@ class _Truth:
 def _match(choice: Choice, truth: _Truth) -> Iterator[Example]:
     if (play := truth.shown_by(choice.rest)) is None:
         return
-    again, fresh = [], []
-    for index, (card, features) in enumerate(choice.options):
-        if card and "again" in features:
-            earlier = [rest for rest in card.rests if rest.first_ns < choice.rest.first_ns]
-            was_brought = card.arrival and truth.brought_by(card.arrival) == play
-            again += [index] * (was_brought or any(truth.shown_by(r) == play for r in earlier))
-        elif card and card.arrival and truth.brought_by(card.arrival) == play:
-            fresh.append(index)
-    tracked = [n for n in fresh if choice.options[n][1].get("travelled")]
-    is_twin = any(card and card.names.name == choice.rest.names.name for card, _ in choice.options)
-    if is_twin and not again + fresh:
+    cards = [(n, card) for n, (card, _) in enumerate(choice.options) if card]
+    brought = [n for n, c in cards if c.arrival and truth.brought_by(c.arrival) == play]
+    tracked = [n for n, card in cards if n in brought and card.is_tracked]
+    again = [
+        n
+        for n, card in cards
+        if any(r.first_ns < choice.rest.first_ns and truth.shown_by(r) == play for r in card.rests)
+    ]
+    is_twin = any(card.names.name == choice.rest.names.name for _, card in cards)
+    if is_twin and not again + brought:
         return  # Which of two cards of one name showed is more than the truth can tell.
-    yield Example("match", [f for _, f in choice.options], again or tracked or fresh or [0])
+    if again and tracked and not set(again) & set(tracked):
+        return  # An earlier choice was wrong, and it is enough to count that one.
+    right = [n for n in again if n in tracked] or again or tracked or brought or [0]
+    yield Example("match", [features for _, features in choice.options], right)
 
 
-def _of_stack(
-    stack: Sequence[Candidate], truth: _Truth, finder: LandingFinder
-) -> Iterator[Example | Timing]:
-    """A play belongs to one candidate, and any other of it is an echo."""
+def labelled(truth: _Truth, finder: LandingFinder) -> Iterator[tuple[Candidate, int | None, bool]]:
+    """Each candidate, its play, and whether it is that play's landing and no echo of it."""
     taken: set[int | None] = {None}
-    for card in sorted(stack, key=lambda c: (not c.rests, not c.is_tracked, c.time_ns)):
-        if card.found or not truth.is_in_centre(card):
-            continue
-        is_real = (number := truth.of(card)) not in taken
-        taken.add(number)
+    cards = [(card, pile) for pile, stack in finder.stacks.items() for card in stack]
+    cards.sort(key=lambda pair: (not pair[0].is_released, not pair[0].is_tracked, not pair[0].rests, pair[0].time_ns))
+    for card, pile in cards:
+        if not card.found and truth.is_in_centre(card):
+            number = truth.of(card)
+            is_here = number is not None and truth.is_on(number, pile)
+            yield card, number, number is not None and is_here and number not in taken and "ruling" in truth.plays[number]
+            taken |= {number} if is_here else set()
+
+
+def _of_stacks(truth: _Truth, finder: LandingFinder) -> Iterator[Example | Timing]:
+    for card, number, is_real in labelled(truth, finder):
         yield _yes_or_no(card.question, card.features, is_real)
         if number is None or not is_real:
             continue
@@ -172,9 +183,8 @@ def examples(path: Path, weights: Weights) -> Iterator[Example | Timing]:
         for pile in finder.see(seen):
             choices |= {c.rest: c for c in finder.choices.get(pile, ()) if _is_fresh(c, seen)}
     finder.settle()
-    truth = _Truth(facts["plays"], finder)
+    truth = _Truth(facts["plays"] + facts.get("hovers", []), finder)
     for choice in choices.values():
         yield from _match(choice, truth)
-    for stack in finder.stacks.values():
-        yield from _of_stack(stack, truth, finder)
+    yield from _of_stacks(truth, finder)
     yield from _seats(truth, finder)

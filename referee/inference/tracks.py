@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
-from referee.inference.arrivals import AWAY, SLOW, Arrival, arrivals, departure, is_parallel
+from referee.inference.arrivals import AWAY, SLOW, Arrival, arrivals, departure, is_carrying, is_parallel
 from referee.inference.observations import MS, Snapshot, TrackPoint
 from referee.inference.piles import Pile, nearest
 
@@ -91,6 +91,12 @@ class Tracks:
         self._share_out(key)
         return stops
 
+    def _laid_by(self, hand: Arrival) -> Arrival | None:
+        """The card that stopped with it. Fingertips may be over the next pile."""
+        cards = (card for key, stops in self._stops.items() if not key[0] for card in stops)
+        near = (card for card in cards if abs(card.at - hand.at) < hand.card_px and not card.is_cut)
+        return next((card for card in near if is_carrying(hand, card)), None)
+
     def _share_out(self, key: Key) -> None:
         """Fingertips, or a card that was lost from sight, may belong to any pile nearby."""
         px, now_ns = self._last.card_px, self._last.time_ns
@@ -98,6 +104,8 @@ class Tracks:
         for stop in self._stops[key]:
             reach = (HAND_REACH if stop.is_hand else CARD_REACH + stop.doubt) * px
             near = [pile for pile in self._piles if abs(pile.at - stop.at) < reach]
+            if stop.is_hand and (laid := self._laid_by(stop)):
+                near = [pile for pile in near if laid.key in pile.arrivals]
             best, is_vague = nearest(near, stop.at, reach), stop.is_hand or stop.doubt > 0.2
             for pile in (pile for pile in near if is_vague or pile is best):
                 theirs[pile][stop.key] = stop
