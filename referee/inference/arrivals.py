@@ -18,6 +18,7 @@ SAME_STOP, AWAY = 0.4, 0.65
 """In card lengths: how far a card may skid, and how far it must go to have left."""
 BRAKING_S = 0.045
 """A card that is lost as it slows goes on about as far as it would in this long."""
+LEAST_GLIMPSE = 0.45
 ARMS_APART = math.radians(32)
 APPROACH_NS, PAUSE_NS = 600 * MS, 170 * MS
 
@@ -40,11 +41,13 @@ def arm_likeness(a: complex, b: complex) -> float:
 
 @dataclass(frozen=True)
 class Departure:
-    """A card that was carried away from a place."""
+    """A card that was carried away from a place. One that `is_vague` was first seen further on, and
+    may have come from any pile on its arm's line."""
 
     at: complex
     time_ns: int
     arm: complex
+    is_vague: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -267,6 +270,19 @@ def departure(points: Sequence[TrackPoint], card_px: float) -> Departure | None:
     still = [point for point in points if abs(point.at - first.at) < 0.15 * card_px]
     back = cmath.rect(abs(first.velocity) * BRAKING_S, cmath.phase(first.at - points[2].at))
     return Departure(first.at + back, still[-1].time_ns, _arm(points[:12]))
+
+
+def glimpse_of_leaving(points: Sequence[TrackPoint], at: complex, card_px: float) -> Departure | None:
+    """A card that is snatched back is blurred, and may show in only a frame or two."""
+    first, points = points[0], points[:6]
+    way, arm = first.at - at, _arm(points)
+    if first.angle is None or not arm or sum(p.score * p.held for p in points) < LEAST_GLIMPSE:
+        return None
+    is_leaving = _goes_home(points) if len(points) > 1 else abs(first.velocity) > SLOW * card_px
+    is_fast = max(abs(point.velocity) for point in points) > 2 * SLOW * card_px
+    if not (is_leaving and is_fast and abs(way) < 3 * card_px and is_parallel(way, arm, 0.85)):
+        return None
+    return Departure(at, first.time_ns - 100 * MS, arm / abs(arm) * 2, is_vague=True)
 
 
 def is_parallel(a: complex, b: complex, cosine: float) -> bool:

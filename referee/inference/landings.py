@@ -78,7 +78,8 @@ class LandingFinder:
         for reading in seen.readings:
             self._add(reading)
         for at in seen.bare:
-            if (pile := nearest(self.stacks, at, SAME_PILE * px)) and not pile.is_bare:
+            pile = nearest(self.stacks, at, SAME_PILE * px)
+            if pile and not pile.is_bare and abs(pile.rests[-1].clearest.at - at) < 0.35 * px:
                 pile.bare_ns.append(now_ns)
                 pile.touch(now_ns)
         return self._weigh_again(WEIGH_EVERY_NS)

@@ -27,6 +27,8 @@ def follow_away(every: Sequence[Candidate], lifts: Sequence[Departure]) -> None:
             if arrival is None or card.left_ns is not None or since_ns < -LEVEL_NS:
                 continue
             alike = arm_likeness(arrival.arm, lift.arm)
+            if lift.is_vague and since_ns < LEVEL_NS // 2:
+                continue
             is_its_track = arrival.departure is lift and alike > -0.3
             if is_its_track or (alike > 0.5 and since_ns < IN_HAND_NS):
                 card.left_ns = lift.time_ns
@@ -44,8 +46,8 @@ def seen_gone_ns(card: Candidate, below: Sequence[Candidate], pile: Pile) -> int
     """When a card under it, or the bare table, showed again. One of the same name may be this very
     card, unless something was seen to leave."""
     known_ns = card.known_ns
-    lifts = (lift.time_ns for lift in departures(pile) if lift.time_ns > known_ns - LEVEL_NS)
-    lifted_ns = next(lifts, None)
+    lifts = (lift.time_ns for lift in departures(pile) if not lift.is_vague)
+    lifted_ns = next((ns for ns in lifts if ns > known_ns - LEVEL_NS), None)
     shown = [
         max(rest.first_ns, known_ns)
         for other in below

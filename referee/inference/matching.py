@@ -70,7 +70,7 @@ def _fit(rest: Rest, option: Candidate, every: Sequence[Candidate], pile: Pile) 
         and not _has_left(c, now_ns)
         and c.names.agreement(rest.names) > -0.4
     ]
-    was_lifted = any(known_ns - 100 * MS < d.time_ns < now_ns for d in pile.departures.values())
+    was_lifted = pile.was_lifted(known_ns - 100 * MS, now_ns)
     shown_since = [
         other
         for other in every
@@ -138,9 +138,7 @@ def _unseen_coming(rest: Rest, pile: Pile, every: Sequence[Candidate]) -> Candid
     before = [r for r in pile.rests if r.last_ns < rest.first_ns and len(r.readings) > 1]
     after_ns = max(before[-1].last_ns if before else pile.from_ns, rest.first_ns - OLDEST_NS // 4)
     top = next((c for c in every if before and before[-1] in c.rests), None)
-    was_lifted = any(
-        after_ns - 100 * MS < d.time_ns < rest.first_ns for d in pile.departures.values()
-    )
+    was_lifted = pile.was_lifted(after_ns - 100 * MS, rest.first_ns)
     if top and was_lifted and not top.found and top.names.name == rest.names.name:
         return Candidate(
             None, Window(top.window.after_ns - 2 * WIDE_WINDOW_NS, top.window.after_ns)
@@ -153,6 +151,7 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
     every = [
         Candidate(a, around(a.time_ns, WIDE_WINDOW_NS), bringers=[(a, 1)])
         for a in _worth_weighing(list(pile.arrivals.values()))
+        if a.key not in pile.closed
     ]
     choices = []
     follow_away(every, departures(pile))

@@ -18,6 +18,8 @@ SAME_POSE, SAME_TURN = 0.07, 0.13
 ON_TOP = 0.2
 """A card with more than this under others is not the top of its pile."""
 PAUSE_NS = 120 * MS
+HIDDEN_NS = 700 * MS
+"""A pile that is back this soon was only hidden, as by a sleeve of the table's colour."""
 MOST_KEPT = 24
 
 
@@ -77,14 +79,16 @@ class Rest:
 @dataclass(eq=False)
 class Pile:
     """A place where cards lie, and all that was seen there. `bare_ns` are when it was seen to be
-    empty, and `doubtful` the arrivals that were nearer to another pile. It `is_stale` when any of
-    that has changed since `weighed_ns`. `from_ns` is since when the place has been in view."""
+    empty, `doubtful` the arrivals that were nearer to another pile, and `closed` those that are done
+    with. It `is_stale` when any of that has changed since `weighed_ns`. `from_ns` is since when the
+    place has been in view."""
 
     at: complex
     from_ns: int
     rests: list[Rest] = field(default_factory=list)
     arrivals: dict[tuple[bool, int, int], Arrival] = field(default_factory=dict)
     doubtful: set[tuple[bool, int, int]] = field(default_factory=set)
+    closed: set[tuple[bool, int, int]] = field(default_factory=set)
     departures: dict[int, Departure] = field(default_factory=dict)
     bare_ns: list[int] = field(default_factory=list)
     is_stale: bool = True
@@ -100,10 +104,17 @@ class Pile:
     def is_bare(self) -> bool:
         return bool(self.bare_ns) and self.bare_ns[-1] >= self.rests[-1].last_ns
 
+    def was_lifted(self, after_ns: int, by_ns: int) -> bool:
+        """Whether a card was plainly seen to start from here between those times."""
+        lifts = self.departures.values()
+        return any(after_ns < lift.time_ns < by_ns and not lift.is_vague for lift in lifts)
+
     def touch(self, now_ns: int) -> None:
         self.is_stale, self.changed_ns = True, now_ns
 
     def add(self, reading: Reading, arm: complex = 0) -> None:
+        if self.is_bare and reading.time_ns - self.bare_ns[-1] < HIDDEN_NS and self.is_firm:
+            self.bare_ns.pop()
         last = self.rests[-1] if self.rests and not self.is_bare else None
         since = (a for a in self.arrivals.values() if last and a.time_ns > last.last_ns)
         was_visited = next(since, None) is not None

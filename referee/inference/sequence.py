@@ -17,7 +17,7 @@ from referee.inference.candidates import Candidate
 from referee.inference.observations import MS
 from referee.inference.weights import Weights
 
-RACE_NS, CLOSE_NS = 2000 * MS, 300 * MS
+RACE_NS, CLOSE_NS = 2000 * MS, 500 * MS
 MOST_UNSEEN, MOST_STATES = 3, 12
 _CARDS = {str(card): card for card in DECK}
 _ACES = [card for card in DECK if card.rank == ACE]
@@ -81,14 +81,19 @@ def _likelihoods(seen: Candidate, weights: Weights) -> tuple[dict[Card | None, f
     if not (names := seen.names).name:
         return {}, 1 / len(DECK)
     first = weights.chance("name", names.features)
+    if not seen.is_released:  # Fingers that hide a pip make another card of it.
+        first = min(first, 1 - weights.priors["misread while held"] * (1 - names.clearest) ** 2)
     read: dict[Card | None, float] = {_CARDS.get(names.name): first}
     if first >= weights.sure["name"]:
         return read, 0
     others = list(names.odds.items())[1:4]
     listed = sum(chance for _, chance in others) + 0.02
     stray = (1 - first) * 0.3 / len(DECK)
+    if card := _CARDS.get(names.name):  # Its suit, or at least its colour, is likely to be right.
+        alike = (c for c in DECK if c != card and c.suit.red == card.suit.red)
+        read |= {c: stray * (6 if c.suit is card.suit else 2) for c in alike if abs(c.rank - card.rank) < 3}
     read |= {
-        _CARDS.get(name): (1 - first) * 0.7 * chance / listed + stray for name, chance in others
+        _CARDS.get(name): (1 - first) * 0.7 * chance / listed + read.get(_CARDS.get(name), stray) for name, chance in others
     }
     return read, stray
 
@@ -148,12 +153,16 @@ def _options(
     expected = [top, top.next] if top and top.next else [*_ACES, *filter(None, [top])]
     if seen.chance < weights.sure["landed"] or not seen.is_released:
         # What did not land is often a card that would have fitted, or the top one seen again.
-        fitting = max(read.get(card, other) for card in expected) / 2
+        fitting = max(read.get(card, other) for card in expected) * weights.priors["fitting card"]
         yield (
             Move(Role.NOTHING),
             state,
             (1 - seen.chance) * (fitting + weights.priors["passing card"]),
         )
+    if top and top.next and not seen.is_released and not seen.is_held_down:
+        # A reading of a card as it comes down may be of the one under it.
+        through = read.get(top, 0) * weights.priors["read the card under it"]
+        read = {**read, top.next: read.get(top.next, other) + through}
     expected += [state.misplay.next] if state.misplay and state.misplay.next else []
     for card in dict.fromkeys([*read, *(expected if other else ())]):
         for move, after, usual in _moves(state, seen, card, weights.priors):

@@ -85,7 +85,8 @@ def close_off(stack: Sequence[Candidate], pile: Pile, now_ns: int) -> list[Candi
     rests = {rest for c in cards for rest in (*c.rests[:KEPT_RESTS], *c.rests[-KEPT_RESTS:])}
     pile.rests = [r for r in pile.rests[:-1] if r in rests or r.last_ns >= old_ns] + pile.rests[-1:]
     stops = {arrival for card in cards for arrival, _ in card.bringers if arrival}
-    stops -= {card.arrival for card in closed}
+    pile.closed |= {card.arrival.key for card in closed if card.arrival}
+    pile.departures = {n: d for n, d in pile.departures.items() if d.time_ns > min([old_ns, *(c.time_ns for c in cards)])}
     pile.arrivals = {
         key: stop
         for key, stop in pile.arrivals.items()

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean, median
 
-from referee.inference.arrivals import Arrival, is_carrying
+from referee.inference.arrivals import Arrival, arm_likeness, is_carrying
 from referee.inference.candidates import LEVEL_NS, Candidate
 from referee.inference.piles import Pile
 from referee.inference.weights import Weights
@@ -57,6 +57,17 @@ def _of_rests(card: Candidate, lying: Sequence[Candidate]) -> dict[str, float]:
     }
 
 
+def _is_another_arm(card: Candidate, others: Sequence[Candidate]) -> float:
+    """From 0 to 1: whether its arm brought no other card there at about that time."""
+    alike = (
+        arm_likeness(card.arrival.arm, other.arrival.arm)
+        for other in others
+        if card.arrival and other.arrival and abs(other.time_ns - card.time_ns) < 3 * LEVEL_NS
+        and (other.is_tracked or other.rests)
+    )
+    return 1 - max(0, max(alike, default=0))
+
+
 def weigh(card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate], pile: Pile, weights: Weights) -> None:
     """Cards that stayed, that left, and that were never seen to lie there are weighed apart."""
     lying = [other for other in below if other.is_released]
@@ -65,6 +76,7 @@ def weigh(card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate
         features |= _of_arrival(card.arrival, below, pile)
         came = card.arrival.features["reached in"]
         features |= {
+            "its own arm": came * _is_another_arm(card, [*below[-4:], *above[:4]]),
             "left": card.left_ns is not None,
             "close behind": came * max(map(card.races, below[-4:]), default=0),
             "chased": came * max(map(card.races, above[:4]), default=0),
@@ -75,7 +87,6 @@ def weigh(card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate
     if lying and not card.is_tracked:
         features["same, untracked"] = max(0, card.names.agreement(lying[-1].names))
     if card.gone_ns is not None:
-        lifts = (lift.time_ns for lift in pile.departures.values())
-        features["fetched"] = any(card.time_ns < ns < card.gone_ns + LEVEL_NS for ns in lifts)
+        features["fetched"] = pile.was_lifted(card.time_ns, card.gone_ns + LEVEL_NS)
     card.question = "lifted" if card.gone_ns is not None else "seen" if card.rests else "hidden"
     card.features, card.chance = features, weights.chance(card.question, features)

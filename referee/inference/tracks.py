@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
-from referee.inference.arrivals import AWAY, SLOW, Arrival, arrivals, departure, is_carrying, is_parallel
+from referee.inference.arrivals import AWAY, SLOW, Arrival, arrivals, departure, glimpse_of_leaving, is_carrying, is_parallel
 from referee.inference.observations import MS, Snapshot, TrackPoint
 from referee.inference.piles import Pile, nearest
 
@@ -124,6 +124,9 @@ class Tracks:
                 pile.touch(now_ns)
         left = departure(self._points[key], px)
         source = nearest(self._piles, left.at, CARD_REACH * px) if left else None
-        if left and source and source.departures.get(key[1]) != left:
-            source.departures[key[1]] = left
-            source.touch(now_ns)
+        for pile in self._piles:
+            lift = left if pile is source else glimpse_of_leaving(self._points[key], pile.at, px)
+            if not key[0] and pile.departures.get(key[1]) != lift:
+                pile.departures.pop(key[1], None)
+                pile.departures |= {key[1]: lift} if lift else {}
+                pile.touch(now_ns)
