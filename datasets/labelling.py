@@ -148,6 +148,8 @@ def _of_stacks(truth: _Truth, finder: LandingFinder) -> Iterator[Example | Timin
         if number is None or not is_real:
             continue
         play = truth.plays[number]
+        if card.gone_ns is not None:
+            yield _yes_or_no("stayed", card.leaving, play.get("lifted", math.inf) > card.gone_ns / 1e9 + 0.5)
         if card.names.name:
             yield _yes_or_no("name", card.names.features, card.names.name == play["card"])
         if card.arrival and card.timing and truth.brought_by(card.arrival) == number:
@@ -162,9 +164,11 @@ def _seats(truth: _Truth, finder: LandingFinder) -> Iterator[Example]:
         number, reach = truth.of(card), finder.arms.reach(card.arrival) if card.arrival else None
         if number is None or reach is None or reach not in features:
             continue
-        if abs(truth.plays[number]["time"] - card.time_ns / 1e9) < LATE_S:
+        play = truth.plays[number]
+        is_plain = dict(card.bringers).get(card.arrival, 0) > 0.9
+        if abs(play["time"] - card.time_ns / 1e9) < EARLY_S and "race_gap" not in play and is_plain:
             options = [dict(zip(owners.FEATURES, row, strict=True)) for row in features[reach]]
-            yield Example("seat", options, [names.index(truth.plays[number]["player"])])
+            yield Example("seat", options, [names.index(play["player"])])
 
 
 def _is_fresh(choice: Choice, seen: Snapshot) -> bool:

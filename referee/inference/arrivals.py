@@ -18,9 +18,10 @@ SAME_STOP, AWAY = 0.4, 0.65
 """In card lengths: how far a card may skid, and how far it must go to have left."""
 BRAKING_S = 0.045
 """A card that is lost as it slows goes on about as far as it would in this long."""
+FAINT = 0.45
 LEAST_GLIMPSE = 0.45
 ARMS_APART = math.radians(32)
-APPROACH_NS, PAUSE_NS = 600 * MS, 170 * MS
+APPROACH_NS, PAUSE_NS, LOST_NS = 600 * MS, 170 * MS, 120 * MS
 
 
 def middle(places: Iterable[complex]) -> complex:
@@ -31,6 +32,11 @@ def middle(places: Iterable[complex]) -> complex:
 def _arm(points: Iterable[TrackPoint]) -> complex:
     """Towards the shoulder. Its length is about how many frames showed that plainly."""
     return sum((point.arm * point.held * abs(point.arm) for point in points), 0j)
+
+
+def _carried(points: Iterable[TrackPoint], at: complex, card_px: float) -> float:
+    """About how many frames plainly showed a card away from a place. An empty hand shows a few."""
+    return sum(p.score**2 * 2 for p in points if abs(p.at - at) > AWAY * card_px)
 
 
 def arm_likeness(a: complex, b: complex) -> float:
@@ -47,6 +53,7 @@ class Departure:
     at: complex
     time_ns: int
     arm: complex
+    score: float
     is_vague: bool = False
 
 
@@ -128,7 +135,7 @@ class Arrival:
     def departure(self) -> Departure | None:
         if self.left_ns is None:
             return None
-        return Departure(self.stay[-1].at, self.left_ns, _arm(self.leaving))
+        return Departure(self.stay[-1].at, self.left_ns, _arm(self.leaving), _carried(self.leaving, self.at, self.card_px))
 
     @cached_property
     def readings(self) -> list[Reading]:
@@ -198,7 +205,8 @@ class Arrival:
 
 
 def _speeds(points: Sequence[TrackPoint], card_px: float) -> list[float]:
-    """A card's own speed is measured, but at a sharp turn only its steps show the stop."""
+    """A card's own speed is measured, but at a sharp turn only its steps show the stop. One that
+    is lost as it slows may have stopped."""
     speeds = []
     for index, point in enumerate(points):
         near = [
@@ -209,9 +217,9 @@ def _speeds(points: Sequence[TrackPoint], card_px: float) -> list[float]:
         near = near if len(near) > 1 else list(points[max(0, index - 1) : index + 2])
         seconds = (near[-1].time_ns - near[0].time_ns) / 1e9
         stepped = abs(near[-1].at - near[0].at) / seconds if seconds else math.inf
-        speeds.append(
-            (stepped if point.angle is None else min(stepped * 1.2, abs(point.velocity))) / card_px
-        )
+        speed = stepped if point.angle is None else min(stepped * 1.2, abs(point.velocity))
+        is_lost = index + 1 < len(points) and points[index + 1].time_ns - point.time_ns > LOST_NS
+        speeds.append(speed / card_px / (1 + (is_lost and point.angle is not None)))
     return speeds
 
 
@@ -221,11 +229,15 @@ def _is_a_pause(
     """Whether a card only slowed, just short of where it was going."""
     first, last, then = points[stay[0]], points[stay[1] - 1], points[following[0]]
     is_brief = max(last.time_ns - first.time_ns, then.time_ns - last.time_ns) < PAUSE_NS
+    is_brief = is_brief and then.score > 0.6 * last.score
     return last.angle is not None and is_brief and abs(then.at - last.at) < 2 * AWAY * card_px
 
 
 def arrivals(points: Sequence[TrackPoint], card_px: float, has_ended: bool) -> list[Arrival]:
     """A track's stops, in order."""
+    if points[0].angle is not None:  # Faint points lead a plain track astray.
+        least = FAINT * max(point.score for point in points)
+        points = [p for p in points if p.score >= least or (p.reading and p.reading.confidence > 0.9)]
     speeds, stays = _speeds(points, card_px), list[list[int]]()
     for index in (index for index, speed in enumerate(speeds) if speed < SLOW):
         if stays and abs(points[index].at - points[stays[-1][0]].at) < SAME_STOP * card_px:
@@ -269,7 +281,7 @@ def departure(points: Sequence[TrackPoint], card_px: float) -> Departure | None:
         return None
     still = [point for point in points if abs(point.at - first.at) < 0.15 * card_px]
     back = cmath.rect(abs(first.velocity) * BRAKING_S, cmath.phase(first.at - points[2].at))
-    return Departure(first.at + back, still[-1].time_ns, _arm(points[:12]))
+    return Departure(first.at + back, still[-1].time_ns, _arm(points[:12]), _carried(points[:12], first.at, card_px))
 
 
 def glimpse_of_leaving(points: Sequence[TrackPoint], at: complex, card_px: float) -> Departure | None:
@@ -282,7 +294,7 @@ def glimpse_of_leaving(points: Sequence[TrackPoint], at: complex, card_px: float
     is_fast = max(abs(point.velocity) for point in points) > 2 * SLOW * card_px
     if not (is_leaving and is_fast and abs(way) < 3 * card_px and is_parallel(way, arm, 0.85)):
         return None
-    return Departure(at, first.time_ns - 100 * MS, arm / abs(arm) * 2, is_vague=True)
+    return Departure(at, first.time_ns - 100 * MS, arm / abs(arm) * 2, _carried(points, at, card_px), is_vague=True)
 
 
 def is_parallel(a: complex, b: complex, cosine: float) -> bool:

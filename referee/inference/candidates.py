@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from referee.game.events import Window
-from referee.inference.arrivals import AWAY, Arrival, arm_likeness
+from referee.inference.arrivals import AWAY, Arrival, Departure, arm_likeness
 from referee.inference.names import Names
 from referee.inference.observations import MS
 from referee.inference.piles import Rest
@@ -26,8 +26,8 @@ class Candidate:
     `chance` is that it touched. `bringers` are the arrivals that may have brought it, each with its
     chance. It is `found` if it lay there before the watching began, and `on_bare` if the place had
     just been cleared. `hidden_ns` is how long the pile was out of sight before it came. If it
-    `is_muddled`, the pile and the clock disagree on its order. `question`, `features` and `timing`
-    are what was weighed.
+    `is_muddled`, the pile and the clock disagree on its order. `lift` is when it seemed to be
+    carried off. `question`, `features`, `timing` and `leaving` are what was weighed.
     """
 
     arrival: Arrival | None
@@ -38,9 +38,9 @@ class Candidate:
     question: str = ""
     features: Features = field(default_factory=dict)
     timing: Features = field(default_factory=dict)
-    left_ns: int | None = None
+    lift: Departure | None = None
     gone_ns: int | None = None
-    is_seen_gone: bool = False
+    leaving: Features = field(default_factory=dict)
     found: bool = False
     on_bare: bool = False
     hidden_ns: int = 0
@@ -53,6 +53,10 @@ class Candidate:
     @property
     def time_ns(self) -> int:
         return self.window.middle_ns
+
+    @property
+    def left_ns(self) -> int | None:
+        return self.lift.time_ns if self.lift else None
 
     @property
     def known_ns(self) -> int:

@@ -55,7 +55,7 @@ class Foundation:
 
 def _name_chance(seen: Candidate, card: Card, weights: Weights) -> float:
     if seen.names.name == str(card):
-        return weights.chance("name", seen.names.features)
+        return seen.names.chance(weights)
     return seen.names.odds.get(str(card), 0) * seen.names.clearest
 
 

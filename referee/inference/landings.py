@@ -132,9 +132,6 @@ class LandingFinder:
             for gap in self._stutters[-50:]
         )
 
-    def name_chance(self, card: Candidate) -> float:
-        return self.weights.chance("name", card.names.features) if card.names.name else 0
-
     def landings(self, first_pile: int = 1) -> Iterator[SeenLanding]:
         """In order."""
         sure, numbers = self.weights.sure, dict[Pile, int]()
@@ -150,13 +147,13 @@ class LandingFinder:
             is_sure = (
                 card.chance >= sure["landed"]
                 and (card.is_released or card.is_held_down)
-                and self.name_chance(card) >= sure["name"]
+                and card.names.chance(self.weights) >= sure["name"]
                 and seats.max() >= sure["seat"]
                 and not self.visibility.at(card.time_ns)
                 and not self.follows_a_stutter(card.window)
             )
             yield SeenLanding(
-                card.names.name if self.name_chance(card) > 0.4 else None,
+                card.names.name if card.names.chance(self.weights) > 0.4 else None,
                 self.seats[int(seats.argmax())].name,
                 numbers.setdefault(pile, first_pile + len(numbers)),
                 self.in_picture(card.at, card.time_ns),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from referee.inference.arrivals import Departure, arm_likeness
@@ -31,18 +32,18 @@ def follow_away(every: Sequence[Candidate], lifts: Sequence[Departure]) -> None:
                 continue
             is_its_track = arrival.departure is lift and alike > -0.3
             if is_its_track or (alike > 0.5 and since_ns < IN_HAND_NS):
-                card.left_ns = lift.time_ns
+                card.lift = lift
                 break
 
 
-def followed_away_ns(card: Candidate) -> int | None:
+def _followed_away_ns(card: Candidate) -> int | None:
     """None if it has been seen there since."""
     if card.left_ns is None or card.left_ns <= card.known_ns - LEVEL_NS:
         return None
     return max(card.left_ns, card.window.by_ns)
 
 
-def seen_gone_ns(card: Candidate, below: Sequence[Candidate], pile: Pile) -> int | None:
+def _seen_gone_ns(card: Candidate, below: Sequence[Candidate], pile: Pile) -> int | None:
     """When a card under it, or the bare table, showed again. One of the same name may be this very
     card, unless something was seen to leave."""
     known_ns = card.known_ns
@@ -60,3 +61,23 @@ def seen_gone_ns(card: Candidate, below: Sequence[Candidate], pile: Pile) -> int
     if not any(other.is_released and other.gone_ns is None for other in below):
         shown += [bare_ns for bare_ns in pile.bare_ns if bare_ns > known_ns]
     return min(shown, default=None)
+
+
+def find_going(
+    card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate], pile: Pile
+) -> None:
+    """Sets when it seemed to go, if it did, and the signs that it stayed all the same."""
+    followed_ns, shown_ns = _followed_away_ns(card), _seen_gone_ns(card, below, pile)
+    card.gone_ns, lift = followed_ns or shown_ns, card.lift if followed_ns else None
+    if card.gone_ns is None:
+        return
+    over = [other for other in above if other.is_tracked or other.is_released]
+    card.leaving = {
+        "always": 1,
+        "another showed": shown_ns is not None,
+        "another showed at once": shown_ns is not None and not any(c.time_ns < shown_ns for c in over),
+        "carried": math.log(1 + lift.score) if lift else 0,
+        "covered first": any(c.time_ns < card.gone_ns + LEVEL_NS for c in over),
+        "let go": card.is_released and lift is not None,
+        "fetched": pile.was_lifted(card.time_ns, card.gone_ns + LEVEL_NS),
+    }

@@ -133,6 +133,16 @@ def _fit_to_arrival(rest: Rest, option: Candidate) -> dict[str, float]:
     )
 
 
+def _is_long_gone(option: Candidate, every: Sequence[Candidate]) -> bool:
+    """Whether another card, that lay under it, has plainly been on top since."""
+    return any(
+        other.time_ns < option.time_ns - LEVEL_NS
+        and other.names.agreement(option.names) < -0.5
+        and any(r.is_released and r.last_ns > option.known_ns + LEVEL_NS for r in other.rests)
+        for other in every
+    )
+
+
 def _unseen_coming(rest: Rest, pile: Pile, every: Sequence[Candidate]) -> Candidate:
     """It came since the pile was last seen, or lay under a card that has just been lifted off."""
     before = [r for r in pile.rests if r.last_ns < rest.first_ns and len(r.readings) > 1]
@@ -167,7 +177,7 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
         ]
         options: list[tuple[Candidate | None, Features]] = [
             (None, {"new": 1, "new, clear": rest.names.clearest, "new, first": not known}),
-            *((c, _fit(rest, c, every, pile)) for c in (*known, *fresh)),
+            *((c, _fit(rest, c, every, pile)) for c in (*known, *fresh) if not _is_long_gone(c, known)),
         ]
         choices.append(Choice(rest, options))
         chances = shares([weights.sum("match", features) for _, features in options])

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from referee.inference.observations import Reading
+from referee.inference.weights import Weights
 
 FLOOR = 0.002
 """The chance left, in any one reading, for a name that it does not list."""
@@ -67,6 +68,12 @@ class Names:
             "plain": max(0, self.clearest - 0.75) * 4,
             "weight": math.log(1 + min(self.weight, 8)),
         }
+
+    def chance(self, weights: Weights) -> float:
+        """That the likeliest name is right. Fingers that hide a pip make another card of it, in
+        every frame alike."""
+        most = 1 - weights.priors["misread, though never clear"] * (1 - self.clearest) ** 3
+        return min(most, weights.chance("name", self.features)) if self.name else 0
 
     def agreement(self, other: Names) -> float:
         """From -1, if they are plainly two cards, to 1 if they plainly have one name."""

@@ -80,9 +80,7 @@ def _likelihoods(seen: Candidate, weights: Weights) -> tuple[dict[Card | None, f
     """For the names that were read, with None for a back, and for any other."""
     if not (names := seen.names).name:
         return {}, 1 / len(DECK)
-    first = weights.chance("name", names.features)
-    if not seen.is_released:  # Fingers that hide a pip make another card of it.
-        first = min(first, 1 - weights.priors["misread while held"] * (1 - names.clearest) ** 2)
+    first = names.chance(weights)
     read: dict[Card | None, float] = {_CARDS.get(names.name): first}
     if first >= weights.sure["name"]:
         return read, 0
@@ -98,44 +96,31 @@ def _likelihoods(seen: Candidate, weights: Weights) -> tuple[dict[Card | None, f
     return read, stray
 
 
-def _fair(
-    move: Move, before: _State, seen: Candidate, usual: float, priors: Mapping[str, float]
-) -> Iterator[tuple[Move, _State, float]]:
-    """A fair card is seldom taken back: more often its track has jumped to a card that passed."""
-    played = _State(move.card, seen.time_ns)
-    if seen.gone_ns is None:
-        yield move, played, usual
-        return
-    yield move, before, usual * priors["fair card taken back"]
-    why = "another showed" if seen.is_seen_gone else "followed away"
-    yield move._replace(stayed=True), played, usual * priors[f"stayed, though {why}"]
-
-
 def _moves(
     state: _State, seen: Candidate, card: Card | None, priors: Mapping[str, float]
-) -> Iterator[tuple[Move, _State, float]]:
-    """What this card can have been, the pile after it, and how usual that is."""
-    top, is_gone, since_ns = state.top, seen.gone_ns is not None, seen.time_ns - state.top_ns
+) -> Iterator[tuple[Move, _State, float, float]]:
+    """What this card can have been, the pile if it stays, how usual that is, and how usual it is for
+    such a card to be taken back."""
+    top, since_ns, back = state.top, seen.time_ns - state.top_ns, priors["fair card taken back"]
     if card is None:
-        yield Move(Role.TURNED), state if is_gone else _State(), priors["turned"]
+        yield Move(Role.TURNED), _State(), priors["turned"], 0.5
         return
+    played = _State(card, seen.time_ns)
     is_finished = top is None or top.rank == KING or (seen.on_bare and card.rank == ACE)
     if card.follows(None) if is_finished else card.follows(top):
-        yield from _fair(Move(Role.FAIR, card), state, seen, 0.25 if is_finished else 1, priors)
+        yield Move(Role.FAIR, card), played, 0.25 if is_finished else 1, back
     elif card == top and since_ns < RACE_NS:
-        yield Move(Role.RIVAL, card), state, priors["close race" if since_ns < CLOSE_NS else "race"]
+        yield Move(Role.RIVAL, card), state, priors["close race" if since_ns < CLOSE_NS else "race"], 0.5
     elif state.misplay and card.follows(state.misplay):
-        yield from _fair(Move(Role.FAIR, card), state, seen, priors["built on a misplay"], priors)
+        yield Move(Role.FAIR, card), played, priors["built on a misplay"], back
     else:
         is_near = top and (card.suit is top.suit or card.rank == top.rank + 1)
         usual = priors["near misplay" if is_near else "misplay"]
-        lying = state if is_gone else state._replace(misplay=card)
-        yield Move(Role.MISPLAY, card), lying, usual * (1 if is_gone else priors["left lying"])
+        yield Move(Role.MISPLAY, card), state._replace(misplay=card), usual, 1 - priors["left lying"]
         skipped = card.rank - 1 - (0 if is_finished or not top else top.rank)
         if 0 < skipped <= MOST_UNSEEN and (is_finished or (top and card.suit is top.suit)):
             unseen = priors["unseen"] * min(1, 0.05 + seen.hidden_ns / (400 * MS)) ** 2
-            under, move = _State(Card(card.rank - 1, card.suit)), Move(Role.FAIR, card, skipped)
-            yield from _fair(move, under, seen, unseen * 0.1 ** (skipped - 1), priors)
+            yield Move(Role.FAIR, card, skipped), played, unseen * 0.1 ** (skipped - 1), back
 
 
 def _options(
@@ -152,21 +137,24 @@ def _options(
     top = state.top
     expected = [top, top.next] if top and top.next else [*_ACES, *filter(None, [top])]
     if seen.chance < weights.sure["landed"] or not seen.is_released:
-        # What did not land is often a card that would have fitted, or the top one seen again.
-        fitting = max(read.get(card, other) for card in expected) * weights.priors["fitting card"]
-        yield (
-            Move(Role.NOTHING),
-            state,
-            (1 - seen.chance) * (fitting + weights.priors["passing card"]),
-        )
+        priors, usual = weights.priors, weights.priors["no landing, any card"] / len(DECK)
+        for card in expected:  # Often it was beaten, or is a neighbour in the pile seen twice.
+            usual += read.get(card, other) * priors[f"no landing, {'top' if card == top else 'next'} card"]
+        yield Move(Role.NOTHING), state, (1 - seen.chance) * usual
     if top and top.next and not seen.is_released and not seen.is_held_down:
         # A reading of a card as it comes down may be of the one under it.
         through = read.get(top, 0) * weights.priors["read the card under it"]
         read = {**read, top.next: read.get(top.next, other) + through}
     expected += [state.misplay.next] if state.misplay and state.misplay.next else []
+    stayed = weights.chance("stayed", seen.leaving)
     for card in dict.fromkeys([*read, *(expected if other else ())]):
-        for move, after, usual in _moves(state, seen, card, weights.priors):
-            yield move, after, seen.chance * read.get(card, other) * usual
+        for move, after, usual, back in _moves(state, seen, card, weights.priors):
+            weight = seen.chance * read.get(card, other) * usual
+            if seen.gone_ns is None:
+                yield move, after, weight * min(1, 2 * (1 - back))
+            else:
+                yield move, state, weight * min(1, 2 * back) * (1 - stayed)
+                yield move._replace(stayed=True), after, weight * min(1, 2 * (1 - back)) * stayed
 
 
 def decode(stack: Sequence[Candidate], weights: Weights) -> list[Step]:

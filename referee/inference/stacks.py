@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from referee.inference.arrivals import is_carrying
 from referee.inference.candidates import LEVEL_NS, Candidate
-from referee.inference.lifting import followed_away_ns, seen_gone_ns
+from referee.inference.lifting import find_going
 from referee.inference.matching import Choice, match
 from referee.inference.observations import MS
 from referee.inference.piles import ON_TOP, Pile
@@ -53,9 +53,7 @@ def stack_of(
     _sort(every)
     for index, candidate in enumerate(every):
         below = [*closed[-6:], *every[:index]]
-        gone_ns = seen_gone_ns(candidate, below, pile)
-        candidate.is_seen_gone = gone_ns is not None
-        candidate.gone_ns = followed_away_ns(candidate) or gone_ns
+        find_going(candidate, below, every[index + 1 :], pile)
         seen_ns = [
             min(r.last_ns, candidate.time_ns)
             for r in pile.rests

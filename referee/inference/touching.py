@@ -53,6 +53,7 @@ def _of_rests(card: Candidate, lying: Sequence[Candidate]) -> dict[str, float]:
         "released": card.is_released,
         "lay": min(0.6, sum(rest.last_ns - rest.first_ns for rest in card.rests) / 1e9),
         "plainly new": max(0, -likest) * card.names.clearest * card.is_released,
+        "new name": max(0, -likest) * card.names.clearest,
         "larger": min(0.2, max(0, min(rest.length for rest in card.rests) / usual - 1.02)) * 10,
     }
 
@@ -86,7 +87,6 @@ def weigh(card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate
         features |= _of_rests(card, lying)
     if lying and not card.is_tracked:
         features["same, untracked"] = max(0, card.names.agreement(lying[-1].names))
-    if card.gone_ns is not None:
-        features["fetched"] = pile.was_lifted(card.time_ns, card.gone_ns + LEVEL_NS)
+    features |= {name: card.leaving.get(name, 0) for name in ("fetched", "carried", "another showed at once")}
     card.question = "lifted" if card.gone_ns is not None else "seen" if card.rests else "hidden"
     card.features, card.chance = features, weights.chance(card.question, features)
