@@ -45,7 +45,8 @@ def paired(truth: Json, plays: list[Json]) -> list[tuple[Json | None, Json | Non
 
 def marks(truth: Json, plays: list[Json]) -> Counter[str]:
     """Counts of plays that stand, are credited, make a score silently wrong, are sure, and are
-    asked about. The first two are also given by player, as "stands NAME" and "credited NAME"."""
+    asked about, and of races left undecided. The first two are also given by player, as
+    "stands NAME" and "credited NAME"."""
     counts: Counter[str] = Counter()
     for real, play in paired(truth, plays):
         right = tie = False
@@ -60,5 +61,7 @@ def marks(truth: Json, plays: list[Json]) -> Counter[str]:
         counts["silent"] += scoring and not right and not asked
         counts["sure"] += (is_sure := play is not None and not asked)
         counts["sure and wrong"] += is_sure and not right
+        is_decidable = real and real["ruling"] == "beaten" and real.get("race_gap", 0) >= UNDECIDABLE_S
+        counts["undecided"] += bool(is_decidable) and not (right and is_sure)
         counts["questions"] += asked and not tie
     return counts

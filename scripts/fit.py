@@ -20,6 +20,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from datasets.labelling import Example, Timing, examples
+from datasets.tuning import tuned
 from referee.inference import weights as module
 from referee.inference.weights import Features, Weights, fitted
 
@@ -87,7 +88,7 @@ def main() -> None:
     parser.add_argument("streams", nargs="+", type=Path)
     parser.add_argument("--passes", type=int, default=2)
     args = parser.parse_args()
-    weights = fit(args.streams, fitted(), args.passes)
+    weights = tuned(args.streams, fit(args.streams, fitted(), args.passes))
     path = Path(module.__file__).with_suffix(".json")
     path.write_text(json.dumps(asdict(weights), indent=2) + "\n", "utf-8")
 

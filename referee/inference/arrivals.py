@@ -60,13 +60,15 @@ class Departure:
 @dataclass(frozen=True, eq=False)
 class Arrival:
     """One stop of one track: the points of its `approach`, its `stay` and its `leaving`. It
-    `is_cut` if the track was lost before it stopped."""
+    `is_cut` if the track was lost before it stopped. If it was joined from the stops of several
+    tracks, they are its `parts`, and the first is the one that came from afar."""
 
     approach: Sequence[TrackPoint]
     stay: Sequence[TrackPoint]
     leaving: Sequence[TrackPoint]
     card_px: float
     is_cut: bool = False
+    parts: tuple[Arrival, ...] = ()
 
     @property
     def is_hand(self) -> bool:
@@ -75,6 +77,8 @@ class Arrival:
     @property
     def key(self) -> tuple[bool, int, int]:
         """It lasts as the track grows."""
+        if self.parts:
+            return self.parts[0].key
         return self.is_hand, self.stay[0].track, self.approach[0].time_ns if self.approach else 0
 
     @cached_property
@@ -120,7 +124,11 @@ class Arrival:
 
     @cached_property
     def travel(self) -> float:
-        """In card lengths."""
+        """In card lengths: how far it, or the hand that hid it, was seen to come."""
+        return max([self.own_travel, *(part.travel for part in self.parts)])
+
+    @cached_property
+    def own_travel(self) -> float:
         return max((abs(point.at - self.at) for point in self.approach), default=0) / self.card_px
 
     @cached_property
@@ -176,7 +184,7 @@ class Arrival:
             "travelled": self.travel > AWAY,
             "points": math.log(1 + sum(point.score for point in points[-12:])),
             "score": fmean(point.score for point in points),
-            "reached in": self._reached_in(),
+            "reached in": max(part._reached_in() for part in (self, *self.parts)),
             "cut": self.is_cut,
             "last speed": self.doubt,
         } | self._flaws()

@@ -59,25 +59,32 @@ def _name_chance(seen: Candidate, card: Card, weights: Weights) -> float:
     return seen.names.odds.get(str(card), 0) * seen.names.clearest
 
 
+def _has_surely_touched(step: Step, weights: Weights) -> bool:
+    """Less hangs on a beaten card, which scores nothing either way."""
+    level = weights.sure["beaten" if step.move.role is Role.RIVAL else "touched"]
+    return step.chance(Role.NOTHING) <= 1 - level
+
+
 def _doubts(step: Step, below: Sequence[Claim], weights: Weights) -> list[Doubt]:
     (role, card, *_), seen, sure = step.move, step.candidate, weights.sure
     assert card
     read = _name_chance(seen, card, weights)
-    if step.chance(Role.NOTHING) > 1 - sure["play"]:
+    if not _has_surely_touched(step, weights):
         return [Doubt.TOUCH]
     if role is Role.MISPLAY:
         under = next((claim for claim in reversed(below) if claim.gone_ns is None), None)
         is_direct = under is None or (
             under.role is not Role.MISPLAY
             and under.seen is not None
-            and _name_chance(under.seen, under.card, weights) >= sure["name"]
+            and _name_chance(under.seen, under.card, weights) >= sure["name under a foul"]
         )
         is_plain = read >= sure["name"] and step.chance(role, card) >= sure["play"]
         return [] if is_direct and is_plain and seen.chance >= sure["landed"] else [Doubt.FOUL]
     if read < READ and role is Role.FAIR:
         is_misread = seen.names.clearest > 0.5
         return [Doubt.CARD if is_misread else Doubt.UNSEEN]
-    return [] if step.chance(card=card) >= sure["play"] else [Doubt.CARD]
+    is_named = step.chance(card=card) >= sure["play"] * (1 - step.chance(Role.NOTHING))
+    return [] if is_named else [Doubt.CARD]
 
 
 def _unseen(step: Step) -> Iterator[Claim]:
@@ -118,7 +125,7 @@ def _is_worth_telling(step: Step, weights: Weights) -> bool:
         may_score = step.gone_ns is None
     else:
         may_score = step.chance_of_scoring > least
-    return may_score or step.chance(Role.NOTHING) <= least or step.move.role is Role.MISPLAY
+    return may_score or _has_surely_touched(step, weights) or step.move.role is Role.MISPLAY
 
 
 def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
@@ -148,5 +155,6 @@ def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
             if role is Role.RIVAL and rival:
                 _settle_race(rival, claim, weights)
             run.claims.append(claim)
-            run.is_turned, passed_over = False, 0
+            run.is_turned = False
+            passed_over = 0 if role is Role.FAIR else passed_over + step.chance_of_scoring
     return runs

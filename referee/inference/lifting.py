@@ -30,7 +30,7 @@ def follow_away(every: Sequence[Candidate], lifts: Sequence[Departure]) -> None:
             alike = arm_likeness(arrival.arm, lift.arm)
             if lift.is_vague and since_ns < LEVEL_NS // 2:
                 continue
-            is_its_track = arrival.departure is lift and alike > -0.3
+            is_its_track = any(lift is a.departure for a in (arrival, *arrival.parts)) and alike > -0.3
             if is_its_track or (alike > 0.5 and since_ns < IN_HAND_NS):
                 card.lift = lift
                 break

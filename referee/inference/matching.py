@@ -13,10 +13,10 @@ from referee.inference.lifting import departures, follow_away
 from referee.inference.names import Names
 from referee.inference.observations import MS, turn_between
 from referee.inference.piles import Pile, Rest
+from referee.inference.reaches import ECHO_NS, one_for_each_reach
 from referee.inference.timing import WIDE_WINDOW_NS, WINDOW_NS, around
 from referee.inference.weights import Features, Weights, shares
 
-ECHO_NS = 350 * MS
 OLDEST_NS = 6000 * MS
 """A card that nothing has shown for this long after its arrival is not looked for."""
 
@@ -27,25 +27,6 @@ class Choice:
 
     rest: Rest
     options: list[tuple[Candidate | None, Features]]
-
-
-def _is_echo(later: Arrival, first: Arrival) -> bool:
-    """Whether it is the same card again, under a new track: one arm brings one card at a time."""
-    is_soon = 0 < later.time_ns - first.time_ns < ECHO_NS and first.stay[-1].time_ns < later.time_ns
-    if not is_soon or first.travel < AWAY or first.is_cut or first.left_ns:
-        return False
-    is_alike = Names.of(first.readings).agreement(Names.of(later.readings)) >= 0
-    return (
-        is_alike and abs(first.arm) > 1 < abs(later.arm) and is_parallel(first.arm, later.arm, 0.93)
-    )
-
-
-def _worth_weighing(arrivals: Sequence[Arrival]) -> list[Arrival]:
-    """A hand's stop counts only if no card was tracked with it."""
-    cards = [arrival for arrival in arrivals if not arrival.is_hand]
-    cards = [card for card in cards if not any(_is_echo(card, other) for other in cards)]
-    hands = (a for a in arrivals if a.is_hand and not any(is_carrying(a, card) for card in cards))
-    return sorted([*cards, *hands], key=lambda arrival: arrival.time_ns)
 
 
 def _has_left(candidate: Candidate, by_ns: int) -> bool:
@@ -160,7 +141,7 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
     """Each rest in turn goes to the candidate that suits it best."""
     every = [
         Candidate(a, around(a.time_ns, WIDE_WINDOW_NS), bringers=[(a, 1)])
-        for a in _worth_weighing(list(pile.arrivals.values()))
+        for a in one_for_each_reach(list(pile.arrivals.values()))
         if a.key not in pile.closed
     ]
     choices = []

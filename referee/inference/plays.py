@@ -83,7 +83,7 @@ class PlayReporter:
 
     def settle(self) -> list[Event]:
         """Tells all that was held back: a card that is still under a hand is taken as it lies."""
-        return self._update(self.finder.settle(), math.inf)
+        return self._update([*self.finder.settle(), *self.finder.stacks], math.inf)
 
     @property
     def piles(self) -> list[PileView]:

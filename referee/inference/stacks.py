@@ -44,7 +44,7 @@ def stack_of(
 ) -> tuple[list[Candidate], list[Choice]]:
     """Those above the `closed` ones, with the choices that were made on the way."""
     (every, choices), from_ns = match(pile, weights), pile.from_ns
-    if first := min((c for c in every if c.rests), key=lambda c: c.rests[0].first_ns, default=None):
+    if first := min((c for c in every if c.is_released), key=lambda c: c.rests[0].first_ns, default=None):
         was_there = any(reading.was_there for rest in first.rests[:3] for reading in rest.readings)
         is_early = first.rests[0].first_ns - from_ns < OPENING_NS
         first.found = (was_there or is_early) and not first.is_tracked and not closed
@@ -82,8 +82,9 @@ def close_off(stack: Sequence[Candidate], pile: Pile, now_ns: int) -> list[Candi
     cards = [c for c in stack[len(closed) :] if c.rests or c.chance > LEAST_CHANCE]
     rests = {rest for c in cards for rest in (*c.rests[:KEPT_RESTS], *c.rests[-KEPT_RESTS:])}
     pile.rests = [r for r in pile.rests[:-1] if r in rests or r.last_ns >= old_ns] + pile.rests[-1:]
-    stops = {arrival for card in cards for arrival, _ in card.bringers if arrival}
-    pile.closed |= {card.arrival.key for card in closed if card.arrival}
+    bringers = (arrival for card in cards for arrival, _ in card.bringers if arrival)
+    stops = {part for arrival in bringers for part in arrival.parts or [arrival]}
+    pile.closed |= {part.key for c in closed if c.arrival for part in (c.arrival, *c.arrival.parts)}
     pile.departures = {n: d for n, d in pile.departures.items() if d.time_ns > min([old_ns, *(c.time_ns for c in cards)])}
     pile.arrivals = {
         key: stop

@@ -24,7 +24,7 @@ def time_landing(candidate: Candidate, weights: Weights) -> None:
         time_ns = min(arrival.time_ns, arrival.time_ns if read_ns is None else read_ns)
         candidate.window = around(time_ns, WIDE_WINDOW_NS)
         return
-    if arrival.travel < 0.3:  # It came out from under the hand, or was turned over on the spot.
+    if arrival.own_travel < 0.3:  # It came out from under the hand, or was turned over on the spot.
         later_ns = min(WIDE_WINDOW_NS, max(0, (read_ns or 0) - arrival.time_ns))
         candidate.window = around(arrival.time_ns + later_ns // 2, max(later_ns, 2 * WINDOW_NS))
         return
@@ -36,5 +36,7 @@ def time_landing(candidate: Candidate, weights: Weights) -> None:
         "settling": min(0.12, (there_ns - near_ns) / 1e9),
     }
     time_ns = near_ns + round(weights.sum("time", candidate.timing) * 1e9)
+    if arrival.is_cut and read_ns is not None:
+        time_ns = min(time_ns, read_ns)
     blind_ns = max(0, arrival.blind_ns(time_ns) - WINDOW_NS // 2)
     candidate.window = around(time_ns, WINDOW_NS + min(blind_ns, WINDOW_NS))

@@ -47,11 +47,13 @@ def _of_arrival(arrival: Arrival, below: Sequence[Candidate], pile: Pile) -> dic
 def _of_rests(card: Candidate, lying: Sequence[Candidate]) -> dict[str, float]:
     """`lying` are the cards that were seen to lie there before. One in the air looks larger."""
     usual = median(other.rests[0].length for other in lying or [card])
-    likest = max((card.names.agreement(other.names) for other in lying[-3:]), default=-1)
+    there = [other for other in lying if (other.gone_ns or math.inf) > card.time_ns - 4 * LEVEL_NS]
+    likest = max((card.names.agreement(other.names) for other in there[-3:]), default=-1)
+    until_ns = (card.gone_ns or math.inf) if card.is_released else card.known_ns
     return {
         "readings": math.log(sum(len(rest.readings) for rest in card.rests)),
         "released": card.is_released,
-        "lay": min(0.6, sum(rest.last_ns - rest.first_ns for rest in card.rests) / 1e9),
+        "lay": min(0.6, (until_ns - card.rests[0].first_ns) / 1e9),
         "plainly new": max(0, -likest) * card.names.clearest * card.is_released,
         "new name": max(0, -likest) * card.names.clearest,
         "larger": min(0.2, max(0, min(rest.length for rest in card.rests) / usual - 1.02)) * 10,
@@ -78,6 +80,7 @@ def weigh(card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate
         came = card.arrival.features["reached in"]
         features |= {
             "its own arm": came * _is_another_arm(card, [*below[-4:], *above[:4]]),
+            "hidden in the hand": card.arrival.own_travel < card.arrival.travel / 2,
             "left": card.left_ns is not None,
             "close behind": came * max(map(card.races, below[-4:]), default=0),
             "chased": came * max(map(card.races, above[:4]), default=0),
