@@ -9,7 +9,7 @@ from functools import cached_property
 from referee.game.events import Window
 from referee.inference.arrivals import AWAY, Arrival, Departure, arm_likeness
 from referee.inference.names import Names
-from referee.inference.observations import MS
+from referee.inference.observations import MS, Reading
 from referee.inference.piles import Rest
 from referee.inference.weights import Features
 
@@ -23,7 +23,7 @@ TOO_LATE_TO_STOP_NS = 500 * MS
 class Candidate:
     """A card that may have landed: an `arrival`, the `rests` in which it lay on top, or both.
 
-    `chance` is that it touched. `bringers` are the arrivals that may have brought it, each with its
+    `flying` are its readings on the way in, and `chance` is that it touched. `bringers` are the arrivals that may have brought it, each with its
     chance. It is `found` if it lay there before the watching began, and `on_bare` if the place had
     just been cleared. `hidden_ns` is how long the pile was out of sight before it came. If it
     `is_muddled`, the pile and the clock disagree on its order. `lift` is when it seemed to be
@@ -33,6 +33,7 @@ class Candidate:
     arrival: Arrival | None
     window: Window
     rests: list[Rest] = field(default_factory=list)
+    flying: list[Reading] = field(default_factory=list)
     bringers: list[tuple[Arrival | None, float]] = field(default_factory=list)
     chance: float = 0
     question: str = ""
@@ -72,10 +73,8 @@ class Candidate:
 
     @cached_property
     def names(self) -> Names:
-        flying = self.arrival.readings if self.arrival else []
-        return Names.of(
-            dict.fromkeys([*flying, *(r for rest in self.rests for r in rest.readings)])
-        )
+        lying = (reading for rest in self.rests for reading in rest.readings)
+        return Names.of(dict.fromkeys([*self.flying, *lying]))
 
     @property
     def is_released(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from referee.game.cards import ACE, Card
 from referee.game.events import Doubt, Window
+from referee.inference.arrivals import arm_likeness
 from referee.inference.candidates import Candidate
 from referee.inference.observations import MS
 from referee.inference.sequence import Role, Step
@@ -128,8 +129,19 @@ def _is_worth_telling(step: Step, weights: Weights) -> bool:
     return may_score or _has_surely_touched(step, weights) or step.move.role is Role.MISPLAY
 
 
+def _may_be_second(step: Step, before: Sequence[Step], weights: Weights) -> bool:
+    """Whether another arm may have got that card there first."""
+    own = step.candidate.arrival
+    chance = sum(
+        min(other.chance_of_scoring, other.chance(Role.FAIR, step.move.card))
+        for other in before
+        if not (own and (its := other.candidate.arrival) and arm_likeness(own.arm, its.arm) > 0.8)
+    )
+    return chance > 1 - weights.sure["play"]
+
+
 def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
-    runs, passed_over = [Foundation()], 0.0
+    runs, passed_over = [Foundation()], list[Step]()
     for step in steps:
         (role, card, unseen, _), seen, run = step.move, step.candidate, runs[-1]
         if role is Role.FOUND:
@@ -137,7 +149,7 @@ def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
         elif role is Role.TURNED:
             run.is_turned = run.is_turned or seen.gone_ns is None
         elif card is None or not _is_worth_telling(step, weights):
-            passed_over += step.chance_of_scoring
+            passed_over.append(step)
         else:
             is_used = run.was_there or any(
                 c.role is Role.FAIR and c.gone_ns is None for c in run.claims
@@ -149,12 +161,12 @@ def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
                 seen.key, card, role, seen.window, seen.at, seen, _doubts(step, run.claims, weights)
             )
             claim.gone_ns = step.gone_ns
-            if role is Role.FAIR and passed_over > 1 - weights.sure["play"] and not claim.doubts:
-                claim.doubts.append(Doubt.PLAYER)  # Another may have been there first.
+            if role is Role.FAIR and _may_be_second(step, passed_over, weights) and not claim.doubts:
+                claim.doubts.append(Doubt.PLAYER)
             rival = next((c for c in run.claims if c.card == card and c.role is Role.FAIR), None)
             if role is Role.RIVAL and rival:
                 _settle_race(rival, claim, weights)
             run.claims.append(claim)
             run.is_turned = False
-            passed_over = 0 if role is Role.FAIR else passed_over + step.chance_of_scoring
+            passed_over = [] if role is Role.FAIR else [*passed_over, step]
     return runs

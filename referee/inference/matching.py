@@ -11,7 +11,7 @@ from referee.inference.arrivals import AWAY, Arrival, arm_likeness, is_carrying,
 from referee.inference.candidates import LEVEL_NS, Candidate
 from referee.inference.lifting import departures, follow_away
 from referee.inference.names import Names
-from referee.inference.observations import MS, turn_between
+from referee.inference.observations import MS, Reading, turn_between
 from referee.inference.piles import Pile, Rest
 from referee.inference.reaches import ECHO_NS, one_for_each_reach
 from referee.inference.timing import WIDE_WINDOW_NS, WINDOW_NS, around
@@ -27,6 +27,16 @@ class Choice:
 
     rest: Rest
     options: list[tuple[Candidate | None, Features]]
+
+
+def _own_readings(arrival: Arrival, pile: Pile) -> list[Reading]:
+    """A reader that is pointed at a half-hidden card may settle on the one that lies under it."""
+    lying = [r for r in pile.rests if r.first_ns < arrival.time_ns - 2 * LEVEL_NS and len(r.readings) > 1][-2:]
+    return [
+        reading
+        for reading in arrival.readings
+        if not any(r.names.name == reading.name and r.is_posed_as(reading) for r in lying)
+    ]
 
 
 def _has_left(candidate: Candidate, by_ns: int) -> bool:
@@ -140,7 +150,7 @@ def _unseen_coming(rest: Rest, pile: Pile, every: Sequence[Candidate]) -> Candid
 def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
     """Each rest in turn goes to the candidate that suits it best."""
     every = [
-        Candidate(a, around(a.time_ns, WIDE_WINDOW_NS), bringers=[(a, 1)])
+        Candidate(a, around(a.time_ns, WIDE_WINDOW_NS), bringers=[(a, 1)], flying=_own_readings(a, pile))
         for a in one_for_each_reach(list(pile.arrivals.values()))
         if a.key not in pile.closed
     ]
@@ -154,7 +164,10 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
             known[-1].lay(rest)
             continue
         fresh = [
-            c for c in every if not c.rests and -LEVEL_NS < rest.first_ns - c.time_ns < OLDEST_NS
+            c
+            for c in every
+            if not c.rests
+            and -LEVEL_NS < rest.first_ns - c.time_ns < OLDEST_NS // (1 if c.is_tracked else 3)
         ]
         options: list[tuple[Candidate | None, Features]] = [
             (None, {"new": 1, "new, clear": rest.names.clearest, "new, first": not known}),

@@ -76,6 +76,14 @@ class Step:
         )
 
 
+def _mistaken_for(read: Card, true: Card) -> int:
+    """How many times likelier than any other card: a pip is hidden, or a suit's shape is."""
+    apart = abs(read.rank - true.rank)
+    if read.suit is true.suit:
+        return (1, 16, 8, 3)[apart] if apart < 4 else 1
+    return 8 if read.suit.red == true.suit.red and not apart else 1
+
+
 def _likelihoods(seen: Candidate, weights: Weights) -> tuple[dict[Card | None, float], float]:
     """For the names that were read, with None for a back, and for any other."""
     if not (names := seen.names).name:
@@ -84,15 +92,13 @@ def _likelihoods(seen: Candidate, weights: Weights) -> tuple[dict[Card | None, f
     read: dict[Card | None, float] = {_CARDS.get(names.name): first}
     if first >= weights.sure["name"]:
         return read, 0
-    others = list(names.odds.items())[1:4]
-    listed = sum(chance for _, chance in others) + 0.02
-    stray = (1 - first) * 0.3 / len(DECK)
-    if card := _CARDS.get(names.name):  # Its suit, or at least its colour, is likely to be right.
-        alike = (c for c in DECK if c != card and c.suit.red == card.suit.red)
-        read |= {c: stray * (6 if c.suit is card.suit else 2) for c in alike if abs(c.rank - card.rank) < 3}
-    read |= {
-        _CARDS.get(name): (1 - first) * 0.7 * chance / listed + read.get(_CARDS.get(name), stray) for name, chance in others
-    }
+    seconds = {_CARDS.get(name): chance for name, chance in list(names.odds.items())[1:4]}
+    listed, card = sum(seconds.values()) + 0.05, _CARDS.get(names.name)
+    alike = {c: n for c in DECK if card and (n := _mistaken_for(card, c)) > 1}
+    stray = (1 - first) * 0.05 / listed / (len(DECK) + sum(alike.values()))
+    for other in dict.fromkeys([*alike, *seconds]):
+        times = alike.get(other, 1) if other else 1
+        read[other] = stray * times + (1 - first) * seconds.get(other, 0) / listed
     return read, stray
 
 
