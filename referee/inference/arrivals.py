@@ -194,20 +194,20 @@ class Arrival:
         way = self.arm / max(1, abs(self.arm))
         seen = (p for p in self.approach if p.angle is not None or p.shown)
         gone = [((point.at - self.at) * way.conjugate()).real / self.card_px for point in seen]
-        return max(0, min(1, (max(gone) - min(gone)) / 1.5)) if gone else 0
+        return max(0, min(1, (max(gone) - min(gone) * self.is_hand) / 1.5)) if gone else 0
 
     def _flaws(self) -> dict[str, float]:
         """Signs that the track has jumped from one card to another."""
         path = [*self.approach[-8:], self.stay[0]]
         steps = [(b.at - a.at) / self.card_px for a, b in pairwise(path)]
         gaps = [(b.time_ns - a.time_ns) / 1e9 for a, b in pairwise(path)]
+        unseen = [step for step, gap in zip(steps, gaps, strict=True) if gap > 0.055]
+        astray = [step for step in unseen if not is_parallel(step, -self.arm, 0.75)]
         arms = [point.arm * point.held * point.score for point in self.points]
         return {
             "detour": min(1, sum(map(abs, steps)) - abs(sum(steps))),
-            "lost": min(
-                1,
-                max((abs(s) for s, gap in zip(steps, gaps, strict=True) if gap > 0.055), default=0),
-            ),
+            "lost": min(1, max(map(abs, unseen), default=0)),
+            "lost, and off its line": min(1, max(map(abs, astray), default=0)),
             "arms differ": 1 - (abs(sum(arms)) + 0.1) / (sum(map(abs, arms)) + 0.1),
         }
 

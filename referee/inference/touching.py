@@ -44,6 +44,15 @@ def _of_arrival(arrival: Arrival, below: Sequence[Candidate], pile: Pile) -> dic
     }
 
 
+def _is_newly_posed(card: Candidate, lying: Sequence[Candidate]) -> bool:
+    """Whether it was let go askew to the card that it came down on, which may have its name."""
+    own = next((rest for rest in card.rests if rest.is_released), None)
+    if not own or not card.is_tracked:
+        return False
+    before = (r for other in lying[-2:] for r in other.rests if r.is_released and r.last_ns < own.first_ns)
+    return not any(rest.is_posed_as(own.clearest) for rest in before)
+
+
 def _of_rests(card: Candidate, lying: Sequence[Candidate]) -> dict[str, float]:
     """`lying` are the cards that were seen to lie there before. One in the air looks larger."""
     usual = median(other.rests[0].length for other in lying or [card])
@@ -55,6 +64,7 @@ def _of_rests(card: Candidate, lying: Sequence[Candidate]) -> dict[str, float]:
         "released": card.is_released,
         "lay": min(0.6, (until_ns - card.rests[0].first_ns) / 1e9),
         "plainly new": max(0, -likest) * card.names.clearest * card.is_released,
+        "new pose": _is_newly_posed(card, there),
         "new name": max(0, -likest) * card.names.clearest,
         "larger": min(0.2, max(0, min(rest.length for rest in card.rests) / usual - 1.02)) * 10,
     }
