@@ -163,12 +163,12 @@ def _truth(shoot: Shoot, played: Round, view: Any) -> dict[str, Any]:
         })  # fmt: skip
     hovers = [
         {
-            "card": str(laid.card), "player": list(shoot.seats)[laid.player], "pile": laid.pile,
+            "card": str(held.card), "player": list(shoot.seats)[held.player], "pile": held.pile,
             "time": round(reach.arrive_s, 4), "lifted": round(reach.leave_s + 0.1, 4),
             "at": shown_at(reach.to, reach.arrive_s),
         }
         for reach in played.reaches
-        if (laid := reach.brings) and not reach.touches
+        if (held := reach.brings) and not reach.touches
     ]  # fmt: skip
     facts = {"seconds": shoot.seconds, "fps": shoot.fps, "card_px": shoot.card_px}
     return {**facts, "seats": dict(shoot.seats), "plays": plays, "hovers": hovers}

@@ -133,12 +133,26 @@ def labelled(truth: _Truth, finder: LandingFinder) -> Iterator[tuple[Candidate, 
     """Each candidate, its play, and whether it is that play's landing and no echo of it."""
     taken: set[int | None] = {None}
     cards = [(card, pile) for pile, stack in finder.stacks.items() for card in stack]
-    cards.sort(key=lambda pair: (not pair[0].is_released, not pair[0].is_tracked, not pair[0].rests, pair[0].time_ns))
+    cards.sort(
+        key=lambda pair: (
+            not pair[0].is_released,
+            not pair[0].is_tracked,
+            not pair[0].rests,
+            pair[0].time_ns,
+        )
+    )
     for card, pile in cards:
         if not card.found and truth.is_in_centre(card):
             number = truth.of(card)
             is_here = number is not None and truth.is_on(number, pile)
-            yield card, number, number is not None and is_here and number not in taken and "ruling" in truth.plays[number]
+            yield (
+                card,
+                number,
+                number is not None
+                and is_here
+                and number not in taken
+                and "ruling" in truth.plays[number],
+            )
             taken |= {number} if is_here else set()
 
 
@@ -149,7 +163,9 @@ def _of_stacks(truth: _Truth, finder: LandingFinder) -> Iterator[Example | Timin
             continue
         play = truth.plays[number]
         if card.gone_ns is not None:
-            yield _yes_or_no("stayed", card.leaving, play.get("lifted", math.inf) > card.gone_ns / 1e9 + 0.5)
+            yield _yes_or_no(
+                "stayed", card.leaving, play.get("lifted", math.inf) > card.gone_ns / 1e9 + 0.5
+            )
         if card.names.name:
             yield _yes_or_no("name", card.names.features, card.names.name == play["card"])
         if card.arrival and card.timing and truth.brought_by(card.arrival) == number:

@@ -61,7 +61,9 @@ def marks(truth: Json, plays: list[Json]) -> Counter[str]:
         counts["silent"] += scoring and not right and not asked
         counts["sure"] += (is_sure := play is not None and not asked)
         counts["sure and wrong"] += is_sure and not right
-        is_decidable = real and real["ruling"] == "beaten" and real.get("race_gap", 0) >= UNDECIDABLE_S
+        is_decidable = (
+            real and real["ruling"] == "beaten" and real.get("race_gap", 0) >= UNDECIDABLE_S
+        )
         counts["undecided"] += bool(is_decidable) and not (right and is_sure)
         counts["questions"] += asked and not tie
     return counts

@@ -17,11 +17,11 @@ from referee.table.filmed import Filmed
 from referee.table.report import round_json
 from referee.tracking import stream
 
-COSTS = {"questions": 1, "undecided": 1, "silent": 4, "sure and wrong": 4}
+COSTS = {"questions": 1, "undecided": 1, "silent": 6, "sure and wrong": 6}
 LEAST_GAIN, STEP = 3, 2.0
 """A change must save this much. Each try multiplies or divides a chance's odds by STEP."""
 TUNED = {
-    "sure": ("touched", "beaten", "play", "seat", "overlooked"),
+    "sure": ("touched", "beaten", "play", "first", "seat", "overlooked"),
     "priors": (
         "close race", "race", "no landing, any card", "no landing, top card",
         "no landing, next card", "read the card under it", "misread, though never clear",

@@ -10,6 +10,7 @@ from referee.inference.observations import MS, Reading, Snapshot, TrackPoint
 from referee.table.filmed import Filmed, referee_round
 
 HOURS = {"Ada": 6, "Ben": 12, "Cy": 8}
+SLEEVES = {"Ada": (4, 4, 5), "Ben": (4, 5, 4), "Cy": (5, 4, 4)}
 SEATS = tuple(Seat(name, (hour,)) for name, hour in HOURS.items())
 SIZE, MIDDLE, CARD_PX = (1280, 720), 640 + 360j, 100
 REACH_MS, REACH_PX = 330, 330
@@ -36,6 +37,7 @@ class Card:
     tracked: bool = True
     has_hand: bool = True
     hovers: bool = False
+    shows: bool = True
 
     @property
     def arm(self):
@@ -95,7 +97,7 @@ class Script:
         cards, hands, readings = [], [], []
         for number, card in enumerate(self.cards):
             if card.has_hand and (tips := card.hand(ms)):
-                sleeve = ((4 + HOURS[card.player] / 8,) * 3,) * 3
+                sleeve = (SLEEVES[card.player],) * 3
                 hands.append(
                     TrackPoint(
                         ms * MS,
@@ -108,6 +110,8 @@ class Script:
                 )
         for number, card in enumerate(self.cards):
             if self._is_covered(card, ms) or not card.ms - REACH_MS < ms < card.lifted + REACH_MS:
+                continue
+            if not card.shows:
                 continue
             is_alone = all(abs(hand.at - card.at) > 0.8 * CARD_PX for hand in hands)
             is_fresh = ms < card.ms + card.stays + 400 or ms > card.lifted

@@ -81,8 +81,8 @@ def test_a_misplay_that_goes_back_costs_no_other_play(table):
 
 
 def test_a_card_that_was_never_in_view_is_one_question_and_nobody_is_accused(table):
-    table.play("Ada", "5H", 2000)
-    table.hidden.append((1500, 3650))
+    table.play("Ada", "5H", 2000, has_hand=False, shows=False)
+    table.hidden.append((1500, 3550))
     for turn, card in enumerate(["6H", "7H", "8H"]):
         table.play("Ben", card, 3900 + 1500 * turn)
     unseen, *others = table.rulings()
@@ -107,6 +107,59 @@ def test_cards_that_land_together_are_asked_about(table):
 def test_a_card_that_is_only_held_over_a_pile_is_no_play(table):
     table.play("Ada", "9S", 2000, hovers=True, lifted=2250, stays=300)
     assert table.said() == table.landed() == []
+
+
+def changed(snapshots, first, last, change):
+    """With the cards of those milliseconds changed. None takes one out."""
+    return [
+        replace(seen, cards=tuple(filter(None, map(change, seen.cards))))
+        if first <= seen.time_ns / MS < last
+        else seen
+        for seen in snapshots
+    ]
+
+
+def said(snapshots):
+    return words(referee_round(snapshots, Filmed(SEATS)).match.round(1).rulings)
+
+
+@pytest.mark.parametrize("ms", [1900, 2070])
+def test_a_card_whose_track_breaks_at_the_pile_is_one_play(table, ms):
+    table.play("Ada", "5H", 2000)
+    broken = changed(table.snapshots(), ms, 9000, lambda card: replace(card, track=99))
+    assert said(broken) == ["Ada 5H stands"]
+
+
+def test_a_reading_of_the_card_underneath_is_not_the_new_cards(table):
+    table.play("Ada", "5H", 2000, stays=400)
+    under = table.cards[0].reading
+
+    def misread(card):
+        return replace(card, reading=under(round(card.time_ns / MS), False))
+
+    assert said(changed(table.snapshots(), 1900, 2200, misread)) == ["Ada 5H stands"]
+
+
+def test_a_pile_under_a_sleeve_of_the_tables_colour_has_not_gone(table):
+    table.play("Ada", "5H", 2000)
+    table.play("Ben", "6H", 5000)
+    seen = table.snapshots()
+    seen[105] = replace(seen[105], readings=(), bare=(table.cards[1].at,))
+    assert said(seen) == ["Ada 5H stands", "Ben 6H stands"]
+
+
+def test_a_misplay_that_went_back_is_not_taken_for_that_card_played_later(table):
+    table.play("Cy", "6H", 2000, lifted=3000)
+    table.play("Ada", "5H", 4000)
+    table.play("Ben", "6H", 5000, tracked=False)
+    assert [line.rstrip("?") for line in table.said()][1:] == ["Ada 5H stands", "Ben 6H stands"]
+
+
+def test_a_long_round_tells_each_play_once():
+    table, cards = Script(None), [f"{rank}H" for rank in ["A", *range(2, 11), "J", "Q", "K"]]
+    for turn, card in enumerate(cards, 1):
+        table.play(("Ada", "Ben")[turn % 2], card, 1500 * turn, tracked=turn % 3 > 0)
+    assert [line.split()[1] for line in table.said()] == cards
 
 
 def test_turning_a_pile_over_is_no_play():

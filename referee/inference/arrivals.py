@@ -116,7 +116,9 @@ class Arrival:
     def arm(self) -> complex:
         """Over the pile, another player's hand may be taken for its own."""
         is_far = self.travel > AWAY
-        return _arm(self.approach[-12:]) + _arm(self.points[len(self.approach) :]) / (1 + 2 * is_far)
+        return _arm(self.approach[-12:]) + _arm(self.points[len(self.approach) :]) / (
+            1 + 2 * is_far
+        )
 
     @cached_property
     def angle(self) -> float:
@@ -143,7 +145,12 @@ class Arrival:
     def departure(self) -> Departure | None:
         if self.left_ns is None:
             return None
-        return Departure(self.stay[-1].at, self.left_ns, _arm(self.leaving), _carried(self.leaving, self.at, self.card_px))
+        return Departure(
+            self.stay[-1].at,
+            self.left_ns,
+            _arm(self.leaving),
+            _carried(self.leaving, self.at, self.card_px),
+        )
 
     @cached_property
     def readings(self) -> list[Reading]:
@@ -245,7 +252,9 @@ def arrivals(points: Sequence[TrackPoint], card_px: float, has_ended: bool) -> l
     """A track's stops, in order."""
     if points[0].angle is not None:  # Faint points lead a plain track astray.
         least = FAINT * max(point.score for point in points)
-        points = [p for p in points if p.score >= least or (p.reading and p.reading.confidence > 0.9)]
+        points = [
+            p for p in points if p.score >= least or (p.reading and p.reading.confidence > 0.9)
+        ]
     speeds, stays = _speeds(points, card_px), list[list[int]]()
     for index in (index for index, speed in enumerate(speeds) if speed < SLOW):
         if stays and abs(points[index].at - points[stays[-1][0]].at) < SAME_STOP * card_px:
@@ -289,10 +298,17 @@ def departure(points: Sequence[TrackPoint], card_px: float) -> Departure | None:
         return None
     still = [point for point in points if abs(point.at - first.at) < 0.15 * card_px]
     back = cmath.rect(abs(first.velocity) * BRAKING_S, cmath.phase(first.at - points[2].at))
-    return Departure(first.at + back, still[-1].time_ns, _arm(points[:12]), _carried(points[:12], first.at, card_px))
+    return Departure(
+        first.at + back,
+        still[-1].time_ns,
+        _arm(points[:12]),
+        _carried(points[:12], first.at, card_px),
+    )
 
 
-def glimpse_of_leaving(points: Sequence[TrackPoint], at: complex, card_px: float) -> Departure | None:
+def glimpse_of_leaving(
+    points: Sequence[TrackPoint], at: complex, card_px: float
+) -> Departure | None:
     """A card that is snatched back is blurred, and may show in only a frame or two."""
     first, points = points[0], points[:6]
     way, arm = first.at - at, _arm(points)
@@ -302,7 +318,13 @@ def glimpse_of_leaving(points: Sequence[TrackPoint], at: complex, card_px: float
     is_fast = max(abs(point.velocity) for point in points) > 2 * SLOW * card_px
     if not (is_leaving and is_fast and abs(way) < 3 * card_px and is_parallel(way, arm, 0.85)):
         return None
-    return Departure(at, first.time_ns - 100 * MS, arm / abs(arm) * 2, _carried(points, at, card_px), is_vague=True)
+    return Departure(
+        at,
+        first.time_ns - 100 * MS,
+        arm / abs(arm) * 2,
+        _carried(points, at, card_px),
+        is_vague=True,
+    )
 
 
 def is_parallel(a: complex, b: complex, cosine: float) -> bool:

@@ -23,11 +23,12 @@ TOO_LATE_TO_STOP_NS = 500 * MS
 class Candidate:
     """A card that may have landed: an `arrival`, the `rests` in which it lay on top, or both.
 
-    `flying` are its readings on the way in, and `chance` is that it touched. `bringers` are the arrivals that may have brought it, each with its
-    chance. It is `found` if it lay there before the watching began, and `on_bare` if the place had
-    just been cleared. `hidden_ns` is how long the pile was out of sight before it came. If it
-    `is_muddled`, the pile and the clock disagree on its order. `lift` is when it seemed to be
-    carried off. `question`, `features`, `timing` and `leaving` are what was weighed.
+    `flying` are its readings on the way in, and `chance` is that it touched. `bringers` are the
+    arrivals that may have brought it, each with its chance. It is `found` if it lay there before
+    the watching began, and `on_bare` if the place had just been cleared. `hidden_ns` is how long
+    the pile was out of sight before it came. If it `is_muddled`, the pile and the clock disagree on
+    its order. `lift` is when it seemed to be carried off. `question`, `features`, `timing` and
+    `leaving` are what was weighed.
     """
 
     arrival: Arrival | None

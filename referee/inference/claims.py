@@ -57,7 +57,7 @@ class Foundation:
 def _name_chance(seen: Candidate, card: Card, weights: Weights) -> float:
     if seen.names.name == str(card):
         return seen.names.chance(weights)
-    return seen.names.odds.get(str(card), 0) * seen.names.clearest
+    return seen.names.odds.get(str(card), 0) * min(1, 2 * seen.names.clearest)
 
 
 def _has_surely_touched(step: Step, weights: Weights) -> bool:
@@ -110,6 +110,7 @@ def _settle_race(first: Claim, second: Claim, weights: Weights) -> None:
     )
     if (
         a.is_muddled
+        or (a.gone_ns is not None and first.gone_ns is None and not a.is_released)
         or Doubt.TOUCH in first.doubts
         or not (first.window.clearly_before(second.window) or (is_timed and is_on_top))
     ):
@@ -137,7 +138,7 @@ def _may_be_second(step: Step, before: Sequence[Step], weights: Weights) -> bool
         for other in before
         if not (own and (its := other.candidate.arrival) and arm_likeness(own.arm, its.arm) > 0.8)
     )
-    return chance > 1 - weights.sure["play"]
+    return chance > 1 - weights.sure["first"]
 
 
 def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
@@ -161,7 +162,11 @@ def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
                 seen.key, card, role, seen.window, seen.at, seen, _doubts(step, run.claims, weights)
             )
             claim.gone_ns = step.gone_ns
-            if role is Role.FAIR and _may_be_second(step, passed_over, weights) and not claim.doubts:
+            if (
+                role is Role.FAIR
+                and _may_be_second(step, passed_over, weights)
+                and not claim.doubts
+            ):
                 claim.doubts.append(Doubt.PLAYER)
             rival = next((c for c in run.claims if c.card == card and c.role is Role.FAIR), None)
             if role is Role.RIVAL and rival:

@@ -30,7 +30,9 @@ def follow_away(every: Sequence[Candidate], lifts: Sequence[Departure]) -> None:
             alike = arm_likeness(arrival.arm, lift.arm)
             if lift.is_vague and since_ns < LEVEL_NS // 2:
                 continue
-            is_its_track = any(lift is a.departure for a in (arrival, *arrival.parts)) and alike > -0.3
+            is_its_track = (
+                any(lift is a.departure for a in (arrival, *arrival.parts)) and alike > -0.3
+            )
             if is_its_track or (alike > 0.5 and since_ns < IN_HAND_NS):
                 card.lift = lift
                 break
@@ -75,7 +77,8 @@ def find_going(
     card.leaving = {
         "always": 1,
         "another showed": shown_ns is not None,
-        "another showed at once": shown_ns is not None and not any(c.time_ns < shown_ns for c in over),
+        "another showed at once": shown_ns is not None
+        and not any(c.time_ns < shown_ns for c in over),
         "carried": math.log(1 + lift.score) if lift else 0,
         "covered first": any(c.time_ns < card.gone_ns + LEVEL_NS for c in over),
         "let go": card.is_released and lift is not None,

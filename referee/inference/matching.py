@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.game.events import Window
-from referee.inference.arrivals import AWAY, Arrival, arm_likeness, is_carrying, is_parallel
+from referee.inference.arrivals import Arrival, arm_likeness
 from referee.inference.candidates import LEVEL_NS, Candidate
 from referee.inference.lifting import departures, follow_away
-from referee.inference.names import Names
 from referee.inference.observations import MS, Reading, turn_between
 from referee.inference.piles import Pile, Rest
 from referee.inference.reaches import ECHO_NS, one_for_each_reach
@@ -31,7 +30,9 @@ class Choice:
 
 def _own_readings(arrival: Arrival, pile: Pile) -> list[Reading]:
     """A reader that is pointed at a half-hidden card may settle on the one that lies under it."""
-    lying = [r for r in pile.rests if r.first_ns < arrival.time_ns - 2 * LEVEL_NS and len(r.readings) > 1][-2:]
+    lying = [
+        r for r in pile.rests if r.first_ns < arrival.time_ns - 2 * LEVEL_NS and len(r.readings) > 1
+    ][-2:]
     return [
         reading
         for reading in arrival.readings
@@ -150,7 +151,9 @@ def _unseen_coming(rest: Rest, pile: Pile, every: Sequence[Candidate]) -> Candid
 def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
     """Each rest in turn goes to the candidate that suits it best."""
     every = [
-        Candidate(a, around(a.time_ns, WIDE_WINDOW_NS), bringers=[(a, 1)], flying=_own_readings(a, pile))
+        Candidate(
+            a, around(a.time_ns, WIDE_WINDOW_NS), bringers=[(a, 1)], flying=_own_readings(a, pile)
+        )
         for a in one_for_each_reach(list(pile.arrivals.values()))
         if a.key not in pile.closed
     ]
@@ -171,7 +174,11 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
         ]
         options: list[tuple[Candidate | None, Features]] = [
             (None, {"new": 1, "new, clear": rest.names.clearest, "new, first": not known}),
-            *((c, _fit(rest, c, every, pile)) for c in (*known, *fresh) if not _is_long_gone(c, known)),
+            *(
+                (c, _fit(rest, c, every, pile))
+                for c in (*known, *fresh)
+                if not _is_long_gone(c, known)
+            ),
         ]
         choices.append(Choice(rest, options))
         chances = shares([weights.sum("match", features) for _, features in options])

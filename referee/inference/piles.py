@@ -79,9 +79,9 @@ class Rest:
 @dataclass(eq=False)
 class Pile:
     """A place where cards lie, and all that was seen there. `bare_ns` are when it was seen to be
-    empty, `doubtful` the arrivals that were nearer to another pile, and `closed` those that are done
-    with. It `is_stale` when any of that has changed since `weighed_ns`. `from_ns` is since when the
-    place has been in view."""
+    empty, `doubtful` the arrivals that were nearer to another pile, and `closed` those that are
+    done with. It `is_stale` when any of that has changed since `weighed_ns`. `from_ns` is since
+    when the place has been in view."""
 
     at: complex
     from_ns: int

@@ -32,7 +32,11 @@ def _leads_to(lead: Arrival, card: Arrival) -> bool:
     if lead.is_hand:
         return -200 * MS < lead.time_ns - card.time_ns < ECHO_NS
     gap_ns = card.points[0].time_ns - lead.stay[-1].time_ns
-    return -100 * MS < gap_ns < ECHO_NS and card.time_ns - lead.time_ns < 2 * ECHO_NS and not lead.left_ns
+    return (
+        -100 * MS < gap_ns < ECHO_NS
+        and card.time_ns - lead.time_ns < 2 * ECHO_NS
+        and not lead.left_ns
+    )
 
 
 @lru_cache(maxsize=256)
@@ -40,7 +44,9 @@ def _joined(lead: Arrival, card: Arrival) -> Arrival:
     parts = (*(lead.parts or [lead]), card)
     if lead.is_hand:
         return replace(card, parts=parts)
-    before = [point for point in (*lead.approach, *lead.stay) if point.time_ns < card.points[0].time_ns]
+    before = [
+        point for point in (*lead.approach, *lead.stay) if point.time_ns < card.points[0].time_ns
+    ]
     if lead.is_cut:
         return replace(card, approach=[*before, *card.approach], parts=parts)
     stay = [*(before[len(lead.approach) :] or lead.stay[:1]), *card.approach, *card.stay]

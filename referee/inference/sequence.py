@@ -105,8 +105,8 @@ def _likelihoods(seen: Candidate, weights: Weights) -> tuple[dict[Card | None, f
 def _moves(
     state: _State, seen: Candidate, card: Card | None, priors: Mapping[str, float]
 ) -> Iterator[tuple[Move, _State, float, float]]:
-    """What this card can have been, the pile if it stays, how usual that is, and how usual it is for
-    such a card to be taken back."""
+    """What this card can have been, the pile if it stays, how usual that is, and how usual it is
+    for such a card to be taken back."""
     top, since_ns, back = state.top, seen.time_ns - state.top_ns, priors["fair card taken back"]
     if card is None:
         yield Move(Role.TURNED), _State(), priors["turned"], 0.5
@@ -116,13 +116,23 @@ def _moves(
     if card.follows(None) if is_finished else card.follows(top):
         yield Move(Role.FAIR, card), played, 0.25 if is_finished else 1, back
     elif card == top and since_ns < RACE_NS:
-        yield Move(Role.RIVAL, card), state, priors["close race" if since_ns < CLOSE_NS else "race"], 0.5
+        yield (
+            Move(Role.RIVAL, card),
+            state,
+            priors["close race" if since_ns < CLOSE_NS else "race"],
+            0.5,
+        )
     elif state.misplay and card.follows(state.misplay):
         yield Move(Role.FAIR, card), played, priors["built on a misplay"], back
     else:
         is_near = top and (card.suit is top.suit or card.rank == top.rank + 1)
         usual = priors["near misplay" if is_near else "misplay"]
-        yield Move(Role.MISPLAY, card), state._replace(misplay=card), usual, 1 - priors["left lying"]
+        yield (
+            Move(Role.MISPLAY, card),
+            state._replace(misplay=card),
+            usual,
+            1 - priors["left lying"],
+        )
         skipped = card.rank - 1 - (0 if is_finished or not top else top.rank)
         if 0 < skipped <= MOST_UNSEEN and (is_finished or (top and card.suit is top.suit)):
             unseen = priors["unseen"] * min(1, 0.05 + seen.hidden_ns / (400 * MS)) ** 2
@@ -145,7 +155,10 @@ def _options(
     if seen.chance < weights.sure["landed"] or not seen.is_released:
         priors, usual = weights.priors, weights.priors["no landing, any card"] / len(DECK)
         for card in expected:  # Often it was beaten, or is a neighbour in the pile seen twice.
-            usual += read.get(card, other) * priors[f"no landing, {'top' if card == top else 'next'} card"]
+            usual += (
+                read.get(card, other)
+                * priors[f"no landing, {'top' if card == top else 'next'} card"]
+            )
         yield Move(Role.NOTHING), state, (1 - seen.chance) * usual
     if top and top.next and not seen.is_released and not seen.is_held_down:
         # A reading of a card as it comes down may be of the one under it.

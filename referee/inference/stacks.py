@@ -10,7 +10,7 @@ from referee.inference.candidates import LEVEL_NS, Candidate
 from referee.inference.lifting import find_going
 from referee.inference.matching import Choice, match
 from referee.inference.observations import MS
-from referee.inference.piles import ON_TOP, Pile
+from referee.inference.piles import Pile
 from referee.inference.timing import time_landing
 from referee.inference.touching import weigh
 from referee.inference.weights import Weights
@@ -44,7 +44,9 @@ def stack_of(
 ) -> tuple[list[Candidate], list[Choice]]:
     """Those above the `closed` ones, with the choices that were made on the way."""
     (every, choices), from_ns = match(pile, weights), pile.from_ns
-    if first := min((c for c in every if c.is_released), key=lambda c: c.rests[0].first_ns, default=None):
+    if first := min(
+        (c for c in every if c.is_released), key=lambda c: c.rests[0].first_ns, default=None
+    ):
         was_there = any(reading.was_there for rest in first.rests[:3] for reading in rest.readings)
         is_early = first.rests[0].first_ns - from_ns < OPENING_NS
         first.found = (was_there or is_early) and not first.is_tracked and not closed
@@ -85,7 +87,11 @@ def close_off(stack: Sequence[Candidate], pile: Pile, now_ns: int) -> list[Candi
     bringers = (arrival for card in cards for arrival, _ in card.bringers if arrival)
     stops = {part for arrival in bringers for part in arrival.parts or [arrival]}
     pile.closed |= {part.key for c in closed if c.arrival for part in (c.arrival, *c.arrival.parts)}
-    pile.departures = {n: d for n, d in pile.departures.items() if d.time_ns > min([old_ns, *(c.time_ns for c in cards)])}
+    pile.departures = {
+        n: d
+        for n, d in pile.departures.items()
+        if d.time_ns > min([old_ns, *(c.time_ns for c in cards)])
+    }
     pile.arrivals = {
         key: stop
         for key, stop in pile.arrivals.items()

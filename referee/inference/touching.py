@@ -49,14 +49,18 @@ def _is_newly_posed(card: Candidate, lying: Sequence[Candidate]) -> bool:
     own = next((rest for rest in card.rests if rest.is_released), None)
     if not own or not card.is_tracked:
         return False
-    before = (r for other in lying[-2:] for r in other.rests if r.is_released and r.last_ns < own.first_ns)
+    before = (
+        r for other in lying[-2:] for r in other.rests if r.is_released and r.last_ns < own.first_ns
+    )
     return not any(rest.is_posed_as(own.clearest) for rest in before)
 
 
-def _of_rests(card: Candidate, lying: Sequence[Candidate]) -> dict[str, float]:
-    """`lying` are the cards that were seen to lie there before. One in the air looks larger."""
+def _of_rests(card: Candidate, below: Sequence[Candidate]) -> dict[str, float]:
+    """A card in the air looks larger than those that have lain there."""
+    lying = [other for other in below if other.is_released]
+    seen = [other for other in below if other.is_released or (other.rests and other.chance > 0.5)]
     usual = median(other.rests[0].length for other in lying or [card])
-    there = [other for other in lying if (other.gone_ns or math.inf) > card.time_ns - 4 * LEVEL_NS]
+    there = [other for other in seen if (other.gone_ns or math.inf) > card.time_ns - 4 * LEVEL_NS]
     likest = max((card.names.agreement(other.names) for other in there[-3:]), default=-1)
     until_ns = (card.gone_ns or math.inf) if card.is_released else card.known_ns
     return {
@@ -75,13 +79,21 @@ def _is_another_arm(card: Candidate, others: Sequence[Candidate]) -> float:
     alike = (
         arm_likeness(card.arrival.arm, other.arrival.arm)
         for other in others
-        if card.arrival and other.arrival and abs(other.time_ns - card.time_ns) < 3 * LEVEL_NS
+        if card.arrival
+        and other.arrival
+        and abs(other.time_ns - card.time_ns) < 3 * LEVEL_NS
         and (other.is_tracked or other.rests)
     )
     return 1 - max(0, max(alike, default=0))
 
 
-def weigh(card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate], pile: Pile, weights: Weights) -> None:
+def weigh(
+    card: Candidate,
+    below: Sequence[Candidate],
+    above: Sequence[Candidate],
+    pile: Pile,
+    weights: Weights,
+) -> None:
     """Cards that stayed, that left, and that were never seen to lie there are weighed apart."""
     lying = [other for other in below if other.is_released]
     features = {"always": 1, "clear": card.names.clearest, "no pile": not pile.is_firm}
@@ -94,12 +106,15 @@ def weigh(card: Candidate, below: Sequence[Candidate], above: Sequence[Candidate
             "left": card.left_ns is not None,
             "close behind": came * max(map(card.races, below[-4:]), default=0),
             "chased": came * max(map(card.races, above[:4]), default=0),
-            "then covered": came * any(c.is_released and c.time_ns - card.time_ns < 4 * LEVEL_NS for c in above),
+            "then covered": came
+            * any(c.is_released and c.time_ns - card.time_ns < 4 * LEVEL_NS for c in above),
         }
     if card.rests:
-        features |= _of_rests(card, lying)
+        features |= _of_rests(card, below)
     if lying and not card.is_tracked:
         features["same, untracked"] = max(0, card.names.agreement(lying[-1].names))
-    features |= {name: card.leaving.get(name, 0) for name in ("fetched", "carried", "another showed at once")}
+    features |= {
+        name: card.leaving.get(name, 0) for name in ("fetched", "carried", "another showed at once")
+    }
     card.question = "lifted" if card.gone_ns is not None else "seen" if card.rests else "hidden"
     card.features, card.chance = features, weights.chance(card.question, features)

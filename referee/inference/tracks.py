@@ -6,7 +6,16 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
-from referee.inference.arrivals import AWAY, SLOW, Arrival, arrivals, departure, glimpse_of_leaving, is_carrying, is_parallel
+from referee.inference.arrivals import (
+    AWAY,
+    SLOW,
+    Arrival,
+    arrivals,
+    departure,
+    glimpse_of_leaving,
+    is_carrying,
+    is_parallel,
+)
 from referee.inference.observations import MS, Snapshot, TrackPoint
 from referee.inference.piles import Pile, nearest
 
