@@ -173,7 +173,7 @@ def test_data_that_cannot_be_read_is_named_and_left_alone(tmp_path, cause):
 def test_a_damaged_model_is_named(tmp_path, spoil):
     (path := tmp_path / "motion.onnx").write_bytes(spoil((MODELS / "motion.onnx").read_bytes()))
     (tmp_path / "SHA256SUMS").write_bytes((MODELS / "SHA256SUMS").read_bytes())
-    with pytest.raises(RefereeError, match=r"hands\.onnx is missing or damaged"):
+    with pytest.raises(RefereeError, match=r"motion\.onnx is missing or damaged"):
         load(path)
 
 

@@ -125,5 +125,5 @@ def test_a_hand_held_camera_is_warned_of_live(hand_held, tmp_path, page):
         page.goto(str(host.base_url))
         host.wait_for(lambda state: state["camera"]["flowing"])
         host.start_round()
-        page.get_by_text("The camera is moving").wait_for()
+        page.get_by_role("alert").get_by_text("The camera is moving").wait_for()
         assert Trouble.MOVING in host.wait_for(lambda state: state["troubles"])["troubles"]

@@ -18,7 +18,7 @@ from referee.inference.landings import SeenLanding, landings_in
 from referee.inference.observations import MS, Snapshot
 from referee.table.filmed import Filmed
 from referee.tracking import stream
-from referee.tracking.overlay import Overlay
+from referee.tracking.overlay import Overlay, by_time
 from referee.vision.models import Models
 
 DRAWN_PX, CAPTION_NS = 1280, 1500 * MS
@@ -44,9 +44,9 @@ def _line(landing: SeenLanding) -> str:
 def _drawn(
     film: Film, snapshots: Sequence[Snapshot], landings: Sequence[SeenLanding]
 ) -> Iterator[tuple[int, Pixels]]:
-    overlay, by_time = Overlay(), {seen.time_ns: seen for seen in snapshots}
+    overlay, seen_at = Overlay(), by_time(snapshots)
     for frame in film.frames():
-        if seen := by_time.get(frame.time_ns):
+        if seen := seen_at.get(frame.time_ns):
             lately = (a for a in landings if 0 <= frame.time_ns - a.window.middle_ns < CAPTION_NS)
             picture = frame.resized(min(DRAWN_PX, max(frame.size)))
             yield frame.time_ns, overlay.draw(picture, seen, [_line(a) for a in lately])

@@ -69,11 +69,14 @@ def _fit(rest: Rest, option: Candidate, every: Sequence[Candidate], pile: Pile) 
         if other is not option and other.is_released and other.known_ns > known_ns + LEVEL_NS
     ]
     over = [other for other in shown_since if other.time_ns >= option.time_ns - LEVEL_NS]
+    agreement = rest.names.agreement(option.names)
+    # Only a card that plainly showed this name is readily taken to have been uncovered again.
+    is_strange = 1 - max(0, min(1, 2 * agreement)) * bool(option.rests)
     features = {
-        "name": rest.names.agreement(option.names),
-        "other name": min(0, rest.names.agreement(option.names)),
+        "name": agreement,
+        "other name": min(0, agreement),
         "gone": len(over) < len(shown_since),
-        "buried": any(other.names.name != rest.names.name for other in over) and not option.rests,
+        "buried": any(other.names.name != rest.names.name for other in over) * is_strange,
         "cleared": any(known_ns < ns < now_ns for ns in pile.bare_ns) and bool(option.rests),
         "left": _has_left(option, now_ns - 60 * MS),
         "under a rival": max(map(option.races, rivals), default=0),

@@ -73,7 +73,9 @@ class Names:
         """That the likeliest name is right. Fingers that hide a pip make another card of it, in
         every frame alike."""
         most = 1 - weights.priors["misread, though never clear"] * (1 - self.clearest) ** 3
-        return min(most, weights.chance("name", self.features)) if self.name else 0
+        first, second, *_ = *self.odds.values(), FLOOR, FLOOR
+        fitted = weights.chance("name", self.features)
+        return min(most, first / (first + second), fitted) if self.name else 0
 
     def agreement(self, other: Names) -> float:
         """From -1, if they are plainly two cards, to 1 if they plainly have one name."""

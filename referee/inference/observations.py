@@ -108,7 +108,8 @@ class Snapshot:
     before it. `readings` are of cards that lie on top of a pile, and `bare` are places where a card
     lay and none does now. A snapshot that `begins` follows on from no other: places and tracks
     start afresh. One that `stutters` comes after missed frames in which something moved. If it
-    `is_zoned`, only cards in the centre were read.
+    `is_zoned`, only cards in the centre were read. If it `is_lost`, nothing told whether the camera
+    had moved.
     """
 
     time_ns: int
@@ -125,3 +126,4 @@ class Snapshot:
     is_stirring: bool = False
     has_colour: bool = True
     is_zoned: bool = False
+    is_lost: bool = False

@@ -13,6 +13,8 @@ SHAKE_NS, MOST_SHAKE = 2000 * MS, 0.6
 STEP_NS, LEAST_STEPS, LEAST_STEP = 200 * MS, 5, 0.05
 UNREAD_NS, LEAST_UNREAD, LEGIBLE = 20_000 * MS, 6, 0.6
 """Cards will not read if, in this long, this many clear looks failed, and over a third of all."""
+SAME_LOOK_NS = 700 * MS
+"""Looks at one card count once in this long."""
 CARDLESS_NS = 8000 * MS
 
 
@@ -38,10 +40,10 @@ class Visibility:
 
     def __init__(self, first: Snapshot) -> None:
         self.troubles: set[Trouble] = set()
-        self.steady_ns = self._last_ns = first.time_ns
+        self.steady_ns = self._last_ns = self._lost_ns = first.time_ns
         self._spells: dict[Trouble, list[list[int]]] = {trouble: [] for trouble in Trouble}
         self._corners: deque[tuple[int, complex, complex]] = deque()
-        self._looks: deque[tuple[int, bool]] = deque()
+        self._looks: deque[tuple[int, bool, complex]] = deque()
         self._stirred_ns, self._has_seen_a_card = 0, False
 
     @property
@@ -80,7 +82,12 @@ class Visibility:
             self.steady_ns = now_ns
 
     def _is_moving(self, seen: Snapshot) -> bool:
+        """A camera that has been moving is not taken to be still until it is seen to be."""
         corners, now_ns = self._corners, seen.time_ns
+        if seen.is_lost:
+            self._lost_ns = now_ns
+        if Trouble.MOVING in self.troubles and now_ns - self._lost_ns < SHAKE_NS / 2:
+            return True
         if corners and now_ns - corners[-1][0] < STEP_NS:
             return Trouble.MOVING in self.troubles
         corners.append((now_ns, seen.camera.shift, seen.camera.in_picture(complex(*seen.size))))
@@ -96,11 +103,12 @@ class Visibility:
 
     def _is_unreadable(self, seen: Snapshot) -> bool:
         looks = self._looks
-        looks += [
-            (r.time_ns, r.confidence < LEGIBLE) for r in seen.readings if r.alone and r.buried < 0.1
-        ]
+        for reading in (r for r in seen.readings if r.alone and r.buried < 0.1):
+            lately = (at for ns, _, at in looks if reading.time_ns - ns < SAME_LOOK_NS)
+            if all(abs(at - reading.at) > reading.length / 2 for at in lately):
+                looks.append((reading.time_ns, reading.confidence < LEGIBLE, reading.at))
         while looks and seen.time_ns - looks[0][0] > UNREAD_NS:
             looks.popleft()
         if not seen.readings and looks:
             return Trouble.UNREADABLE in self.troubles
-        return sum(failed for _, failed in looks) >= max(LEAST_UNREAD, len(looks) / 3)
+        return sum(failed for _, failed, _ in looks) >= max(LEAST_UNREAD, len(looks) / 3)

@@ -32,7 +32,7 @@ class MotionFrame:
     """A frame's small picture, steadied and evened to the exposure of the table at `rest`.
 
     `earlier` is from `step_ns` before. `origin` takes its pixels to table pixels, and `camera`
-    takes those to the full frame's.
+    takes those to the full frame's. It `is_lost` if the camera's pose could not be told.
     """
 
     time_ns: int
@@ -44,6 +44,7 @@ class MotionFrame:
     moving: Mask
     origin: CameraPose
     camera: CameraPose
+    is_lost: bool
 
     def on_table(self, at: complex) -> complex:
         return self.origin.in_picture(at)
@@ -122,6 +123,7 @@ class BackgroundModel:
         return MotionFrame(
             now_ns, now, earlier, max(now_ns - earlier_ns, EARLIER_NS), self._rest,
             self._differs(now, self._rest), moving, _as_pose(origin), _as_pose(camera),
+            self._stabiliser.is_lost,
         )  # fmt: skip
 
     def learn(self, seen: MotionFrame, covered: Mask) -> None:

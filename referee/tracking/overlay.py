@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -14,6 +15,21 @@ from referee.vision.geometry import Picture
 TRAIL_NS, READING_NS = 400 * MS, 250 * MS
 _TRACK, _ARM, _READ, _UNREAD = (255, 0, 255), (255, 220, 0), (80, 220, 60), (0, 180, 255)
 Paint = tuple[int, int, int]
+
+
+def by_time(snapshots: Iterable[Snapshot]) -> dict[int, Snapshot]:
+    """Points that waited for a card's size are given back to their own frames."""
+    frames: dict[int, Snapshot] = {}
+    for seen in snapshots:
+        frames[seen.time_ns] = seen
+        for time_ns in {point.time_ns for point in (*seen.cards, *seen.hands)} & frames.keys():
+            frames[time_ns] = replace(
+                frames[time_ns],
+                card_px=seen.card_px,
+                cards=tuple(card for card in seen.cards if card.time_ns == time_ns),
+                hands=tuple(hand for hand in seen.hands if hand.time_ns == time_ns),
+            )
+    return frames
 
 
 class Overlay:
@@ -48,9 +64,9 @@ class Overlay:
             trails[point.track].append(point.at)
         for trail in trails.values():
             line(trail, _TRACK)
-        for hand in (hand for hand in seen.hands if hand.time_ns == seen.time_ns):
+        for hand in seen.hands:
             line([hand.at, hand.at + hand.arm * 3 * seen.card_px], _ARM)
-        for card in (card for card in seen.cards if card.time_ns == seen.time_ns):
+        for card in seen.cards:
             line(outline_of(card.at, card.angle or 0, seen.card_px), _TRACK, is_closed=True)
         for reading in self._readings:
             paint = _READ if reading.confidence > 0.8 else _UNREAD

@@ -18,10 +18,12 @@ RENEW_NS = 300_000_000
 
 
 class Stabiliser:
-    """`pose` takes the table, as its picture at rest shows it, to the latest frame."""
+    """`pose` takes the table, as its picture at rest shows it, to the latest frame. If it
+    `is_lost`, that frame did not tell, and the pose is the last one known."""
 
     def __init__(self) -> None:
         self.pose: NDArray[Any] = np.eye(3)
+        self.is_lost = True
         self._anchor: Picture = np.zeros((1, 1), np.uint8)
         self._marks: NDArray[Any] = np.zeros((0, 2), np.float32)
         self._renew_ns = 0
@@ -41,6 +43,7 @@ class Stabiliser:
 
     def follow(self, rest: Picture, covered: NDArray[Any], now: Picture, time_ns: int) -> None:
         """`covered` is where arms lay in the last frame."""
+        self.is_lost = True
         if time_ns >= self._renew_ns:
             self._anchor, self._renew_ns = (
                 cv2.cvtColor(rest, cv2.COLOR_BGR2GRAY),
@@ -61,5 +64,6 @@ class Stabiliser:
         if fit is None or agreeing.sum() < max(LEAST_MARKS, LEAST_AGREEING * len(marks)):
             return
         is_spread = np.ptp(marks[agreeing.ravel() > 0], axis=0).max() > LEAST_SPREAD * now.shape[1]
+        self.is_lost = not is_spread
         if is_spread and self.drift_px(pose := np.vstack([fit, (0, 0, 1)])) > LEAST_SHIFT_PX:
             self.pose = pose

@@ -103,7 +103,7 @@ class Tracker:
             tuple(scan.readings), tuple(scan.bare), seen.camera, frame.doubt_ns, last is frame,
             frame.time_ns - last.time_ns > STUTTER_NS and has_stirred(last, frame),
             bool(seen.moving.mean() > 0.005), bool(np.ptp(seen.now[::6, ::6], axis=2).max() > 3),
-            self._is_zoned,
+            self._is_zoned, seen.is_lost,
         )  # fmt: skip
 
     def _catch_up(self, seen: MotionFrame) -> tuple[list[TrackPoint], list[TrackPoint]]:
