@@ -71,11 +71,11 @@ class Names:
 
     def chance(self, weights: Weights) -> float:
         """That the likeliest name is right. Fingers that hide a pip make another card of it, in
-        every frame alike."""
+        every frame alike. Nor does any number of frames settle a near tie between two names."""
         most = 1 - weights.priors["misread, though never clear"] * (1 - self.clearest) ** 3
         first, second, *_ = *self.odds.values(), FLOOR, FLOOR
         fitted = weights.chance("name", self.features)
-        return min(most, first / (first + second), fitted) if self.name else 0
+        return min(most, first**2 / (first**2 + second**2), fitted) if self.name else 0
 
     def agreement(self, other: Names) -> float:
         """From -1, if they are plainly two cards, to 1 if they plainly have one name."""
