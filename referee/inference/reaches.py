@@ -27,7 +27,8 @@ def _is_echo(later: Arrival, first: Arrival) -> bool:
 
 def _leads_to(lead: Arrival, card: Arrival) -> bool:
     """Whether a card that was first seen at the pile came as `lead` did."""
-    if lead.travel <= AWAY or arm_likeness(lead.arm, card.arm) < 0.3:
+    least = 0.3 * min(1, abs(card.arm) / 2)  # A card that is let go shows its arm faintly.
+    if lead.travel <= AWAY or arm_likeness(lead.arm, card.arm) < least:
         return False
     if lead.is_hand:
         return -200 * MS < lead.time_ns - card.time_ns < ECHO_NS
