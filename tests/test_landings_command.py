@@ -13,6 +13,7 @@ from referee.errors import RefereeError
 from referee.game.seats import Seat
 from referee.inference.visibility import Trouble
 from referee.table.filmed import Filmed, referee_round
+from referee.table.vigil import Vigil
 from referee.tracking import stream
 from scripts.harness import ROOT, dashboard
 from tests.rig import SEAT_FLAGS, TRUTH, lull_after, referee
@@ -89,6 +90,19 @@ def test_observations_of_the_first_format_still_open():
 def test_a_misplay_keeps_its_name_wherever_the_film_is_cut(cut_s):
     said = rulings(seen for seen in stream.load(SAVED) if seen.time_ns < cut_s * 1e9)
     assert [card for card, _, verdict in said if verdict == "illegal"] == ["3D"]
+
+
+def test_a_loser_is_never_shown_as_a_sure_winner_while_its_race_is_weighed():
+    vigil = Vigil(match := Filmed(SEATS).match())
+    beaten = [play for play in TRUTH["plays"] if play["ruling"] == "beaten"]
+    for seen in stream.load(SAVED):
+        vigil.see(seen)
+        for landing in (r.landing for r in match.round(1).rulings if r.stands and r.sure):
+            assert not any(
+                (str(landing.card), landing.player) == (play["card"], play["player"])
+                and abs(landing.window.middle_ns / 1e9 - play["time"]) < 0.3
+                for play in beaten
+            )
 
 
 @pytest.mark.parametrize(

@@ -197,7 +197,9 @@ class PlayReporter:
         for index, run in enumerate(self._runs[pile]):
             if not self._is_foundation(pile, index, run):
                 continue
-            for claim in run.claims:
+            # A card that is told without those under it would be judged as if it came first.
+            ripe = [n for n, c in enumerate(run.claims) if self._is_ripe(c, pile, now_ns)]
+            for position, claim in enumerate(run.claims):
                 claim.doubts += [Doubt.OWN_PILE] * (
                     self._may_be_own(run) and Doubt.OWN_PILE not in claim.doubts
                 )
@@ -210,7 +212,7 @@ class PlayReporter:
                     ),
                     None,
                 )
-                is_ripe = self._is_ripe(claim, pile, now_ns)
+                is_ripe = bool(ripe) and position <= ripe[-1]
                 if not is_ripe:
                     self._waiting.add(pile)
                 if told and not (told.is_gone and claim.gone_ns is None):
