@@ -16,7 +16,7 @@ from referee.game.outcome import Outcome
 from referee.game.rules import DEFAULT_PRESET, SECOND_NS
 from referee.game.seats import Seat
 from referee.store.house_rules import rules_named
-from referee.table.report import round_json
+from referee.store.round_json import round_json
 
 StrPath = str | PathLike[str]
 
@@ -87,11 +87,11 @@ def read_photo(
 ) -> list[SeenCard]:
     """The uncovered cards, from left to right. With a `data` folder, its taught decks are used."""
     from referee.capture.photos import load_photo
-    from referee.table.teacher import Teacher
+    from referee.service.deck_teaching import DeckTeacher
     from referee.vision.photo import read_picture
 
     picture = load_photo(Path(path))
-    models = Teacher(Path(data) if data else None, indices, quick=False).models
+    models = DeckTeacher(Path(data) if data else None, indices, quick=False).models
     return [
         SeenCard(
             seen.name,
@@ -116,11 +116,11 @@ def score_film(
     data: StrPath | None = None,
 ) -> Round:
     """As `referee score` does. A seat is an hour on a clock laid over the picture, or two."""
-    from referee.table.filmed import Filmed, referee_round, snapshots_in
-    from referee.table.teacher import Teacher
+    from referee.service.deck_teaching import DeckTeacher
+    from referee.service.file_scoring import RoundOptions, read_round, referee_round
 
     folder = Path(data) if data else None
-    filmed = Filmed(
+    options = RoundOptions(
         [
             Seat(name, tuple(at) if isinstance(at, Sequence) else (at,))
             for name, at in seats.items()
@@ -132,9 +132,11 @@ def score_film(
         caller,
         left or {},
     )
-    snapshots = snapshots_in(Path(path), filmed, Teacher(folder, indices).models)
-    vigil = referee_round(snapshots, filmed)
-    return replace(_round(vigil.match.round(1)), warnings=tuple(sorted(map(str, vigil.warnings))))
+    models = DeckTeacher(folder, indices).models
+    watcher = referee_round(read_round(Path(path), options), options, models)
+    return replace(
+        _round(watcher.match.round(1)), warnings=tuple(sorted(map(str, watcher.warnings)))
+    )
 
 
 def _event(play: int, landing: Landing) -> ev.Landing:
@@ -156,7 +158,7 @@ def judge(
     call_at: float | None = None,
 ) -> Round:
     """Rules on landings from anywhere, in any order. It needs no picture and no model."""
-    from referee.table.filmed import Filmed
+    from referee.service.file_scoring import RoundOptions
 
     events = [_event(play, landing) for play, landing in enumerate(landings, 1)]
     names = dict.fromkeys(filter(None, [*(a.player for a in events), caller, *(left or {})]))
@@ -165,6 +167,6 @@ def judge(
     seats = [Seat(name, (hour,)) for hour, name in enumerate(names, 1)]
     call_ns = None if call_at is None else _ns(call_at)
     house = rules_named(fspath(rules))
-    match = Filmed(seats, house, call_ns=call_ns, caller=caller, left=left or {}).match()
+    match = RoundOptions(seats, house, call_ns=call_ns, caller=caller, left=left or {}).match()
     match.saw(1, events, 0)
     return _round(match.round(1))

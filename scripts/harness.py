@@ -50,9 +50,9 @@ class Dashboard(httpx.Client):
         self.wait_for(lambda state: state["camera"]["flowing"])
         self.tell("start")
 
-    def link(self, door: str) -> str:
+    def link(self, server: str) -> str:
         """What the QR code for "players" or the "camera" holds, but by way of loopback."""
-        return re.sub(r"//[0-9.]+:", "//127.0.0.1:", self.state["phones"][door][0]["link"])
+        return re.sub(r"//[0-9.]+:", "//127.0.0.1:", self.state["phones"][server][0]["link"])
 
 
 @contextmanager

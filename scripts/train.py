@@ -50,7 +50,7 @@ def main() -> None:
     import cv2
     import numpy as np
 
-    from datasets.props import Props
+    from datasets.drawing.assets import Assets
     from scripts.training.counter import CounterTask
     from scripts.training.finder import FinderTask
     from scripts.training.loop import Task, start_from, train
@@ -76,9 +76,9 @@ def main() -> None:
         except (OSError, ValueError) as error:
             sys.exit(str(error))
     rng = np.random.default_rng(args.seed)
-    props = Props.gather(rng, args.artwork, args.photos, args.decks, hands=args.hands)
+    assets = Assets.gather(rng, args.artwork, args.photos, args.decks, hands=args.hands)
     folder, steps = args.out or ROOT / "runs" / args.model, args.steps or STEPS[args.model]
-    print(train(task, props, folder, steps, args.rate, args.reuse, args.workers, args.half))
+    print(train(task, assets, folder, steps, args.rate, args.reuse, args.workers, args.half))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SEATS = ["--seat=South=6", "--seat=West=9.5", "--seat=North=12", "--seat=East=3"]
 _PREPARE = """
-import importlib.util, pathlib, shutil, referee.bundled, referee.capture.film as f, referee.capture.photos as p
+import importlib.util, pathlib, shutil, referee.bundled, referee.capture.video_file as f, referee.capture.photos as p
 assert not importlib.util.find_spec("torch") and "site-packages" in referee.__file__
 assert pathlib.Path(referee.__file__).with_name("py.typed").exists()
 shutil.copy(referee.bundled.DEMO_CLIP, "round.mp4")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from datasets.ink import fonts
+from datasets.drawing.glyphs import fonts
 from scripts.harness import chromium
 
 expect.set_options(timeout=20_000)
@@ -38,6 +38,6 @@ def _away_from_the_users_own_data(tmp_path_factory):
 def _the_same_decks_on_every_machine():
     """Drawn decks use only the font that comes with Pillow."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("datasets.ink.FONT_FOLDERS", ())
+        patch.setattr("datasets.drawing.glyphs.FONT_FOLDERS", ())
         fonts.cache_clear()
         yield

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import referee
-from datasets.drawn import draw_deck
-from datasets.exam import laid_out
+from datasets.drawing.font_decks import draw_deck
+from datasets.evaluation.reading import laid_out
 from referee import Landing
 from referee.bundled import DEMO_CLIP
 from referee.capture.photos import save_photo
 from referee.game.cards import Card
-from tests.rig import ROOT
+from tests.helpers import ROOT
 
 ACE = Landing("AH", "Ada", 1, (1, 1.1))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import struct
 import sys
@@ -20,6 +21,7 @@ from referee.capture.source import Frames, Source
 from referee.capture.stream import live_frames
 from referee.errors import RefereeError
 
+logger = logging.getLogger(__name__)
 PREFIX = "camera:"
 _GET_CONTROL, _SET_CONTROL, _AUTOFOCUS = 0xC008561B, 0xC008561C, 0x9A090C
 """From linux/videodev2.h."""
@@ -75,13 +77,14 @@ class Camera(Source):
         options = devices.options_for(devices.DRIVER, device.best)
         try:
             container = av.open(device.path, format=devices.DRIVER, container_options=options)
-        except (av.FFmpegError, OSError):
-            yield from self._by_opencv(number, device)
+        except (av.FFmpegError, OSError) as error:
+            cause = error.strerror
+            yield from self._by_opencv(number, device, cause)
         else:
             yield from live_frames(container, self.name)
         raise RefereeError(f"{self.name} stopped sending. Check its cable.")
 
-    def _by_opencv(self, number: int, device: Device) -> Frames:
+    def _by_opencv(self, number: int, device: Device, cause: str | None) -> Frames:
         """For a camera that FFmpeg cannot open. Its frames are timed as they arrive."""
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         # Elsewhere it takes a number, which is surely the same camera only if there is one.
@@ -91,6 +94,11 @@ class Camera(Source):
             raise RefereeError(
                 f"Cannot open {self.name}. Close other programs that use it, and allow access."
             )
+        logger.warning(
+            "FFmpeg cannot open %s: %s. OpenCV is used, whose frames are timed less exactly.",
+            self.name,
+            cause,
+        )
         try:
             capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
             capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)

@@ -9,10 +9,12 @@ import threading
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 import av
 import av.logging
 
+logger = logging.getLogger(__name__)
 DRIVER = {"darwin": "avfoundation", "win32": "dshow"}.get(sys.platform, "v4l2")
 MOST_PIXELS, SMALL_PIXELS = 1920 * 1080, 1280 * 720
 LEAST_FPS, SLOW_RAW_PIXELS = 24, 640 * 480
@@ -106,12 +108,25 @@ def _modes(path: str) -> tuple[Mode, ...]:
     return parse_modes(DRIVER, "".join(message for _, _, message in lines))
 
 
+@cache
+def _warn_once(message: str) -> None:
+    """The set-up page asks for the list every few seconds."""
+    logger.warning("%s", message)
+
+
+def _enumerate() -> list[av.DeviceInfo]:
+    try:
+        return av.enumerate_input_devices(DRIVER)
+    except (av.FFmpegError, OSError, ValueError) as error:
+        _warn_once(f"This computer's cameras cannot be listed: {error}")
+        return []
+
+
 def list_devices() -> list[Device]:
     devices: list[Device] = []
     seen: Counter[str] = Counter()
-    with _listening, suppress(av.FFmpegError, OSError, ValueError):
-        found = av.enumerate_input_devices(DRIVER)
-        for info in sorted(found, key=lambda info: (len(info.name), info.name)):
+    with _listening:
+        for info in sorted(_enumerate(), key=lambda info: (len(info.name), info.name)):
             is_video = "video" in (info.media_types or ["video"])
             if not is_video or info.description.startswith("Capture screen"):
                 continue

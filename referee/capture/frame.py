@@ -57,14 +57,14 @@ def _scaled(plane: Pixels, size: tuple[int, int]) -> Pixels:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Rotation:
     """How a file asks to be shown: rows for columns, and then either axis backwards."""
 
     transposed: bool = False
     steps: tuple[int, int] = (1, 1)
 
     @classmethod
-    def of(cls, source: VideoFrame) -> Turn:
+    def of(cls, source: VideoFrame) -> Rotation:
         if (matrix := source.side_data.get("DISPLAYMATRIX")) is None:
             return cls()
         (a, b, _), (c, d, _), _ = np.frombuffer(matrix, np.int32).reshape(3, 3).tolist()
@@ -77,7 +77,7 @@ class Turn:
         return plane if way is None else cv2.flip(plane, way)
 
 
-_AS_IT_IS = Turn()
+_AS_IT_IS = Rotation()
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +99,7 @@ class Frame:
     jpeg: bytes | None = None
 
     @classmethod
-    def of(cls, source: VideoFrame, time_ns: int, turn: Turn = _AS_IT_IS) -> Frame:
+    def of(cls, source: VideoFrame, time_ns: int, turn: Rotation = _AS_IT_IS) -> Frame:
         if source.format.name not in ("yuv420p", "yuvj420p"):
             source = _CONVERTER.reformat(source, format="yuv420p", threads=1)
         rows = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import queue
 import secrets
 import struct
@@ -16,6 +17,7 @@ from referee.capture.frame import Frame
 from referee.capture.source import Frames, Source, check_size
 from referee.errors import RefereeError
 
+logger = logging.getLogger(__name__)
 CODECS = ("h264", "vp8", "mjpeg")
 HEADER = struct.Struct("<dBI")
 """Before each packet: the phone's clock in ms, an index into CODECS, and the packet's length."""
@@ -36,7 +38,7 @@ def _packets(body: bytes) -> Iterator[Packet]:
 
 
 @dataclass
-class _Line:
+class _Connection:
     """One loading of the page, which has a clock of its own."""
 
     ticket: str = field(default_factory=secrets.token_urlsafe)
@@ -52,46 +54,58 @@ class PhoneCamera(Source):
     address: str | None = "phone"
 
     def __init__(self) -> None:
-        self.is_held, self._line = False, _Line()
+        self.is_held, self._connection = False, _Connection()
 
     def hold_focus(self, held: bool) -> None:
         self.is_held = held
 
     def close(self) -> None:
-        self._line = _Line()
+        self._connection = _Connection()
 
     def connect(self) -> str:
         """Returns a ticket for `take`."""
-        if time.monotonic() - self._line.heard_s < SILENT_S:
+        if time.monotonic() - self._connection.heard_s < SILENT_S:
             raise RefereeError("Another phone is the camera. Close its page to use this one.")
-        self._line = line = _Line(heard_s=time.monotonic())
-        return line.ticket
+        self._connection = connection = _Connection(heard_s=time.monotonic())
+        return connection.ticket
 
     def take(self, ticket: str, body: bytes) -> None:
         """Waits for room. Packets may be sent again, since Wi-Fi can lose the answer."""
-        line = self._line
-        if not secrets.compare_digest(ticket.encode(), line.ticket.encode()):
+        connection = self._connection
+        if not secrets.compare_digest(ticket.encode(), connection.ticket.encode()):
             raise RefereeError("This phone is no longer the camera. It will try again.")
         for packet in _packets(body):
-            while packet[0] > line.last_ns and line is self._line:
+            while packet[0] > connection.last_ns and connection is self._connection:
                 with suppress(queue.Full):
-                    line.waiting.put(packet, timeout=WAIT_S)
-                    line.last_ns, line.heard_s = packet[0], time.monotonic()
+                    connection.waiting.put(packet, timeout=WAIT_S)
+                    connection.last_ns, connection.heard_s = packet[0], time.monotonic()
 
     def frames(self) -> Frames:
         """When a frame arrives is of no account, so Wi-Fi cannot move it."""
-        line, last_ns = self._line, -1
+        connection, last_ns, has_warned = self._connection, -1, False
         decoders: dict[str, av.VideoCodecContext] = {}
-        while line is self._line:
-            with suppress(queue.Empty, av.FFmpegError):
-                time_ns, codec, data = line.waiting.get(timeout=WAIT_S)
-                if codec not in decoders:
-                    decoder = av.CodecContext.create(codec, "r")
-                    assert isinstance(decoder, av.VideoCodecContext)
-                    decoders[codec] = decoder
-                    decoder.options = {"max_pixels": str(MOST_PIXELS)}
-                (packet := av.Packet(data)).pts = time_ns
-                for decoded in decoders[codec].decode(packet):
-                    if decoded.pts is not None and decoded.pts > last_ns:
-                        check_size(self.name, decoded.width, decoded.height)
-                        yield Frame.of(decoded, last_ns := decoded.pts)
+        while connection is self._connection:
+            try:
+                pictures = _decode(connection.waiting.get(timeout=WAIT_S), decoders)
+            except queue.Empty:
+                continue
+            except av.FFmpegError as error:
+                if last_ns >= 0 and not has_warned:  # Before its first key frame, none can be.
+                    logger.warning("Some of the phone's frames cannot be read: %s", error.strerror)
+                    has_warned = True
+                continue
+            for decoded in pictures:
+                if decoded.pts is not None and decoded.pts > last_ns:
+                    check_size(self.name, decoded.width, decoded.height)
+                    yield Frame.of(decoded, last_ns := decoded.pts)
+
+
+def _decode(sent: Packet, decoders: dict[str, av.VideoCodecContext]) -> list[av.VideoFrame]:
+    time_ns, codec, data = sent
+    if codec not in decoders:
+        decoder = av.CodecContext.create(codec, "r")
+        assert isinstance(decoder, av.VideoCodecContext)
+        decoders[codec] = decoder
+        decoder.options = {"max_pixels": str(MOST_PIXELS)}
+    (packet := av.Packet(data)).pts = time_ns
+    return decoders[codec].decode(packet)

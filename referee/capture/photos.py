@@ -14,6 +14,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from referee.capture.frame import Pixels
 from referee.errors import RefereeError
+from referee.files import atomic_write
 
 MOST_MEGAPIXELS = 210
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF")
@@ -78,10 +79,5 @@ def save_photo(path: Path, picture: Pixels) -> None:
         raise RefereeError(
             f"Cannot tell what kind of picture {path} is. End its name in .jpg or .png."
         )
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())
-    except OSError as error:
-        raise RefereeError(
-            f"Cannot write {path}: {error.strerror}. Choose another place."
-        ) from error
+    with atomic_write(path) as draft:
+        draft.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())

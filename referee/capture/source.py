@@ -34,7 +34,7 @@ class Source(ABC):
         self.hold_focus(False)
 
 
-class Reel(Protocol):
+class Seekable(Protocol):
     """Film that can be looked at again."""
 
     def between(self, from_ns: int, to_ns: int) -> Frames: ...

@@ -9,23 +9,25 @@ from pathlib import Path
 from typing import Any
 
 from referee.capture.photos import load_photo, save_photo
-from referee.counting.shares import Lying, lying_in, shares
+from referee.counting.by_player import DealtCard, cards_by_player, dealt_cards
 from referee.errors import RefereeError
 from referee.game.seats import Seat
+from referee.vision.annotate import labelled
 from referee.vision.backs import sorted_by_deck
 from referee.vision.models import Models
-from referee.vision.outline import labelled
 
 
-def _by_back(cards: Sequence[Lying]) -> list[tuple[str, list[Lying]]]:
+def _by_back(cards: Sequence[DealtCard]) -> list[tuple[str, list[DealtCard]]]:
     """Each deck's colour and cards."""
     down = [(card, card.back) for card in cards if card.back]
     decks = sorted_by_deck([back for _, back in down])
     return [(down[deck[0]][1].colour, [down[index][0] for index in deck]) for deck in decks]
 
 
-def _report(found: Sequence[Lying], size: Sequence[int], seats: Sequence[Seat]) -> dict[str, Any]:
-    by_seat = shares(found, size, seats, {})
+def _report(
+    found: Sequence[DealtCard], size: Sequence[int], seats: Sequence[Seat]
+) -> dict[str, Any]:
+    by_seat = cards_by_player(found, size, seats, {})
     cards = [card for card in found if card.dealt.is_counted]
     decks = _by_back(cards)
     deck_of = {card: number for number, (_, deck) in enumerate(decks, 1) for card in deck}
@@ -71,7 +73,7 @@ def count_photo(photo: Path, seats: Sequence[Seat], as_json: bool, draw: Path | 
     if draw and draw.resolve() == photo.resolve():
         raise RefereeError(f"--draw {draw} would overwrite the photo. Choose another name.")
     picture = load_photo(photo)
-    report = _report(lying_in(picture, Models()), picture.shape[1::-1], seats)
+    report = _report(dealt_cards(picture, Models()), picture.shape[1::-1], seats)
     print(json.dumps({"file": str(photo), **report}) if as_json else _summary(report))
     if draw:
         marks = [(c["corners"], str(c["seat"] or c["back"] or "up")) for c in report["cards"]]

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.table.export import match_json, matches_csv
-from referee.table.match import Match
+from referee.service.match import Match
+from referee.store.export import match_json, matches_csv
 
 
 def export_matches(matches: Sequence[Match], as_json: bool, out: Path | None) -> None:

@@ -7,22 +7,22 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from referee.capture.clips import write_clip
-from referee.capture.film import Film
 from referee.capture.frame import Pixels
+from referee.capture.video_file import VideoFile
 from referee.cli.score import watched
 from referee.errors import RefereeError
-from referee.table.filmed import Filmed, frames_of_round
-from referee.table.truth import HELP, Truth
+from referee.recording.clips import write_clip
+from referee.service.file_scoring import RoundOptions, frames_of_round
+from referee.service.labelling import HELP, RoundLabels
 from referee.vision.models import Models
 
 
-def _show(truth: Truth, numbers: Sequence[int]) -> None:
+def _show(truth: RoundLabels, numbers: Sequence[int]) -> None:
     for number in numbers:
         print(f"{number:3} {truth.plays.get(number, '  dropped')}")
 
 
-def _take_corrections(truth: Truth) -> None:
+def _take_corrections(truth: RoundLabels) -> None:
     _show(truth, list(truth.plays))
     print(f"\nCheck these against the film.\n{HELP}", flush=True)
     for line in filter(None, map(str.strip, sys.stdin)):
@@ -35,15 +35,15 @@ def _take_corrections(truth: Truth) -> None:
     raise RefereeError("Nothing was saved. End the corrections with `save`.")
 
 
-def label_film(video: Path, out: Path, filmed: Filmed, models: Models) -> None:
+def label_film(video: Path, out: Path, options: RoundOptions, models: Models) -> None:
     clip, sheet = out.with_suffix(".mp4"), out.with_suffix(".json")
     for path in (clip, sheet):
         if path.exists():
             raise RefereeError(f"{path} exists already. Choose another name for the round.")
-    film = Film(video)
-    vigil, seats, centre = watched(video, filmed, models), filmed.seats, filmed.centre
-    match = vigil.match
-    truth, times_s = Truth(match.rounds[-1].rulings, seats), []
+    film = VideoFile(video)
+    watcher, seats, centre = watched(video, options, models), options.seats, options.centre
+    match = watcher.match
+    truth, times_s = RoundLabels(match.rounds[-1].rulings, seats), []
     _take_corrections(truth)
 
     def pictures() -> Iterator[tuple[int, Pixels]]:
@@ -56,7 +56,7 @@ def label_film(video: Path, out: Path, filmed: Filmed, models: Models) -> None:
     facts = {
         "seconds": round(seconds, 3),
         "fps": round((len(times_s) - 1) / max(seconds, 1e-3), 2),
-        "card_px": round(vigil.last.card_px if vigil.last else 0),
+        "card_px": round(watcher.last.card_px if watcher.last else 0),
         "seats": {seat.name: ",".join(f"{hour:g}" for hour in seat.hours) for seat in seats},
         **({"centre": centre} if centre else {}),
         "plays": truth.as_json(times_s[0]),

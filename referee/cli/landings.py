@@ -8,15 +8,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from referee.capture.clips import write_clip
-from referee.capture.film import Film
 from referee.capture.frame import Pixels
-from referee.cli.score import snapshots_of, warn
+from referee.capture.video_file import VideoFile
+from referee.cli.score import read_with_progress, warn
 from referee.errors import RefereeError
-from referee.game.words import clock
+from referee.game.text import clock
 from referee.inference.landings import SeenLanding, landings_in
 from referee.inference.observations import MS, Snapshot
-from referee.table.filmed import Filmed
+from referee.recording.clips import write_clip
+from referee.service.file_scoring import RoundOptions, observations
 from referee.tracking import stream
 from referee.tracking.overlay import Overlay, by_time
 from referee.vision.models import Models
@@ -42,7 +42,7 @@ def _line(landing: SeenLanding) -> str:
 
 
 def _drawn(
-    film: Film, snapshots: Sequence[Snapshot], landings: Sequence[SeenLanding]
+    film: VideoFile, snapshots: Sequence[Snapshot], landings: Sequence[SeenLanding]
 ) -> Iterator[tuple[int, Pixels]]:
     overlay, seen_at = Overlay(), by_time(snapshots)
     for frame in film.frames():
@@ -53,7 +53,12 @@ def _drawn(
 
 
 def list_landings(
-    video: Path, filmed: Filmed, models: Models, as_json: bool, draw: Path | None, save: Path | None
+    video: Path,
+    options: RoundOptions,
+    models: Models,
+    as_json: bool,
+    draw: Path | None,
+    save: Path | None,
 ) -> None:
     if video.suffix == stream.SUFFIX and draw:
         raise RefereeError(f"{video} has no pictures to draw on. Give the video.")
@@ -66,18 +71,18 @@ def list_landings(
     def snapshots() -> Iterator[Snapshot]:
         with ExitStack() as files:
             add = files.enter_context(stream.saving(save)) if save else None
-            for seen in snapshots_of(video, filmed, models):
+            for seen in observations(read_with_progress(video, options), options, models):
                 if add:
                     add(seen)
                 if draw:
                     kept.append(seen)
                 yield seen
 
-    landings, warnings = landings_in(snapshots(), filmed.seats)
+    landings, warnings = landings_in(snapshots(), options.seats)
     warn(warnings)
     if as_json:
         print(json.dumps({"landings": list(map(_as_json, landings)), "warnings": sorted(warnings)}))
     else:
         print("\n".join(map(_line, landings)) or "No card was seen to land.")
     if draw:
-        write_clip(draw, _drawn(Film(video), kept, landings))
+        write_clip(draw, _drawn(VideoFile(video), kept, landings))

@@ -14,11 +14,11 @@ from typer import Argument, Option, Typer
 from referee.cli import options as o
 from referee.errors import RefereeError
 from referee.game.rules import DEFAULT_PRESET, Rules
+from referee.service.memory import share_one_heap
 from referee.store.house_rules import rules_named
-from referee.table.memory import share_one_heap
 
 if TYPE_CHECKING:
-    from referee.table.teacher import Teacher
+    from referee.service.deck_teaching import DeckTeacher
 
 app = Typer(
     help="A camera referee and scorer for Racing Demon.",
@@ -29,10 +29,10 @@ app = Typer(
 )
 
 
-def _teacher(data: Path | None, indices: str, quick: bool = True) -> Teacher:
-    from referee.table.teacher import Teacher
+def _teacher(data: Path | None, indices: str, quick: bool = True) -> DeckTeacher:
+    from referee.service.deck_teaching import DeckTeacher
 
-    return Teacher(o.data_folder(data), indices, quick)
+    return DeckTeacher(o.data_folder(data), indices, quick)
 
 
 @app.command()
@@ -89,11 +89,11 @@ def score(
     browser: o.Browser = True,
 ) -> None:
     """Referee and score a filmed round."""
-    from referee.capture.film import Film
+    from referee.capture.video_file import VideoFile
     from referee.cli.score import report, watched
-    from referee.table.filmed import Filmed
+    from referee.service.file_scoring import RoundOptions
 
-    filmed = Filmed(
+    options = RoundOptions(
         o.parse_seats(seat or []),
         rules_named(rules or DEFAULT_PRESET, o.data_folder(data)),
         o.parse_centre(centre),
@@ -103,16 +103,16 @@ def score(
     )
     teacher = _teacher(data, indices)
     if not review:
-        return report(watched(video, filmed, teacher.models), as_json)
+        return report(watched(video, options, teacher.models), as_json)
     from referee.cli import play
     from referee.web.server import listen
 
-    film = Film(video)
+    film = VideoFile(video)
     with listen(port) as listener:
-        report(vigil := watched(video, filmed, teacher.models), as_json)
-        as_watched = vigil.match.round(1)
-        play.review(film, vigil.match, teacher, listener, browser)
-    return None if vigil.match.round(1) is as_watched else report(vigil, as_json)
+        report(watcher := watched(video, options, teacher.models), as_json)
+        as_watched = watcher.match.round(1)
+        play.review(film, watcher.match, teacher, listener, browser)
+    return None if watcher.match.round(1) is as_watched else report(watcher, as_json)
 
 
 @app.command()
@@ -137,11 +137,11 @@ def landings(
 ) -> None:
     """List the cards that were seen to land, with no rules applied."""
     from referee.cli.landings import list_landings
-    from referee.table.filmed import Filmed
+    from referee.service.file_scoring import RoundOptions
 
     seats, from_ns = o.parse_seats(seat or []), o.parse_time_ns("--from", start)
-    filmed = Filmed(seats, Rules(), o.parse_centre(centre), from_ns)
-    list_landings(video, filmed, _teacher(data, indices).models, as_json, draw, save)
+    options = RoundOptions(seats, Rules(), o.parse_centre(centre), from_ns)
+    list_landings(video, options, _teacher(data, indices).models, as_json, draw, save)
 
 
 @app.command()
@@ -219,11 +219,11 @@ def label(
 ) -> None:
     """Correct a filmed round's plays, and save it as a clip with its truth."""
     from referee.cli.label import label_film
-    from referee.table.filmed import Filmed
+    from referee.service.file_scoring import RoundOptions
 
     seats, span_ns = o.parse_seats(seat or []), o.parse_span_ns(start, call_at)
-    filmed = Filmed(seats, Rules(), o.parse_centre(centre), *span_ns)
-    label_film(video, out, filmed, _teacher(data, indices).models)
+    options = RoundOptions(seats, Rules(), o.parse_centre(centre), *span_ns)
+    label_film(video, out, options, _teacher(data, indices).models)
 
 
 @app.command()
@@ -250,17 +250,17 @@ def play(
 ) -> None:
     """Referee a live game, with the dashboard."""
     from referee.cli.play import host
-    from referee.table.opening import Wishes, opened
+    from referee.service.startup import StartOptions, open_game_night
     from referee.web.server import listen
 
     folder, seats = o.data_folder(data), o.parse_seats(seat) if seat else []
     house = rules_named(rules, folder) if rules else None
-    wishes, cap = Wishes(source, seats, house, o.parse_centre(centre)), film_cap * 1e9
+    options, cap = StartOptions(source, seats, house, o.parse_centre(centre)), film_cap * 1e9
     with (
-        opened(folder, wishes, indices, cap if record else None) as table,
+        open_game_night(folder, options, indices, cap if record else None) as night,
         listen(port) as listener,
     ):
-        host(table, listener, browser, phones)
+        host(night, listener, browser, phones)
 
 
 @app.command()

@@ -10,19 +10,19 @@ from typing import Any
 
 from referee.capture.photos import load_photo, save_photo
 from referee.errors import RefereeError
+from referee.vision.annotate import outlined
+from referee.vision.detection import CardDetection
 from referee.vision.models import Models
-from referee.vision.outline import outlined
 from referee.vision.photo import read_picture
-from referee.vision.sighting import Sighting
 
 logger = logging.getLogger(__name__)
 
 
-def _card_json(sighting: Sighting) -> dict[str, Any]:
+def _card_json(detection: CardDetection) -> dict[str, Any]:
     return {
-        "card": sighting.name,
-        "confidence": round(sighting.confidence, 3),
-        "corners": sighting.corners.round().astype(int).tolist(),
+        "card": detection.name,
+        "confidence": round(detection.confidence, 3),
+        "corners": detection.corners.round().astype(int).tolist(),
     }
 
 
@@ -47,12 +47,12 @@ def read_photos(photos: Sequence[str], as_json: bool, draw: Path | None, models:
             logger.error("%s", error)
             failed = True
             continue
-        sightings = read_picture(picture, models.finder, models.reader)
+        detections = read_picture(picture, models.finder, models.reader)
         if as_json:
-            print(json.dumps({"file": photo, "cards": [_card_json(s) for s in sightings]}))
+            print(json.dumps({"file": photo, "cards": [_card_json(s) for s in detections]}))
         else:
-            print(f"{photo}: {' '.join(s.name or '?' for s in sightings) or 'no cards'}")
+            print(f"{photo}: {' '.join(s.name or '?' for s in detections) or 'no cards'}")
         if drawings:
-            save_photo(drawings[index], outlined(picture, sightings))
+            save_photo(drawings[index], outlined(picture, detections))
     if failed:
         raise SystemExit(1)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from referee.capture.clips import write_clip
 from referee.capture.photos import save_photo
 from referee.errors import RefereeError
-from referee.game.words import clock
-from referee.replay.finish import photo_finish, slowed
-from referee.table.archive import Archive
-from referee.table.films import Films
-from referee.table.match import Match
+from referee.game.text import clock
+from referee.recording.clips import write_clip
+from referee.recording.folder import RecordingFolder
+from referee.recording.photo_finish import photo_finish, slowed
+from referee.service.match import Match
+from referee.service.match_archive import MatchArchive
 
 
 def list_contests(match: Match) -> None:
@@ -31,7 +31,7 @@ def export_play(data: Path, match: Match, play: str, out: Path | None) -> None:
     outcome = match.round(int(number))
     contest, stills = (
         outcome.contest(int(play_id)),
-        Archive(match.log, Films(data)).stills(match.id, int(number), int(play_id)),
+        MatchArchive(match.log, RecordingFolder(data)).stills(match.id, int(number), int(play_id)),
     )
     stem = out or Path(f"match-{match.id}-round-{int(number)}-play-{int(play_id)}")
     stem = stem.with_suffix("") if stem.suffix.lower() in (".mp4", ".png") else stem

@@ -10,14 +10,15 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from referee.capture.film import Film
+from referee.capture.frame import Frame
+from referee.capture.video_file import VideoFile
 from referee.game.outcome import Outcome
 from referee.game.ruling import Ruling
-from referee.game.words import clock, describe, question
+from referee.game.text import clock, describe, question
 from referee.inference.observations import Snapshot
-from referee.table.filmed import Filmed, referee_round, snapshots_in
-from referee.table.report import round_json
-from referee.table.vigil import Vigil
+from referee.service.file_scoring import RoundOptions, read_round, referee_round
+from referee.service.round_watcher import RoundWatcher
+from referee.store.round_json import round_json
 from referee.tracking import stream
 from referee.vision.models import Models
 
@@ -51,13 +52,12 @@ def _summary(outcome: Outcome) -> str:
     return "\n\n".join("\n".join([title, *lines]) for title, lines in sections.items() if lines)
 
 
-def snapshots_of(video: Path, filmed: Filmed, models: Models) -> Iterator[Snapshot]:
-    """Behind a progress bar."""
+def read_with_progress(video: Path, options: RoundOptions) -> Iterator[Frame | Snapshot]:
     console = Console(stderr=True)
     is_shown = console.is_terminal and video.suffix != stream.SUFFIX
     with Progress(console=console, transient=True, disable=not is_shown) as bar:
-        task = bar.add_task("Watching", total=Film(video).seconds if is_shown else None)
-        for seen in snapshots_in(video, filmed, models):
+        task = bar.add_task("Watching", total=VideoFile(video).seconds if is_shown else None)
+        for seen in read_round(video, options):
             bar.update(task, completed=seen.time_ns / 1e9)
             yield seen
 
@@ -67,13 +67,13 @@ def warn(warnings: Iterable[str]) -> None:
         logger.warning(warning)
 
 
-def watched(video: Path, filmed: Filmed, models: Models) -> Vigil:
-    vigil = referee_round(snapshots_of(video, filmed, models), filmed)
-    warn(vigil.warnings)
-    return vigil
+def watched(video: Path, options: RoundOptions, models: Models) -> RoundWatcher:
+    watcher = referee_round(read_with_progress(video, options), options, models)
+    warn(watcher.warnings)
+    return watcher
 
 
-def report(vigil: Vigil, as_json: bool) -> None:
-    outcome = vigil.match.round(1)
-    whole = round_json(outcome) | {"warnings": sorted(vigil.warnings)}
+def report(watcher: RoundWatcher, as_json: bool) -> None:
+    outcome = watcher.match.round(1)
+    whole = round_json(outcome) | {"warnings": sorted(watcher.warnings)}
     print(json.dumps(whole) if as_json else _summary(outcome), flush=True)

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.store.log import FILE_NAME, Log
-from referee.table.match import Match
+from referee.service.match import Match
+from referee.store.event_log import FILE_NAME, EventLog
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def stored(data: Path, match_id: int | None, every: bool) -> Iterator[list[Match
     )
     if not (data / FILE_NAME).exists():
         raise nothing
-    with closing(Log(data / FILE_NAME)) as log:
+    with closing(EventLog(data / FILE_NAME)) as log:
         if not (known := list(log.matches())):
             raise nothing
         chosen = [match_id] if match_id is not None else known if every else known[-1:]

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from referee.errors import RefereeError
+from referee.game.cards import Card
 from referee.game.events import Decided, Landing, Together
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
-from referee.game.words import describe, margin
+from referee.game.text import describe, margin
 
 SETTLING_NS = 1_500_000_000
 """Players are left this long to settle a race themselves, before play is frozen."""
@@ -80,16 +82,14 @@ class Contest:
 def contests(rulings: Sequence[Ruling], record: Record) -> list[Contest]:
     """Every play is in just one."""
     groups: list[list[Ruling]] = []
-
-    def races(first: Ruling, second: Ruling) -> bool:
-        a, b = first.landing, second.landing
-        fair = not {first.verdict, second.verdict} & {Verdict.ILLEGAL, Verdict.LATE}
-        in_time = b.window.after_ns - a.window.by_ns <= record.start.rules.race_ns
-        return fair and in_time and (a.pile, a.card) == (b.pile, b.card)
-
+    races: dict[tuple[int, Card], list[list[Ruling]]] = defaultdict(list)
     for ruling in rulings:
-        if group := next((group for group in groups if races(group[0], ruling)), None):
+        landing, may_race = ruling.landing, ruling.verdict not in (Verdict.ILLEGAL, Verdict.LATE)
+        earlier = races[landing.pile, landing.card] if may_race else []
+        since_ns = landing.window.after_ns - record.start.rules.race_ns
+        if group := next((g for g in earlier if g[0].landing.window.by_ns >= since_ns), None):
             group.append(ruling)
         else:
             groups.append([ruling])
+            earlier.append(groups[-1])
     return [Contest(tuple(group)) for group in groups]

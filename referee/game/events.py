@@ -182,7 +182,7 @@ class Challenged:
 
 @dataclass(frozen=True)
 class Undone:
-    """Takes back the round's last `Word` that still holds."""
+    """Takes back the round's last `UserEvent` that still holds."""
 
 
 @dataclass(frozen=True)
@@ -192,8 +192,8 @@ class CameraGap:
     window: Window
 
 
-Word = Called | FalseCall | Counted | Decided | Tallied | Added | Together
+UserEvent = Called | FalseCall | Counted | Decided | Tallied | Added | Together
 """What the table says."""
-Seen = PileFound | Landing | TakenBack | Retracted | CameraGap
+CameraEvent = PileFound | Landing | TakenBack | Retracted | CameraGap
 """What the camera says."""
-Event = RoundStarted | Seen | Word | Challenged | Undone
+Event = RoundStarted | CameraEvent | UserEvent | Challenged | Undone

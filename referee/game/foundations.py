@@ -19,7 +19,7 @@ def judge(record: Record) -> list[Ruling]:
         if landing.play in record.decided or landing.play not in record.retracted:
             piles[landing.pile].append(landing)
     rulings = [
-        _with_last_word(ruling, record)
+        _with_decision(ruling, record)
         for pile, landings in piles.items()
         for ruling in _Foundation(record, record.found.get(pile)).rule(landings)
     ]
@@ -30,7 +30,7 @@ def _by_time(landing: Landing) -> tuple[int, int]:
     return landing.window.middle_ns, landing.play
 
 
-def _with_last_word(ruling: Ruling, record: Record) -> Ruling:
+def _with_decision(ruling: Ruling, record: Record) -> Ruling:
     """What a person says outranks what the camera saw. Until then the camera's doubts stand."""
     landing = ruling.landing
     if landing.play not in record.decided:

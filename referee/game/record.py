@@ -17,7 +17,7 @@ def _still_said(events: Iterable[ev.Event]) -> list[ev.Event]:
     words: list[int] = []
     for event in events:
         if not isinstance(event, ev.Undone):
-            words += [len(kept)] * isinstance(event, ev.Word)
+            words += [len(kept)] * isinstance(event, ev.UserEvent)
             kept.append(event)
         elif words:
             del kept[words.pop()]
@@ -40,14 +40,16 @@ class Record:
     decided: dict[int, str | None] = field(default_factory=dict)
     challenged: dict[int, str] = field(default_factory=dict)
     gaps: list[ev.Window] = field(default_factory=list)
-    last_word: ev.Word | None = None
+    last_user_event: ev.UserEvent | None = None
 
     @classmethod
     def of(cls, events: Iterable[ev.Event]) -> Record:
         record = cls()
         for event in _still_said(events):
             record._add(event)
-            record.last_word = event if isinstance(event, ev.Word) else record.last_word
+            record.last_user_event = (
+                event if isinstance(event, ev.UserEvent) else record.last_user_event
+            )
         return record
 
     @property

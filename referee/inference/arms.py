@@ -14,7 +14,7 @@ from referee.inference import owners
 from referee.inference.arrivals import Arrival
 from referee.inference.candidates import Candidate
 from referee.inference.observations import MS, Snapshot, TrackPoint
-from referee.inference.owners import Reach
+from referee.inference.owners import ArmEvidence
 from referee.inference.tracks import HAND_REACH, KEPT_NS
 from referee.inference.weights import Weights
 
@@ -26,15 +26,15 @@ class Arms:
     """`known` are arms from before a gap, which say how each seat's looks."""
 
     def __init__(
-        self, first: Snapshot, seats: Sequence[Seat], weights: Weights, known: Sequence[Reach]
+        self, first: Snapshot, seats: Sequence[Seat], weights: Weights, known: Sequence[ArmEvidence]
     ) -> None:
         self._last, self._seats, self._weights = first, seats, weights
         self._hands: deque[TrackPoint] = deque()
-        self._reaches: dict[Hashable, Reach] = {}
-        self._known: dict[Hashable, Reach] = dict(enumerate(known))
+        self._reaches: dict[Hashable, ArmEvidence] = {}
+        self._known: dict[Hashable, ArmEvidence] = dict(enumerate(known))
 
     @property
-    def known(self) -> list[Reach]:
+    def known(self) -> list[ArmEvidence]:
         """The latest that surely brought a card."""
         return list(self._known.values())
 
@@ -46,7 +46,7 @@ class Arms:
 
     def note_stops(self, stops: Iterable[Arrival]) -> None:
         for stop in stops:
-            self._reaches[stop.key] = Reach.of(stop, self._hands, complex(*self._last.size))
+            self._reaches[stop.key] = ArmEvidence.of(stop, self._hands, complex(*self._last.size))
 
     def note_cards(self, cards: Iterable[Candidate]) -> None:
         for card in cards:
@@ -60,18 +60,18 @@ class Arms:
             while len(kept) > most:
                 del kept[next(iter(kept))]
 
-    def _nearest_hand(self, card: Candidate) -> Reach:
+    def _nearest_hand(self, card: Candidate) -> ArmEvidence:
         by_ns, px = card.rests[0].first_ns, self._last.card_px
         lately = (hand for hand in self._hands if 0 <= by_ns - hand.time_ns < JUST_BEFORE_NS)
         near = [hand for hand in lately if abs(hand.at - card.at) < HAND_REACH * px]
-        return Reach.of_hands(near, px, complex(*self._last.size))
+        return ArmEvidence.of_hands(near, px, complex(*self._last.size))
 
-    def reach(self, arrival: Arrival) -> Reach | None:
+    def reach(self, arrival: Arrival) -> ArmEvidence | None:
         return self._reaches.get(arrival.key)
 
-    def _suspects(self, card: Candidate | None) -> list[tuple[Reach | None, float]]:
+    def _suspects(self, card: Candidate | None) -> list[tuple[ArmEvidence | None, float]]:
         """The arms that may have brought it, with their chances. None is anyone's."""
-        suspects: list[tuple[Reach | None, float]] = []
+        suspects: list[tuple[ArmEvidence | None, float]] = []
         for arrival, chance in (card and card.bringers) or [(None, 1)]:
             if arrival:
                 suspects.append((self.reach(arrival), chance))
@@ -81,7 +81,7 @@ class Arms:
                 suspects += [(near, chance * share), (None, chance * (1 - share))]
         return suspects
 
-    def seat_features(self, cards: Sequence[Candidate | None]) -> dict[Reach, NDArray[Any]]:
+    def seat_features(self, cards: Sequence[Candidate | None]) -> dict[ArmEvidence, NDArray[Any]]:
         """Each arm is compared with those that surely brought another card."""
         suspected = (reach for card in cards for reach, _ in self._suspects(card) if reach)
         known = self.known

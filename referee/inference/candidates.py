@@ -8,7 +8,7 @@ from functools import cached_property
 
 from referee.game.events import Window
 from referee.inference.arrivals import AWAY, Arrival, Departure, arm_likeness
-from referee.inference.names import Names
+from referee.inference.card_votes import CardVotes
 from referee.inference.observations import MS, Reading
 from referee.inference.piles import Rest
 from referee.inference.weights import Features
@@ -73,9 +73,9 @@ class Candidate:
         return self.arrival.at
 
     @cached_property
-    def names(self) -> Names:
+    def names(self) -> CardVotes:
         lying = (reading for rest in self.rests for reading in rest.readings)
-        return Names.of(dict.fromkeys([*self.flying, *lying]))
+        return CardVotes.of(dict.fromkeys([*self.flying, *lying]))
 
     @property
     def is_released(self) -> bool:

@@ -12,7 +12,7 @@ from referee.inference.arrivals import SLOW
 from referee.inference.candidates import Candidate
 from referee.inference.matching import Choice
 from referee.inference.observations import MS, CameraPose, Reading, Snapshot
-from referee.inference.owners import Reach
+from referee.inference.owners import ArmEvidence
 from referee.inference.piles import ON_TOP, SAME_PILE, Pile, nearest
 from referee.inference.stacks import close_off, stack_of
 from referee.inference.tracks import KEPT_NS, Tracks
@@ -47,7 +47,7 @@ class LandingFinder:
         first: Snapshot,
         seats: Sequence[Seat],
         weights: Weights | None = None,
-        known: Sequence[Reach] = (),
+        known: Sequence[ArmEvidence] = (),
     ) -> None:
         self.seats, self.weights = seats, weights or fitted()
         self.last, self.visibility = first, Visibility(first)
@@ -80,8 +80,7 @@ class LandingFinder:
         for at in seen.bare:
             pile = nearest(self.stacks, at, SAME_PILE * px)
             if pile and not pile.is_bare and abs(pile.rests[-1].clearest.at - at) < 0.35 * px:
-                pile.bare_ns.append(now_ns)
-                pile.touch(now_ns)
+                pile.note_bare(now_ns)
         return self._weigh_again(WEIGH_EVERY_NS)
 
     def settle(self) -> list[Pile]:
@@ -116,7 +115,8 @@ class LandingFinder:
         for pile in stale:
             closed = self._closed.setdefault(pile, [])
             stack, self.choices[pile] = stack_of(pile, closed, self.weights)
-            self.stacks[pile], pile.is_stale, pile.weighed_ns = [*closed, *stack], False, now_ns
+            self.stacks[pile] = [*closed, *stack]
+            pile.note_weighed(now_ns)
             self.arms.note_cards(stack)
             closed += close_off(stack, pile, now_ns)
         return [*gone, *stale]
@@ -168,7 +168,7 @@ def landings_in(
     """With the troubles that the camera had. After a gap, piles have new numbers."""
     landings, warnings, finder = list[SeenLanding](), set[Trouble](), None
 
-    def finish(finder: LandingFinder) -> list[Reach]:
+    def finish(finder: LandingFinder) -> list[ArmEvidence]:
         finder.settle()
         landings.extend(finder.landings(max((a.pile for a in landings), default=0) + 1))
         warnings.update(finder.visibility.warnings)

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 
 from referee.game.events import Window
 from referee.inference.arrivals import Arrival, arm_likeness
+from referee.inference.broken_tracks import ECHO_NS, one_for_each_reach
 from referee.inference.candidates import LEVEL_NS, Candidate
-from referee.inference.lifting import departures, follow_away
 from referee.inference.observations import MS, Reading, turn_between
 from referee.inference.piles import Pile, Rest
-from referee.inference.reaches import ECHO_NS, one_for_each_reach
-from referee.inference.timing import WIDE_WINDOW_NS, WINDOW_NS, around
-from referee.inference.weights import Features, Weights, shares
+from referee.inference.removals import departures, who_left
+from referee.inference.touch_time import WIDE_WINDOW_NS, WINDOW_NS, around
+from referee.inference.weights import Features, Weights
+from referee.probability import softmax
 
 OLDEST_NS = 6000 * MS
 """A card that nothing has shown for this long after its arrival is not looked for."""
@@ -161,7 +162,8 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
         if a.key not in pile.closed
     ]
     choices = []
-    follow_away(every, departures(pile))
+    for card, lift in who_left(every, departures(pile)).items():
+        card.lift = lift
     for rest in pile.rests:
         if len(rest.readings) == 1 and not (rest.clearest.alone and pile.is_firm):
             continue
@@ -184,7 +186,7 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
             ),
         ]
         choices.append(Choice(rest, options))
-        chances = shares([weights.sum("match", features) for _, features in options])
+        chances = softmax([weights.sum("match", features) for _, features in options]).tolist()
         if (best := options[chances.index(max(chances))][0]) is None:
             every.append(best := _unseen_coming(rest, pile, every))
         if not best.rests:

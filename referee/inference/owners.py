@@ -18,6 +18,7 @@ from referee.game.seats import Seat
 from referee.inference.arrivals import Arrival, is_parallel
 from referee.inference.observations import TrackPoint
 from referee.inference.weights import Weights
+from referee.probability import softmax
 
 SHOULDER_BEYOND_EDGE, HOME_BEYOND_EDGE = 2.5, 1.0
 """In card lengths."""
@@ -35,7 +36,7 @@ FEATURES = ("arm", "arm, roughly", "arm's side", "path", "path, roughly", "sleev
 
 
 @dataclass(frozen=True, eq=False)
-class Reach:
+class ArmEvidence:
     """The arm that brought a card. `arm` and `path` are bearings from the middle of the picture, to
     its shoulder and to where the card came from; the length of each, up to 1, is how well it is
     known. `sleeve` is shaped (3, 3), with NaN where it did not show."""
@@ -45,7 +46,7 @@ class Reach:
     sleeve: NDArray[Any]
 
     @classmethod
-    def of(cls, arrival: Arrival, hands: Sequence[TrackPoint], size: complex) -> Reach:
+    def of(cls, arrival: Arrival, hands: Sequence[TrackPoint], size: complex) -> ArmEvidence:
         """`hands` are all those seen at about that time."""
         px, points = arrival.card_px, arrival.points
         holding = points if arrival.is_hand else _holders(arrival, hands)
@@ -55,7 +56,7 @@ class Reach:
         return cls(seen.arm, path * max(0, min(1, (arrival.travel - 0.3) / 2)), seen.sleeve)
 
     @classmethod
-    def of_hands(cls, points: Sequence[TrackPoint], card_px: float, size: complex) -> Reach:
+    def of_hands(cls, points: Sequence[TrackPoint], card_px: float, size: complex) -> ArmEvidence:
         """With no path. Arms that disagree give little."""
         votes = [
             _bearing(point.at, point.arm, size, SHOULDER_BEYOND_EDGE * card_px)
@@ -98,12 +99,7 @@ def _bearing(at: complex, way: complex, size: complex, beyond_px: float) -> comp
     return end / (abs(end) or 1)
 
 
-def _shares(scores: NDArray[Any]) -> NDArray[Any]:
-    raised = np.exp(scores - scores.max(-1, keepdims=True))
-    return np.asarray(raised / raised.sum(-1, keepdims=True))
-
-
-def _alike_in_sleeve(reaches: Sequence[Reach]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _alike_in_sleeve(reaches: Sequence[ArmEvidence]) -> tuple[NDArray[Any], NDArray[Any]]:
     """How like each arm is to each other, and how well that is known."""
     looks = np.array([reach.sleeve for reach in reaches]) @ _OPPONENT / COLOUR_SPREAD
     gaps, compared = np.zeros((2, len(reaches), len(reaches)))
@@ -115,7 +111,7 @@ def _alike_in_sleeve(reaches: Sequence[Reach]) -> tuple[NDArray[Any], NDArray[An
     return np.exp(-gaps / np.maximum(compared, 1) * 1.5), compared > 0
 
 
-def _alike_in_bearing(reaches: Sequence[Reach]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _alike_in_bearing(reaches: Sequence[ArmEvidence]) -> tuple[NDArray[Any], NDArray[Any]]:
     arms = np.array([reach.arm for reach in reaches])
     both = np.outer(arms, arms.conj())
     return np.exp(-((np.angle(both) / NEAR) ** 2)), np.abs(both)
@@ -130,7 +126,7 @@ def _by_likeness(alike: NDArray[Any], known: NDArray[Any], chances: NDArray[Any]
 
 
 def seat_features(
-    reaches: Sequence[Reach], seats: Sequence[Seat], weights: Weights, known: int = 0
+    reaches: Sequence[ArmEvidence], seats: Sequence[Seat], weights: Weights, known: int = 0
 ) -> NDArray[Any]:
     """Shaped (reaches, seats, FEATURES). Sleeves and habits are learned from the first `known`."""
     features = np.zeros((len(reaches), len(seats), len(FEATURES)))
@@ -157,7 +153,7 @@ def seat_features(
 
 
 def seat_chances(features: NDArray[Any], weights: Weights) -> NDArray[Any]:
-    return _shares(features @ [weights.of["seat"][name] for name in FEATURES])
+    return softmax(features @ [weights.of["seat"][name] for name in FEATURES])
 
 
 @lru_cache(maxsize=32)
@@ -186,4 +182,4 @@ def one_each(
         for (i, a), (j, b) in itertools.combinations(enumerate(spans[row] for row in rows), 2):
             if a[0] < b[1] and b[0] < a[1]:
                 worth -= TWICE_IN_ONE_DECK * (ways[:, i] == ways[:, j])
-        chances[rows] = [np.bincount(way, _shares(worth), seats) for way in ways.T]
+        chances[rows] = [np.bincount(way, softmax(worth), seats) for way in ways.T]

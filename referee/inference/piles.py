@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 
-from referee.inference.arrivals import AWAY, Arrival, Departure, middle
-from referee.inference.names import Names, clarity
+from referee.inference.arrivals import AWAY, Arrival, Departure, is_carrying, middle
+from referee.inference.card_votes import CardVotes, clarity
 from referee.inference.observations import MS, Reading, turn_between
 
 SAME_PILE, MOST_PUSHED = 0.58, 3.0
@@ -21,6 +21,7 @@ PAUSE_NS = 120 * MS
 HIDDEN_NS = 700 * MS
 """A pile that is back this soon was only hidden, as by a sleeve of the table's colour."""
 MOST_KEPT = 24
+StopKey = tuple[bool, int, int]
 
 
 @dataclass(eq=False)
@@ -45,8 +46,8 @@ class Rest:
         return self.readings[0].time_ns
 
     @cached_property
-    def names(self) -> Names:
-        return Names.of(self.readings)
+    def names(self) -> CardVotes:
+        return CardVotes.of(self.readings)
 
     @cached_property
     def clearest(self) -> Reading:
@@ -86,9 +87,9 @@ class Pile:
     at: complex
     from_ns: int
     rests: list[Rest] = field(default_factory=list)
-    arrivals: dict[tuple[bool, int, int], Arrival] = field(default_factory=dict)
-    doubtful: set[tuple[bool, int, int]] = field(default_factory=set)
-    closed: set[tuple[bool, int, int]] = field(default_factory=set)
+    arrivals: dict[StopKey, Arrival] = field(default_factory=dict)
+    doubtful: set[StopKey] = field(default_factory=set)
+    closed: set[StopKey] = field(default_factory=set)
     departures: dict[int, Departure] = field(default_factory=dict)
     bare_ns: list[int] = field(default_factory=list)
     is_stale: bool = True
@@ -111,6 +112,53 @@ class Pile:
 
     def touch(self, now_ns: int) -> None:
         self.is_stale, self.changed_ns = True, now_ns
+
+    def note_weighed(self, now_ns: int) -> None:
+        self.is_stale, self.weighed_ns = False, now_ns
+
+    def note_bare(self, now_ns: int) -> None:
+        self.bare_ns.append(now_ns)
+        self.touch(now_ns)
+
+    def set_stops(
+        self, track: tuple[bool, int], from_ns: int, stops: Mapping[StopKey, Arrival], now_ns: int
+    ) -> None:
+        """These replace the track's stops since `from_ns`."""
+        old = {
+            key: stop
+            for key, stop in self.arrivals.items()
+            if key[:2] == track and stop.stay[-1].time_ns >= from_ns
+        }
+        if old != stops:
+            self.arrivals = {**{k: a for k, a in self.arrivals.items() if k not in old}, **stops}
+            self.touch(now_ns)
+
+    def set_doubtful(self, stop: Arrival, is_doubtful: bool) -> None:
+        (self.doubtful.add if is_doubtful else self.doubtful.discard)(stop.key)
+
+    def set_departure(self, track: int, lift: Departure | None, now_ns: int) -> None:
+        if self.departures.get(track) != lift:
+            self.departures.pop(track, None)
+            self.departures |= {track: lift} if lift else {}
+            self.touch(now_ns)
+
+    def close(self, stops: Iterable[Arrival]) -> None:
+        self.closed |= {stop.key for stop in stops}
+
+    def forget_before(
+        self, old_ns: int, rests: Collection[Rest], stops: Collection[Arrival], lifts_ns: int
+    ) -> None:
+        """Keeps these `rests` and `stops` all the same, and the departures since `lifts_ns`."""
+        kept = (rest for rest in self.rests[:-1] if rest in rests or rest.last_ns >= old_ns)
+        self.rests = [*kept, *self.rests[-1:]]
+        self.departures = {n: d for n, d in self.departures.items() if d.time_ns > lifts_ns}
+        self.arrivals = {
+            key: stop
+            for key, stop in self.arrivals.items()
+            if stop in stops
+            or stop.time_ns >= old_ns
+            or (stop.is_hand and any(is_carrying(stop, other) for other in stops))
+        }
 
     def add(self, reading: Reading, arm: complex = 0) -> None:
         if self.is_bare and reading.time_ns - self.bare_ns[-1] < HIDDEN_NS and self.is_firm:

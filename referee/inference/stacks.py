@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
-from referee.inference.arrivals import is_carrying
 from referee.inference.candidates import LEVEL_NS, Candidate
-from referee.inference.lifting import find_going
 from referee.inference.matching import Choice, match
 from referee.inference.observations import MS
 from referee.inference.piles import Pile
-from referee.inference.timing import time_landing
-from referee.inference.touching import weigh
+from referee.inference.removals import removal
+from referee.inference.touch_chance import touch_evidence
+from referee.inference.touch_time import touch_time
 from referee.inference.weights import Weights
 
 OPENING_NS = 1000 * MS
@@ -51,11 +50,11 @@ def stack_of(
         is_early = first.rests[0].first_ns - from_ns < OPENING_NS
         first.found = (was_there or is_early) and not first.is_tracked and not closed
     for candidate in every:
-        time_landing(candidate, weights)
+        candidate.window, candidate.timing = touch_time(candidate, weights)
     _sort(every)
     for index, candidate in enumerate(every):
-        below = [*closed[-6:], *every[:index]]
-        find_going(candidate, below, every[index + 1 :], pile)
+        below, above = [*closed[-6:], *every[:index]], every[index + 1 :]
+        candidate.gone_ns, candidate.leaving = removal(candidate, below, above, pile)
         seen_ns = [
             min(r.last_ns, candidate.time_ns)
             for r in pile.rests
@@ -65,7 +64,8 @@ def stack_of(
         seen_ns += [min(card.known_ns, candidate.time_ns) for card in closed[-3:] if card.rests]
         candidate.on_bare = bare_ns > max([from_ns, *seen_ns])
         candidate.hidden_ns = candidate.time_ns - max([bare_ns, *seen_ns])
-        weigh(candidate, below, every[index + 1 :], pile, weights)
+        candidate.question, candidate.features = touch_evidence(candidate, below, above, pile)
+        candidate.chance = weights.chance(candidate.question, candidate.features)
     taken = {c.arrival for c in every if c.arrival and (c.is_released or c.chance > 0.5)}
     for candidate in every:  # An arrival that is a landing of its own brought no other card.
         own = [(a, p) for a, p in candidate.bringers if a is candidate.arrival or a not in taken]
@@ -83,20 +83,8 @@ def close_off(stack: Sequence[Candidate], pile: Pile, now_ns: int) -> list[Candi
     closed = list(takewhile(lambda card: card.known_ns < old_ns, bottom))
     cards = [c for c in stack[len(closed) :] if c.rests or c.chance > LEAST_CHANCE]
     rests = {rest for c in cards for rest in (*c.rests[:KEPT_RESTS], *c.rests[-KEPT_RESTS:])}
-    pile.rests = [r for r in pile.rests[:-1] if r in rests or r.last_ns >= old_ns] + pile.rests[-1:]
     bringers = (arrival for card in cards for arrival, _ in card.bringers if arrival)
     stops = {part for arrival in bringers for part in arrival.parts or [arrival]}
-    pile.closed |= {part.key for c in closed if c.arrival for part in (c.arrival, *c.arrival.parts)}
-    pile.departures = {
-        n: d
-        for n, d in pile.departures.items()
-        if d.time_ns > min([old_ns, *(c.time_ns for c in cards)])
-    }
-    pile.arrivals = {
-        key: stop
-        for key, stop in pile.arrivals.items()
-        if stop in stops
-        or stop.time_ns >= old_ns
-        or (stop.is_hand and any(is_carrying(stop, other) for other in stops))
-    }
+    pile.close(part for c in closed if c.arrival for part in (c.arrival, *c.arrival.parts))
+    pile.forget_before(old_ns, rests, stops, min([old_ns, *(c.time_ns for c in cards)]))
     return [card for card in closed if card.chance > LEAST_CHANCE or card.found]

@@ -17,7 +17,7 @@ from referee.inference.arrivals import (
     is_parallel,
 )
 from referee.inference.observations import MS, Snapshot, TrackPoint
-from referee.inference.piles import Pile, nearest
+from referee.inference.piles import Pile, StopKey, nearest
 
 ENDED_NS, KEPT_NS = 75 * MS, 4000 * MS
 """A track with no point for this long is taken to have ended, and is then kept this long for a pile
@@ -29,7 +29,7 @@ Key = tuple[bool, int]
 """Whether it is a hand's, and its number."""
 
 
-def _gist(stops: Sequence[Arrival]) -> list[tuple[Hashable, ...]]:
+def _summary(stops: Sequence[Arrival]) -> list[tuple[Hashable, ...]]:
     return [(stop.key, stop.left_ns is None, min(8, len(stop.stay)).bit_length()) for stop in stops]
 
 
@@ -95,7 +95,7 @@ class Tracks:
         stops = self._stops[key] = [
             stop for stop in found if not stop.is_hand or stop.travel > AWAY
         ]
-        if not has_ended and _gist(stops) == _gist(before):
+        if not has_ended and _summary(stops) == _summary(before):
             return []
         self._share_out(key)
         return stops
@@ -109,7 +109,7 @@ class Tracks:
     def _share_out(self, key: Key) -> None:
         """Fingertips, or a card that was lost from sight, may belong to any pile nearby."""
         px, now_ns = self._last.card_px, self._last.time_ns
-        theirs: dict[Pile, dict[tuple[bool, int, int], Arrival]] = defaultdict(dict)
+        theirs: dict[Pile, dict[StopKey, Arrival]] = defaultdict(dict)
         for stop in self._stops[key]:
             reach = (HAND_REACH if stop.is_hand else CARD_REACH + stop.doubt) * px
             near = [pile for pile in self._piles if abs(pile.at - stop.at) < reach]
@@ -118,24 +118,14 @@ class Tracks:
             best, is_vague = nearest(near, stop.at, reach), stop.is_hand or stop.doubt > 0.2
             for pile in (pile for pile in near if is_vague or pile is best):
                 theirs[pile][stop.key] = stop
-                (pile.doubtful.discard if pile is best else pile.doubtful.add)(stop.key)
-        from_ns = self._points[key][0].time_ns
+                pile.set_doubtful(stop, pile is not best)
+        points = self._points[key]
         for pile in self._piles:
-            old = {
-                k: a
-                for k, a in pile.arrivals.items()
-                if k[:2] == key and a.stay[-1].time_ns >= from_ns
-            }
-            if old != theirs[pile]:
-                pile.arrivals = {k: a for k, a in pile.arrivals.items() if k not in old} | theirs[
-                    pile
-                ]
-                pile.touch(now_ns)
-        left = departure(self._points[key], px)
+            pile.set_stops(key, points[0].time_ns, theirs[pile], now_ns)
+        if key[0]:
+            return
+        left = departure(points, px)
         source = nearest(self._piles, left.at, CARD_REACH * px) if left else None
         for pile in self._piles:
-            lift = left if pile is source else glimpse_of_leaving(self._points[key], pile.at, px)
-            if not key[0] and pile.departures.get(key[1]) != lift:
-                pile.departures.pop(key[1], None)
-                pile.departures |= {key[1]: lift} if lift else {}
-                pile.touch(now_ns)
+            lift = left if pile is source else glimpse_of_leaving(points, pile.at, px)
+            pile.set_departure(key[1], lift, now_ns)

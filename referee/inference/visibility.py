@@ -44,14 +44,14 @@ class Visibility:
         self._spells: dict[Trouble, list[list[int]]] = {trouble: [] for trouble in Trouble}
         self._corners: deque[tuple[int, complex, complex]] = deque()
         self._looks: deque[tuple[int, bool, complex]] = deque()
-        self._stirred_ns, self._has_seen_a_card = 0, False
+        self._changed_ns, self._has_seen_a_card = 0, False
 
     @property
     def warnings(self) -> set[Trouble]:
         """For the whole watch. It is no trouble that the first card was long in coming."""
         had = {trouble for trouble, spells in self._spells.items() if spells} - {Trouble.NO_CARDS}
         return had | (
-            {Trouble.NO_CARDS} if self._stirred_ns and not self._has_seen_a_card else set()
+            {Trouble.NO_CARDS} if self._changed_ns and not self._has_seen_a_card else set()
         )
 
     def at(self, time_ns: int) -> set[Trouble]:
@@ -65,13 +65,13 @@ class Visibility:
 
     def see(self, seen: Snapshot) -> None:
         now_ns = seen.time_ns
-        self._stirred_ns += (now_ns - self._last_ns) * seen.is_stirring
+        self._changed_ns += (now_ns - self._last_ns) * seen.is_stirring
         self._has_seen_a_card = bool(seen.card_px)
         holds = {
             Trouble.MOVING: self._is_moving(seen),
             Trouble.UNREADABLE: self._is_unreadable(seen),
             Trouble.NO_COLOUR: bool(seen.card_px) and not seen.has_colour,
-            Trouble.NO_CARDS: not seen.card_px and self._stirred_ns > CARDLESS_NS,
+            Trouble.NO_CARDS: not seen.card_px and self._changed_ns > CARDLESS_NS,
         }
         for trouble in (trouble for trouble in Trouble if holds[trouble]):
             if trouble not in self.troubles:

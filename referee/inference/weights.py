@@ -1,13 +1,14 @@
-"""How much each piece of evidence counts. `scripts/fit.py` writes weights.json."""
+"""How much each piece of evidence counts. `scripts.training.fit_weights` fits them."""
 
 from __future__ import annotations
 
 import json
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+
+from referee.probability import sigmoid
 
 Features = Mapping[str, float]
 
@@ -26,17 +27,9 @@ class Weights:
         return sum(weights.get(name, 0) * value for name, value in features.items())
 
     def chance(self, question: str, features: Features) -> float:
-        return 1 / (1 + math.exp(-max(-12, min(12, self.sum(question, features)))))
+        return float(sigmoid(self.sum(question, features), 12))
 
 
 @cache
 def fitted() -> Weights:
     return Weights(**json.loads(files(__package__).joinpath("weights.json").read_text("utf-8")))
-
-
-def shares(scores: Sequence[float]) -> list[float]:
-    """Chances, from their logarithms."""
-    best = max(scores)
-    raised = [math.exp(score - best) for score in scores]
-    total = sum(raised)
-    return [one / total for one in raised]

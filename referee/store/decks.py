@@ -20,7 +20,7 @@ SUFFIX = ".deck1.png"
 ROWS, COLUMNS = 13, 4
 
 
-class DeckShelf:
+class DeckStore:
     """Faces are uint8 BGR, shaped (52, height, width, 3), in the order of DECK."""
 
     def __init__(self, data: Path) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from urllib.parse import quote
 
-from referee.errors import RefereeError
+from referee.files import atomic_write
 
 
 def as_file_name(name: str) -> str:
@@ -17,13 +17,6 @@ def as_file_name(name: str) -> str:
 
 def write_whole(path: Path, content: bytes, private: bool = False) -> None:
     """The file changes all at once, or not at all. Only its owner may read a `private` one."""
-    draft = path.with_suffix(".draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(path, "Choose another --data folder.") as draft:
         draft.touch(0o600 if private else 0o666)
         draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise RefereeError(
-            f"Cannot write {path}: {error.strerror}. Choose another --data folder."
-        ) from error

@@ -26,7 +26,7 @@ def read_rules(path: Path) -> Rules:
             packed = file.read(MOST_BYTES + 1)
         if len(packed) > MOST_BYTES:
             raise ValueError(f"it is longer than {MOST_BYTES} bytes")
-        text = packed.decode("utf-16" if packed[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = packed.decode(json.detect_encoding(packed))
         if not (settings := tomllib.loads(text)):
             raise RefereeError(f"{path} holds no rules. Write lines such as caller_bonus = 5.")
         return rules_from(settings)
@@ -44,7 +44,7 @@ def read_rules(path: Path) -> Rules:
         raise RefereeError(f"{path}, line {line}: {error}") from None
 
 
-class RuleShelf:
+class RuleStore:
     """The table's own rules, each in a file that `--rules` also takes."""
 
     def __init__(self, data: Path) -> None:
@@ -77,5 +77,5 @@ def rules_named(name: str, data: Path | None = None) -> Rules:
         return PRESETS[name]
     if name.lower().endswith(".toml") or os.path.isfile(name):  # noqa: PTH113
         return read_rules(Path(name))
-    saved = RuleShelf(data).load() if data else {}
+    saved = RuleStore(data).load() if data else {}
     return saved.get(name) or preset(name)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from referee.game.rules import Rules
 from referee.game.seats import Seat
@@ -40,3 +41,12 @@ class Setup:
     keys: Keys = field(default_factory=Keys)
     shelved: int = 0
     wished: str | None = None
+
+    def with_keys(self, **changes: Any) -> Setup:
+        return replace(self, keys=replace(self.keys, **changes))
+
+    def without_back(self, player: str) -> Setup:
+        return replace(self, backs={p: back for p, back in self.backs.items() if p != player})
+
+    def without_phones_of(self, player: str) -> Setup:
+        return self.with_keys(pads={key: p for key, p in self.keys.pads.items() if p != player})

@@ -12,7 +12,7 @@ from referee.capture.frame import Frame
 from referee.game.cards import DECK
 from referee.inference.observations import BACK, CameraPose, Outline, Reading
 from referee.vision.geometry import Quad, spans
-from referee.vision.layout import FINDER_STRIDE
+from referee.vision.model_io import FINDER_STRIDE
 from referee.vision.models import Models
 
 FINDER_PX = 60

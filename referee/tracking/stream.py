@@ -12,6 +12,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from referee.errors import RefereeError
+from referee.files import atomic_write
 from referee.inference.observations import Snapshot
 
 SUFFIX, VERSION = ".observations", 1
@@ -21,20 +22,9 @@ _SNAPSHOT = TypeAdapter(Snapshot)
 @contextmanager
 def saving(path: Path) -> Iterator[Callable[[Snapshot], object]]:
     """Gives the function that adds a snapshot. The file appears whole or not at all."""
-    draft = path.with_name(f"{path.name}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with gzip.open(draft, "wb") as file:
-            file.write(json.dumps({"observations": VERSION}).encode() + b"\n")
-            yield lambda seen: file.write(_SNAPSHOT.dump_json(seen, exclude_defaults=True) + b"\n")
-        draft.replace(path)
-    except OSError as error:
-        raise RefereeError(
-            f"Cannot write {path}: {error.strerror}. Choose another place."
-        ) from error
-    finally:
-        if draft.exists():
-            draft.unlink()
+    with atomic_write(path) as draft, gzip.open(draft, "wb") as file:
+        file.write(json.dumps({"observations": VERSION}).encode() + b"\n")
+        yield lambda seen: file.write(_SNAPSHOT.dump_json(seen, exclude_defaults=True) + b"\n")
 
 
 def load(path: Path) -> Generator[Snapshot, None, None]:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from referee.capture.frame import Frame
-from referee.capture.thinning import has_stirred
+from referee.capture.frame_filter import has_changed
 from referee.errors import RefereeError
 from referee.inference.observations import (
     GAP_NS,
@@ -101,7 +101,7 @@ class Tracker:
         return Snapshot(
             frame.time_ns, frame.size, self._scanner.card_px, tuple(cards), tuple(hands),
             tuple(scan.readings), tuple(scan.bare), seen.camera, frame.doubt_ns, last is frame,
-            frame.time_ns - last.time_ns > STUTTER_NS and has_stirred(last, frame),
+            frame.time_ns - last.time_ns > STUTTER_NS and has_changed(last, frame),
             bool(seen.moving.mean() > 0.005), bool(np.ptp(seen.now[::6, ::6], axis=2).max() > 3),
             self._is_zoned, seen.is_lost,
         )  # fmt: skip

@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.bundled import MODELS
-from referee.vision import layout
+from referee.probability import sigmoid
+from referee.vision import model_io
 from referee.vision.geometry import (
     Picture,
     Quad,
@@ -29,8 +30,8 @@ from referee.vision.geometry import (
     share_within,
     shared_area,
 )
+from referee.vision.perspective import TablePerspective, squaring
 from referee.vision.photo import LOOKS, MOST_BURIED, MOST_SHARED
-from referee.vision.plane import Plane, squaring
 from referee.vision.reader import Reader
 from referee.vision.runtime import load
 
@@ -61,7 +62,7 @@ _LOOKS = ((0, 1.0, 1), (0.5, 1.12, -1), (1, 0.9, 1), (1.5, 1.0, -1), (0.22, 1.06
 
 
 @dataclass(frozen=True, eq=False)
-class Dealt:
+class CounterDetection:
     """`corners` start with a short side, and `back` is the chance that it lies face down."""
 
     corners: Quad
@@ -83,42 +84,46 @@ class Dealt:
 
 def _side(doubled: NDArray[Any]) -> complex:
     size, angle = cmath.polar(complex(*doubled))
-    return cmath.rect(size * layout.COUNTER_STEP_PX, angle / 2)
+    return cmath.rect(size * model_io.COUNTER_STEP_PX, angle / 2)
 
 
-def _card(maps: NDArray[Any], heat: NDArray[Any], row: int, column: int) -> Dealt:
+def _card(maps: NDArray[Any], heat: NDArray[Any], row: int, column: int) -> CounterDetection:
     """The answers of the cells around a peak, weighed by their heat."""
     top, left = max(row - 1, 0), max(column - 1, 0)
     weights = heat[top : row + 2, left : column + 2] ** 2
     cells = np.indices(weights.shape)[::-1] + np.array([left, top])[:, None, None]
     answers = np.concatenate([maps[:, top : row + 2, left : column + 2], cells])
     mean = (answers * weights).sum((1, 2)) / weights.sum()
-    middle = (mean[-2:] + 0.5) * layout.COUNTER_CELL_PX + mean[
-        layout.MIDDLE
-    ] * layout.COUNTER_STEP_PX
-    along, across = _side(mean[layout.ALONG]), _side(mean[layout.ACROSS])
+    middle = (mean[-2:] + 0.5) * model_io.COUNTER_CELL_PX + mean[
+        model_io.MIDDLE
+    ] * model_io.COUNTER_STEP_PX
+    along, across = _side(mean[model_io.ALONG]), _side(mean[model_io.ACROSS])
     across *= math.copysign(1, (across.conjugate() * along).imag)
     corners = np.array([-across - along, across - along, across + along, along - across]) / 2
-    back = 1 / (1 + math.exp(-np.clip(mean[layout.FACE_DOWN], -20, 20)))
-    return Dealt(np.c_[corners.real, corners.imag] + middle, float(heat[row, column]), back)
+    back = float(sigmoid(mean[model_io.FACE_DOWN]))
+    return CounterDetection(
+        np.c_[corners.real, corners.imag] + middle, float(heat[row, column]), back
+    )
 
 
-def _weighed(cards: Sequence[Dealt]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _weighed(cards: Sequence[CounterDetection]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Their outlines, and how much each is to be trusted."""
     return np.array([c.corners for c in cards], float), np.array([c.score**12 for c in cards])
 
 
-def _sureness(cards: Sequence[Dealt]) -> float:
+def _sureness(cards: Sequence[CounterDetection]) -> float:
     scores = [card.score for card in cards if card.is_counted]
     return sum(scores) / max(len(scores), 1)
 
 
-def _agreed(looks: Sequence[Sequence[Dealt]], card_px: float = 0) -> list[list[Dealt]]:
+def _agreed(
+    looks: Sequence[Sequence[CounterDetection]], card_px: float = 0
+) -> list[list[CounterDetection]]:
     """Each card's answers, one from any look, the best first. Give `card_px` if it is known."""
     ranked = sorted(
         ((c, n) for n, cards in enumerate(looks) for c in cards), key=lambda p: -p[0].score
     )
-    votes: list[tuple[Dealt, dict[int, Dealt]]] = []
+    votes: list[tuple[CounterDetection, dict[int, CounterDetection]]] = []
     for card, look in ranked:
         gaps = [
             math.dist(best.middle, card.middle) / (card_px or length(best.corners))
@@ -131,7 +136,7 @@ def _agreed(looks: Sequence[Sequence[Dealt]], card_px: float = 0) -> list[list[D
     return [list(answers.values()) for _, answers in votes]
 
 
-def _of_one_size(cards: Sequence[Dealt]) -> list[Dealt]:
+def _of_one_size(cards: Sequence[CounterDetection]) -> list[CounterDetection]:
     """At the wrong scale, a cloth's pattern or part of a back can pass for cards, though never as
     surely as the real ones. So the surest set the size."""
     if not cards:
@@ -152,7 +157,9 @@ def _of_one_size(cards: Sequence[Dealt]) -> list[Dealt]:
     return _without_halves(list(compress(cards, fits)), misfits[fits])
 
 
-def _without_halves(cards: Sequence[Dealt], misfits: NDArray[Any]) -> list[Dealt]:
+def _without_halves(
+    cards: Sequence[CounterDetection], misfits: NDArray[Any]
+) -> list[CounterDetection]:
     """Half a card has a card's shape, and so have two side by side. Of two answers that lie one
     within the other, the one that is much further from the table's size goes."""
     return [
@@ -166,7 +173,7 @@ def _without_halves(cards: Sequence[Dealt], misfits: NDArray[Any]) -> list[Dealt
     ]
 
 
-class Counter:
+class CardCounter:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
 
@@ -175,10 +182,12 @@ class Counter:
         """Loaded when it is first wanted, which a round never does."""
         return load(MODELS / "counter.onnx", keeps_memory=False)
 
-    def _look(self, picture: Picture, region: NDArray[Any], warp: NDArray[Any]) -> list[Dealt]:
+    def _look(
+        self, picture: Picture, region: NDArray[Any], warp: NDArray[Any]
+    ) -> list[CounterDetection]:
         """The cards among the points of `region`, with the picture put through a 2x2 `warp`."""
         low, high = (region @ warp.T).min(0), (region @ warp.T).max(0)
-        size = np.ceil((high - low) / layout.COUNTER_STRIDE).astype(int) * layout.COUNTER_STRIDE
+        size = np.ceil((high - low) / model_io.COUNTER_STRIDE).astype(int) * model_io.COUNTER_STRIDE
         onto = np.vstack([np.c_[warp, (size - low - high) / 2], (0, 0, 1)])
         shrunk, shrink = picture, min(1, np.linalg.norm(warp, 2) * 1.3)
         if shrink < 1:  # Warping alone would skip pixels, and with them the cards' thin edges.
@@ -186,7 +195,7 @@ class Counter:
         matrix = onto[:2] / (shrink, shrink, 1)
         shown = cv2.warpAffine(shrunk, matrix, size.tolist(), borderMode=cv2.BORDER_REPLICATE)
         maps = self._session.run(None, {"pictures": shown[None]})[0][0]
-        heat = 1 / (1 + np.exp(-maps[layout.HEAT].clip(-20, 20)))
+        heat = sigmoid(maps[model_io.HEAT])
         cards, way = [], 1 if np.linalg.det(warp) > 0 else -1
         for peak in np.argwhere((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > LEAST_SCORE)):
             card = _card(maps, heat, *peak.tolist())
@@ -194,7 +203,7 @@ class Counter:
         whole = rectangle(0, 0, *picture.shape[1::-1])
         return [card for card in cards if is_sound(card.corners) and contains(whole, card.middle)]
 
-    def _glance(self, picture: Picture) -> list[Dealt]:
+    def _glance(self, picture: Picture) -> list[CounterDetection]:
         """Enough of the cards to tell where they lie, and how large they look there."""
         whole, looks = rectangle(0, 0, *picture.shape[1::-1]), []
         for across in CARDS_ACROSS:
@@ -204,8 +213,8 @@ class Counter:
         return _of_one_size([answers[0] for answers in _agreed(looks)])
 
     def _study(
-        self, picture: Picture, group: Sequence[Dealt], level: NDArray[Any], ways: int
-    ) -> list[Dealt]:
+        self, picture: Picture, group: Sequence[CounterDetection], level: NDArray[Any], ways: int
+    ) -> list[CounterDetection]:
         """Looks at one group as if from straight above, in so many `ways`."""
         around = rectangle(-MARGIN, -MARGIN, MARGIN, MARGIN) @ np.linalg.inv(level).T
         region = np.concatenate([card.middle + around for card in group])
@@ -224,12 +233,18 @@ class Counter:
             ]
             if answers and sized and contains(hull, sized[0].middle):
                 back = sum(card.back for card in answers) / len(answers)
-                cards.append(Dealt(sized[0].corners, sum(a.score for a in answers) / ways, back))
+                cards.append(
+                    CounterDetection(sized[0].corners, sum(a.score for a in answers) / ways, back)
+                )
         return cards
 
     def _count(
-        self, picture: Picture, group: Sequence[Dealt], plane: Plane, ways: int
-    ) -> list[Dealt]:
+        self,
+        picture: Picture,
+        group: Sequence[CounterDetection],
+        plane: TablePerspective,
+        ways: int,
+    ) -> list[CounterDetection]:
         """By the whole table's perspective, since a group that takes half cards for whole ones
         would agree with itself. A deck may truly be of another size, and is then beyond doubt."""
         outlines, trust = _weighed(group)
@@ -240,23 +255,23 @@ class Counter:
                 return own
         return cards
 
-    def _second_opinion(self, picture: Picture, lost: Dealt) -> Dealt | None:
+    def _second_opinion(self, picture: Picture, lost: CounterDetection) -> CounterDetection | None:
         """A closer look loses a card under fingers as it does a patch of cloth, but the reader
         tells them apart. A face that it names is counted, though never as certain."""
         seen = self._reader.read(picture, lost.corners, LOOKS)
         if seen is None or seen.confidence < HALF_READ:
             return None
         is_named = seen.card is not None and seen.buried <= MOST_BURIED
-        return Dealt(lost.corners, COUNTED if is_named else WORTH_A_DOUBT, seen.back)
+        return CounterDetection(lost.corners, COUNTED if is_named else WORTH_A_DOUBT, seen.back)
 
-    def cards(self, picture: Picture) -> list[Dealt]:
+    def cards(self, picture: Picture) -> list[CounterDetection]:
         """With those that may be cards, but are not counted. The likeliest come first."""
         cards = glanced = self._glance(picture)
-        unclear: list[Dealt] = []
+        unclear: list[CounterDetection] = []
         for ways in (2, len(_LOOKS)):
             if not (seen := [card for card in cards if card.score > WORTH_A_LOOK]):
                 break
-            plane, plain = Plane.under(*_weighed(seen)), []
+            plane, plain = TablePerspective.under(*_weighed(seen)), []
             for group in groups([card.corners for card in seen], NEIGHBOURS):
                 studied = self._count(picture, [seen[i] for i in group], plane, ways)
                 if any(card.score > PLAINLY_CARDS for card in studied):

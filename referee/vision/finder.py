@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.bundled import MODELS
 from referee.vision.geometry import Picture, Quad, is_sound, overlap
-from referee.vision.layout import FINDER_STRIDE
+from referee.vision.model_io import FINDER_STRIDE
 from referee.vision.runtime import load
 
 SAME_CARD_OVERLAP = 0.62
@@ -17,7 +17,7 @@ MOST_CANDIDATES = 600
 
 
 @dataclass(frozen=True)
-class Find:
+class CardOutline:
     """The corners may start at any of the four."""
 
     corners: Quad
@@ -28,7 +28,7 @@ class Finder:
     def __init__(self, quick: bool = False) -> None:
         self._session = load(MODELS / "finder.onnx", quick)
 
-    def find(self, picture: Picture, scale: float, least_score: float) -> list[Find]:
+    def find(self, picture: Picture, scale: float, least_score: float) -> list[CardOutline]:
         """Cards whose length times `scale` is within FINDER_CARD_PX, the likeliest first."""
         size = np.maximum(np.round(np.multiply(picture.shape[1::-1], scale)), 1).astype(int)
         method = cv2.INTER_AREA if scale < 0.67 else cv2.INTER_LINEAR
@@ -38,7 +38,7 @@ class Finder:
         rows = self._session.run(None, {"pictures": small[None]})[0][0].T
         rows = rows[rows[:, 4] >= least_score]
         rows = rows[np.argsort(-rows[:, 4], kind="stable")[:MOST_CANDIDATES]]
-        finds: list[Find] = []
+        finds: list[CardOutline] = []
         for row in rows:
             # The corners come twice, in two orders; each point's third value says which to trust.
             orders = row[5:].reshape(2, 4, 3)
@@ -47,5 +47,5 @@ class Finder:
             if all(overlap(corners, f.corners) < SAME_CARD_OVERLAP for f in finds) and is_sound(
                 corners
             ):
-                finds.append(Find(corners, float(row[4])))
+                finds.append(CardOutline(corners, float(row[4])))
         return finds

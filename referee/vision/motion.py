@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.bundled import MODELS
-from referee.vision import layout
+from referee.probability import sigmoid
+from referee.vision import model_io
 from referee.vision.geometry import Picture
-from referee.vision.layout import MOTION_CELL_PX, MOTION_STEP_PX, Map
+from referee.vision.model_io import MOTION_CELL_PX, MOTION_STEP_PX, Map
 from referee.vision.runtime import load
 
 LEAST_SCORE = 0.17
@@ -53,13 +54,9 @@ class Motion:
     covered: NDArray[Any]
 
 
-def _chance(logits: Any) -> Any:
-    return 1 / (1 + np.exp(-np.clip(logits, -20, 20)))
-
-
 def _peaks(maps: NDArray[Any], channel: Map) -> list[tuple[complex, float, list[float]]]:
     """Each one's place in the model's pixels, its heat, and the answers of the cells around it."""
-    heat, peaks = _chance(maps[channel]), []
+    heat, peaks = sigmoid(maps[channel]), []
     is_peak = (heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > LEAST_SCORE)
     for row, column in np.argwhere(is_peak).tolist():
         rows, columns = slice(max(row - 1, 0), row + 2), slice(max(column - 1, 0), column + 2)
@@ -86,13 +83,13 @@ class MotionDetector:
 
     def find(self, now: Picture, earlier: Picture, rest: Picture, card_px: float) -> Motion:
         """The likeliest come first. `earlier` is from about 1/30 s before `now`."""
-        scale = layout.MOTION_CARD_PX / card_px
+        scale = model_io.MOTION_CARD_PX / card_px
         parts = [_scaled(picture, scale) for picture in (now, earlier, rest)]
         height, width = parts[0].shape[:2]
-        bottom, right = -height % layout.MOTION_STRIDE, -width % layout.MOTION_STRIDE
+        bottom, right = -height % model_io.MOTION_STRIDE, -width % model_io.MOTION_STRIDE
         padded = (cv2.copyMakeBorder(p, 0, bottom, 0, right, cv2.BORDER_REPLICATE) for p in parts)
         planes = [plane for picture in padded for plane in cv2.split(picture)]
-        maps = self._session.run(None, {"pictures": layout.motion_input(planes)[None]})[0][0]
+        maps = self._session.run(None, {"pictures": model_io.motion_input(planes)[None]})[0][0]
         step, half = MOTION_STEP_PX / scale, 0.5 + 0.5j
 
         def way(answers: list[float], x: Map) -> complex:
@@ -100,14 +97,14 @@ class MotionDetector:
 
         def moved(answers: list[float]) -> complex:
             """Unsure of the way, the model shortens the step, so its length is asked apart."""
-            length = max(0, math.expm1(answers[Map.SPEED])) / layout.SPEED_GAIN
+            length = max(0, math.expm1(answers[Map.SPEED])) / model_io.SPEED_GAIN
             return cmath.rect(length, cmath.phase(way(answers, Map.MOVED_X)))
 
         cards = [
             MovedCard(
                 at / scale - half + way(a, Map.MIDDLE_X) * step, score,
                 cmath.phase(way(a, Map.AXIS_X)) / 2, moved(a) * step,
-                float(_chance(a[Map.HELD])), way(a, Map.HOLDER_X), float(_chance(a[Map.SHOWN])),
+                float(sigmoid(a[Map.HELD])), way(a, Map.HOLDER_X), float(sigmoid(a[Map.SHOWN])),
             )
             for at, score, a in _peaks(maps, Map.CARD)
         ]  # fmt: skip
@@ -115,5 +112,5 @@ class MotionDetector:
             Hand(k := at / scale - half, score, k + way(a, Map.TIPS_X) * step, way(a, Map.ARM_X))
             for at, score, a in _peaks(maps, Map.HAND)
         ]
-        covered = cv2.resize(_chance(maps[Map.COVERED]), None, fx=MOTION_CELL_PX, fy=MOTION_CELL_PX)
+        covered = cv2.resize(sigmoid(maps[Map.COVERED]), None, fx=MOTION_CELL_PX, fy=MOTION_CELL_PX)
         return Motion(cards, hands, cv2.resize(covered[:height, :width], now.shape[1::-1]))

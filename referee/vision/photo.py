@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from referee.vision.finder import Find, Finder
+from referee.vision.detection import CardDetection
+from referee.vision.finder import CardOutline, Finder
 from referee.vision.geometry import (
     Picture,
     Quad,
@@ -15,9 +16,8 @@ from referee.vision.geometry import (
     share_within,
     shared_area,
 )
-from referee.vision.layout import FINDER_CARD_PX
+from referee.vision.model_io import FINDER_CARD_PX
 from referee.vision.reader import Reader
-from referee.vision.sighting import Sighting
 
 LEAST_SCORE, GOOD_SCORE = 0.3, 0.55
 MOST_SHARED = 0.45
@@ -42,40 +42,40 @@ def _scales(picture: Picture) -> list[float]:
     return scales
 
 
-def _share_under(quad: Quad, kept: Iterable[Sighting]) -> float:
+def _share_under(quad: Quad, kept: Iterable[CardDetection]) -> float:
     """The most that `quad` and any one kept card overlap, as a share of the smaller."""
     shares = (shared_area(quad, k.corners) / min(area(quad), area(k.corners)) for k in kept)
     return max(shares, default=0)
 
 
-def _uncovered(readings: Iterable[tuple[Find, Sighting]]) -> list[Sighting]:
+def _uncovered(readings: Iterable[tuple[CardOutline, CardDetection]]) -> list[CardDetection]:
     """Of two that claim the same place, the one that both models like better stays."""
-    kept: list[Sighting] = []
+    kept: list[CardDetection] = []
     for _, seen in sorted(readings, key=lambda r: r[1].buried - r[1].confidence - r[0].score):
         if _share_under(seen.corners, kept) < MOST_SHARED:
             kept.append(seen)
     return [seen for seen in kept if not any(_is_dwarfed(seen, other) for other in kept)]
 
 
-def _is_dwarfed(seen: Sighting, by: Sighting) -> bool:
+def _is_dwarfed(seen: CardDetection, by: CardDetection) -> bool:
     """Perspective makes a card small too, but leaves it plain to read."""
     small = area(seen.corners) < LEAST_AREA * area(by.corners) and not by.face_down
     return small and seen.confidence < SURE_IF_BURIED and shared_area(seen.corners, by.corners) > 0
 
 
-def _shows_enough(seen: Sighting, picture: Picture) -> bool:
+def _shows_enough(seen: CardDetection, picture: Picture) -> bool:
     inside = share_within(seen.corners, [rectangle(0, 0, *picture.shape[1::-1])])
     clear = seen.buried < PARTLY_BURIED or seen.confidence > SURE_IF_BURIED
     return inside >= LEAST_IN_PICTURE and clear
 
 
-def _is_card(find: Find, seen: Sighting) -> bool:
+def _is_card(find: CardOutline, seen: CardDetection) -> bool:
     """A weak find needs a sure face: a patch of patterned cloth can pass for a back."""
     agreed = overlap(find.corners, seen.corners) > 0.6
     return agreed and seen.buried <= MOST_BURIED and (find.score >= GOOD_SCORE or bool(seen.card))
 
 
-def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[Sighting]:
+def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[CardDetection]:
     """The uncovered cards, from left to right."""
     low, high = FINDER_CARD_PX
     finds = [
@@ -84,8 +84,8 @@ def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[Sight
         for find in finder.find(picture, scale, LEAST_SCORE)
         if low * 0.8 <= length(find.corners) * scale <= high * 1.25
     ]
-    readings: list[tuple[Find, Sighting]] = []
-    settled: list[Sighting] = []
+    readings: list[tuple[CardOutline, CardDetection]] = []
+    settled: list[CardDetection] = []
     for find in sorted(finds, key=lambda find: -find.score):
         if _share_under(find.corners, settled) >= MOST_SHARED:
             continue

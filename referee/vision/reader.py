@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from referee.bundled import MODELS
 from referee.errors import RefereeError
 from referee.game.cards import DECK
+from referee.probability import softmax
+from referee.vision.detection import CardDetection
 from referee.vision.geometry import Picture, Quad, homography, is_sound, length, project, spans
-from referee.vision.layout import COURT_LETTERS, CROP_CARD, CROP_SIZE, GLYPHS, Kind
+from referee.vision.model_io import COURT_LETTERS, CROP_CARD, CROP_SIZE, GLYPHS, Kind
 from referee.vision.runtime import load
-from referee.vision.sighting import Sighting
-from referee.vision.taught import Taught
+from referee.vision.taught_decks import TaughtDecks
 
 SETTLED_PX = 2.5
 """Corners that move less than this in the crop are as good as they will get."""
@@ -36,11 +37,6 @@ def straighten(picture: Picture, corners: Quad) -> Picture:
     size = CROP_SIZE[0] * fine, CROP_SIZE[1] * fine
     crop = cv2.warpPerspective(picture, onto, size, borderValue=(90, 90, 90))
     return cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA) if fine > 1 else crop
-
-
-def _softmax(logits: NDArray[Any]) -> NDArray[Any]:
-    raised = np.exp(logits - logits.max())
-    return np.asarray(raised / raised.sum())
 
 
 @dataclass(frozen=True)
@@ -64,7 +60,7 @@ class Reader:
             raise RefereeError(
                 f"There are no indices called {indices!r}. Choose from {', '.join(COURT_LETTERS)}."
             )
-        self.taught = Taught([])
+        self.taught = TaughtDecks([])
         self._session = load(MODELS / "reader.onnx", quick)
         self._ranks = [*range(10), *(GLYPHS.index(letter) for letter in COURT_LETTERS[indices])]
         self._prior = np.where(np.isin(np.arange(len(GLYPHS)), self._ranks), 0, OTHER_LETTERS)
@@ -77,7 +73,7 @@ class Reader:
         corrected = project(CROP_CARD + shifts, homography(CROP_CARD, corners))
         return _Pass(kind, glyph, suit, hidden, corrected, float(np.abs(shifts).max()), crop)
 
-    def read(self, picture: Picture, corners: Quad, looks: int = 2) -> Sighting | None:
+    def read(self, picture: Picture, corners: Quad, looks: int = 2) -> CardDetection | None:
         """What lies at about `corners`, or None if it is no card.
 
         Each pass corrects the corners for the next, which sees the card the other way up. The
@@ -93,7 +89,7 @@ class Reader:
             order = [1, 0, 3, 2] if mirrored else [0, 1, 2, 3]
             seen = self._run(picture, corners[order])
             kind = Kind(int(seen.kind.argmax()))
-            if _softmax(seen.kind)[Kind.NOTHING] > 0.9 or not is_sound(seen.corners[order]):
+            if softmax(seen.kind)[Kind.NOTHING] > 0.9 or not is_sound(seen.corners[order]):
                 return self._as_taught(seen.crop, corners, mirrored)
             corners = np.roll(seen.corners[order], 1 if kind is Kind.SIDEWAYS else 2, axis=0)
             if kind in (Kind.SIDEWAYS, Kind.MIRRORED):
@@ -105,20 +101,20 @@ class Reader:
                 break
         return self._sighting(passes[-looks:], corners, mirrored) if passes else None
 
-    def _as_taught(self, crop: Picture, corners: Quad, mirrored: bool) -> Sighting | None:
+    def _as_taught(self, crop: Picture, corners: Quad, mirrored: bool) -> CardDetection | None:
         """For a face so odd that the model takes it for no card."""
         odds = self.taught.corrected(crop[_FACE], np.zeros(len(DECK)))
-        return Sighting(corners, odds, 0, 0, 0, mirrored) if odds.sum() > 0.5 else None
+        return CardDetection(corners, odds, 0, 0, 0, mirrored) if odds.sum() > 0.5 else None
 
-    def _sighting(self, passes: list[_Pass], corners: Quad, mirrored: bool) -> Sighting | None:
-        kind = np.mean([_softmax(p.kind) for p in passes], axis=0)
+    def _sighting(self, passes: list[_Pass], corners: Quad, mirrored: bool) -> CardDetection | None:
+        kind = np.mean([softmax(p.kind) for p in passes], axis=0)
         if kind[Kind.NOTHING] > 0.5:
             return self._as_taught(passes[-1].crop, corners, mirrored)
-        ranks = _softmax(np.mean([p.glyph for p in passes], axis=0) + self._prior)[self._ranks]
-        suits = _softmax(np.mean([p.suit for p in passes], axis=0))
+        ranks = softmax(np.mean([p.glyph for p in passes], axis=0) + self._prior)[self._ranks]
+        suits = softmax(np.mean([p.suit for p in passes], axis=0))
         odds = np.outer(ranks, suits).ravel() * (kind[Kind.FACE] + kind[Kind.MIRRORED])
         buried, masked = np.mean([p.hidden for p in passes], axis=0).tolist()
         if buried + masked < MOSTLY_SHOWN:
             odds = self.taught.corrected(passes[-1].crop[_FACE], odds)
         back = min(float(kind[Kind.BACK]), 1 - float(odds.sum()))
-        return Sighting(corners, odds, back, buried, masked, mirrored)
+        return CardDetection(corners, odds, back, buried, masked, mirrored)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ import onnxruntime
 
 from referee.errors import RefereeError
 
+logger = logging.getLogger(__name__)
 ACCELERATORS = tuple(f"{name}ExecutionProvider" for name in ("CUDA", "Dml", "OpenVINO", "CoreML"))
 """In order of choice. Others that ONNX Runtime lists are slow to start, or call a server."""
 _CPU = "CPUExecutionProvider"
@@ -46,10 +48,14 @@ def load(path: Path, quick: bool = False, keeps_memory: bool = True) -> Any:
     options.log_severity_level = 4
     for accelerator in _accelerators() if quick else ():
         packed = _checked(path)
-        with suppress(Exception):  # Offered is not working, and its errors share no base class.
+        try:
             session = onnxruntime.InferenceSession(packed, options, providers=[accelerator, _CPU])
             if accelerator in session.get_providers():
                 return session
+            cause = "it did not start"
+        except Exception as error:  # Offered is not working, and its errors share no base class.
+            cause = str(error)
+        logger.warning("%s is not used for %s: %s", accelerator, path.name, cause)
     small = path.with_suffix(".int8.onnx")
     packed = _checked(small if quick and small.exists() else path)
     return onnxruntime.InferenceSession(packed, options, providers=[_CPU])

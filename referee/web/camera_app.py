@@ -8,18 +8,18 @@ from fastapi import APIRouter, Body, FastAPI
 
 from referee.capture.phone import PhoneCamera
 from referee.errors import RefereeError
-from referee.table.table import Table
-from referee.web.guard import Guard, Lock
-from referee.web.site import Json, site
+from referee.service.game_night import GameNight
+from referee.web.access import AccessMiddleware, LinkSecret
+from referee.web.base_app import Json, base_app
 
 MOST_BYTES = 16_000_000
 
 
-def camera_app(table: Table) -> FastAPI:
+def camera_app(night: GameNight) -> FastAPI:
     router = APIRouter()
 
     def camera() -> PhoneCamera:
-        if not isinstance(source := table.feed.source, PhoneCamera):
+        if not isinstance(source := night.capture.source, PhoneCamera):
             raise RefereeError("The table has chosen another camera.")
         return source
 
@@ -35,6 +35,8 @@ def camera_app(table: Table) -> FastAPI:
         (phone := camera()).take(ticket, body)
         return {"hold_focus": phone.is_held}
 
-    app = site("camera", router)
-    app.add_middleware(Guard, Lock("referee-camera", lambda: table.setup.keys.camera), MOST_BYTES)
+    app = base_app("camera", router)
+    app.add_middleware(
+        AccessMiddleware, LinkSecret("referee-camera", lambda: night.setup.keys.camera), MOST_BYTES
+    )
     return app

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ipaddress
+import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from referee.store.files import write_whole
 
+logger = logging.getLogger(__name__)
 LIFE, SPARE = timedelta(days=365), timedelta(days=2)
 
 
@@ -38,11 +39,14 @@ def certificate(folder: Path, addresses: Sequence[str]) -> Path:
     """With its key. It is kept while it holds, so that a phone is warned about it only once."""
     path = folder / "camera.pem"
     names = x509.SubjectAlternativeName(x509.IPAddress(ipaddress.ip_address(a)) for a in addresses)
-    with suppress(OSError, ValueError, TypeError, x509.ExtensionNotFound):
+    try:
         kept = x509.load_pem_x509_certificate(packed := path.read_bytes())
         serialization.load_pem_private_key(packed, None)
         known = kept.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
         if set(names) <= set(known) and kept.not_valid_after_utc > datetime.now(UTC) + SPARE:
             return path
+    except (OSError, ValueError, TypeError, x509.ExtensionNotFound):
+        if path.exists():
+            logger.warning("%s is damaged, and is made again. The phone will warn of it.", path)
     write_whole(path, _made(names), private=True)
     return path

@@ -54,7 +54,7 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
     _server(app).run([listener])
 
 
-class Door:
+class ServerThread:
     """An app served on a thread of its own, until it is shut."""
 
     def __init__(

@@ -8,16 +8,16 @@ from functools import lru_cache
 
 from referee.game.contests import Contest
 from referee.game.events import Tally
-from referee.game.highlights import closest_finish, forms
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS, Ending
 from referee.game.scores import is_tallied, seen_tallies
 from referee.game.seats import Seat
 from referee.game.standings import aim, standings
-from referee.game.words import said
-from referee.replay.closeup import span_ns
-from referee.table.report import play_json
-from referee.web.site import Json
+from referee.game.statistics import closest_finish, player_stats
+from referee.game.text import describe_user_event
+from referee.recording.closeup import span_ns
+from referee.store.round_json import play_json
+from referee.web.base_app import Json
 
 
 def phase(rounds: Sequence[Outcome]) -> str:
@@ -85,7 +85,9 @@ def round_view(match_id: int, number: int, outcome: Outcome) -> Json:
         "stopped": record.call is not None,
         "caller": record.caller,
         "call": _call(outcome),
-        "undo": said(record.last_word, record) if record.last_word else None,
+        "undo": describe_user_event(record.last_user_event, record)
+        if record.last_user_event
+        else None,
         "both_may_stay": rules.ties_both_score,
         "gaps": [[gap.after_ns / 1e9, gap.by_ns / 1e9] for gap in record.gaps_in_play],
         "plays": [{**play_json(ruling), "id": ruling.landing.play} for ruling in outcome.rulings],
@@ -113,6 +115,6 @@ def match_view(match_id: int, rounds: tuple[Outcome, ...]) -> Json | None:
             for number, outcome in enumerate(rounds, 1)
             if outcome.record.call and (outcome.questions or not outcome.scored)
         ],
-        "forms": [asdict(form) for form in forms(rounds)],
+        "forms": [asdict(form) for form in player_stats(rounds)],
         "closest": asdict(finish) if finish else None,
     }

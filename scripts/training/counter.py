@@ -15,11 +15,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from datasets.chance import Rng
-from datasets.dealt import SCENE_PX, Patch, patch
-from datasets.props import Props
+from datasets.drawing.assets import Assets
+from datasets.drawing.random_choices import Rng
+from datasets.pictures.leftovers import SCENE_PX, Patch, patch
 from referee.bundled import MODELS
-from referee.vision.layout import (
+from referee.vision.model_io import (
     ACROSS,
     ALONG,
     COUNTER_CELL_PX,
@@ -113,8 +113,8 @@ class CounterTask:
         self._hard: deque[Patch] = deque(maxlen=3000)
         self._ordinary: Sequence[Patch] = ()
 
-    def example(self, rng: Rng, props: Props) -> Patch:
-        return patch(rng, props)
+    def example(self, rng: Rng, assets: Assets) -> Patch:
+        return patch(rng, assets)
 
     def batch(self, rng: Rng, examples: Sequence[Patch]) -> Batch:
         """One card in hundreds is hard, so those come round again. Workers do not hear of them."""

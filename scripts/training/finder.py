@@ -18,9 +18,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from datasets import stills
-from datasets.chance import Rng
-from datasets.props import Props
+from datasets.drawing.assets import Assets
+from datasets.drawing.random_choices import Rng
+from datasets.pictures import scenes_and_crops
 from referee.vision.geometry import Quad
 from scripts.training.loop import Batch, as_tensor, recolour
 
@@ -87,12 +87,12 @@ class FinderTask:
         self.net: nn.Module = self._finder
         self._criterion: Any = None
 
-    def example(self, rng: Rng, props: Props) -> stills.Scene:
-        return stills.scene(rng, props)
+    def example(self, rng: Rng, assets: Assets) -> scenes_and_crops.Scene:
+        return scenes_and_crops.scene(rng, assets)
 
-    def batch(self, rng: Rng, examples: Sequence[stills.Scene]) -> Batch:
+    def batch(self, rng: Rng, examples: Sequence[scenes_and_crops.Scene]) -> Batch:
         pictures, owners, points = [], [], []
-        last = stills.SCENE_PX - 1
+        last = scenes_and_crops.SCENE_PX - 1
         for index, scene in enumerate(examples):
             picture, quads = scene.picture, np.array(scene.cards).reshape(-1, 4, 2)
             if rng.random() < 0.5:
@@ -103,7 +103,7 @@ class FinderTask:
             pictures.append(picture)
             owners += [index] * len(quads)
             points += [keypoints(quad + 0.5) for quad in quads]
-        scale = (stills.SCENE_PX, stills.SCENE_PX, 1)
+        scale = (scenes_and_crops.SCENE_PX, scenes_and_crops.SCENE_PX, 1)
         marks = torch.from_numpy(np.array(points).reshape(-1, 8, 3) / scale).float()
         low, high = marks[..., :2].amin(1), marks[..., :2].amax(1)
         return {

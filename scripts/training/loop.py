@@ -16,8 +16,8 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
-from datasets.chance import Rng
-from datasets.props import Props
+from datasets.drawing.assets import Assets
+from datasets.drawing.random_choices import Rng
 from scripts.training.muon import Muon
 
 CHECKPOINT_SECONDS = 180
@@ -36,7 +36,7 @@ class Task(Protocol):
     outputs: tuple[str, ...]
     free_axes: dict[int, str]
 
-    def example(self, rng: Rng, props: Props) -> Any: ...
+    def example(self, rng: Rng, assets: Assets) -> Any: ...
     def batch(self, rng: Rng, examples: Sequence[Any]) -> Batch: ...
     def losses(self, batch: Batch) -> dict[str, Tensor]: ...
 
@@ -54,8 +54,8 @@ def recolour(pixels: Tensor) -> Tensor:
 class _Batches(IterableDataset[Batch]):
     """Drawing a picture costs as much as learning from it, so each is shown about `reuse` times."""
 
-    def __init__(self, task: Task, props: Props, seed: int, reuse: int) -> None:
-        self.task, self.props, self.seed, self.reuse = task, props, seed, reuse
+    def __init__(self, task: Task, assets: Assets, seed: int, reuse: int) -> None:
+        self.task, self.assets, self.seed, self.reuse = task, assets, seed, reuse
 
     def __iter__(self) -> Iterator[Batch]:
         worker, size = get_worker_info(), self.task.batch_size
@@ -63,7 +63,7 @@ class _Batches(IterableDataset[Batch]):
         pool: deque[Any] = deque(maxlen=POOL_SIZE)
         while True:
             count = size if len(pool) < 20 * size else size // self.reuse
-            fresh = [self.task.example(rng, self.props) for _ in range(count)]
+            fresh = [self.task.example(rng, self.assets) for _ in range(count)]
             pool.extend(fresh)
             # Leaning to the recent ones keeps the first pictures from being shown most.
             ages = (len(pool) * rng.random(size - count) ** 1.5).astype(int)
@@ -101,7 +101,7 @@ def start_from(net: nn.Module, model: Path) -> None:
 
 def train(
     task: Task,
-    props: Props,
+    assets: Assets,
     folder: Path,
     steps: int,
     rate: float,
@@ -121,7 +121,7 @@ def train(
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
         done = saved["step"]
-    batches = DataLoader(_Batches(task, props, done, reuse), None, num_workers=workers)
+    batches = DataLoader(_Batches(task, assets, done, reuse), None, num_workers=workers)
     mean = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(AVERAGING), use_buffers=True)
     sums: Counter[str] = Counter()
     since, saved_at = done, time.monotonic()

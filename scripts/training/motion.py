@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from datasets.chance import Rng
-from datasets.props import Props
-from datasets.reaching import SIDE_PX, Reaching, reaching
-from referee.vision import layout
-from referee.vision.layout import MOTION_CELL_PX, MOTION_STEP_PX, SPEED_GAIN, Map
+from datasets.drawing.assets import Assets
+from datasets.drawing.random_choices import Rng
+from datasets.pictures.motion_frames import SIDE_PX, MotionExample, reaching
+from referee.vision import model_io
+from referee.vision.model_io import MOTION_CELL_PX, MOTION_STEP_PX, SPEED_GAIN, Map
 from scripts.training.loop import Batch, as_tensor
 from scripts.training.reader import layer
 
@@ -65,7 +65,7 @@ def _claim(maps: Any, channel: int, counts: int, at: Any, spread: float, is_show
     return own
 
 
-def _targets(example: Reaching) -> NDArray[Any]:
+def _targets(example: MotionExample) -> NDArray[Any]:
     maps = np.zeros((len(Map) + 2, _SIDE, _SIDE), np.float32)
     maps[_CARD_COUNTS:] = 1
     covered = example.covered.astype(np.float32)
@@ -79,10 +79,12 @@ def _targets(example: Reaching) -> NDArray[Any]:
         own = _claim(maps, Map.CARD, _CARD_COUNTS, card.at, CARD_SPREAD_PX, is_shown)
         last_shown.append(card.at)
         axis = (complex(*card.along) / np.hypot(*card.along)) ** 2
-        maps[layout.pair(Map.MIDDLE_X), own] = (card.at[:, None] - _CELLS[:, own]) / MOTION_STEP_PX
-        maps[layout.pair(Map.AXIS_X), own] = [[axis.real], [axis.imag]]
-        maps[layout.pair(Map.MOVED_X), own] = card.moved[:, None] / MOTION_STEP_PX
-        maps[layout.pair(Map.HOLDER_X), own] = card.arm[:, None]
+        maps[model_io.pair(Map.MIDDLE_X), own] = (
+            card.at[:, None] - _CELLS[:, own]
+        ) / MOTION_STEP_PX
+        maps[model_io.pair(Map.AXIS_X), own] = [[axis.real], [axis.imag]]
+        maps[model_io.pair(Map.MOVED_X), own] = card.moved[:, None] / MOTION_STEP_PX
+        maps[model_io.pair(Map.HOLDER_X), own] = card.arm[:, None]
         maps[Map.SPEED, own] = np.log1p(np.hypot(*card.moved) / MOTION_STEP_PX * SPEED_GAIN)
         earlier = ((_CELLS - (card.at - card.moved)[:, None, None]) ** 2).sum(0)
         maps[Map.EARLIER] = np.maximum(maps[Map.EARLIER], np.exp(-earlier / 50) * own.any())
@@ -90,8 +92,10 @@ def _targets(example: Reaching) -> NDArray[Any]:
     for hand in example.hands:
         is_shown = hand.shown >= LEAST_HAND_SHOWN
         own = _claim(maps, Map.HAND, _HAND_COUNTS, hand.knuckles, HAND_SPREAD_PX, is_shown)
-        maps[layout.pair(Map.TIPS_X), own] = (hand.tips[:, None] - _CELLS[:, own]) / MOTION_STEP_PX
-        maps[layout.pair(Map.ARM_X), own] = hand.arm[:, None]
+        maps[model_io.pair(Map.TIPS_X), own] = (
+            hand.tips[:, None] - _CELLS[:, own]
+        ) / MOTION_STEP_PX
+        maps[model_io.pair(Map.ARM_X), own] = hand.arm[:, None]
     return maps
 
 
@@ -119,8 +123,8 @@ class MotionTask:
         self.free_axes = {0: "n", 2: "height", 3: "width"}
         self.net: nn.Module = _Motion()
 
-    def example(self, rng: Rng, props: Props) -> tuple[Any, Any]:
-        drawn = reaching(rng, props)
+    def example(self, rng: Rng, assets: Assets) -> tuple[Any, Any]:
+        drawn = reaching(rng, assets)
         return drawn.pictures, _targets(drawn)
 
     def batch(self, rng: Rng, examples: Sequence[tuple[Any, Any]]) -> Batch:
@@ -131,7 +135,7 @@ class MotionTask:
             if rng.random() < 0.3:  # No colour is the colour of a hand.
                 order = rng.permutation(3)
                 planes = [planes[first + colour] for first in (0, 3, 6) for colour in order]
-            pictures.append(layout.motion_input(planes))
+            pictures.append(model_io.motion_input(planes))
             targets.append(maps)
         return {"pictures": as_tensor(pictures), "targets": as_tensor(targets)}
 

@@ -10,11 +10,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from datasets import stills
-from datasets.chance import Rng
-from datasets.props import Props
+from datasets.drawing.assets import Assets
+from datasets.drawing.random_choices import Rng
+from datasets.pictures import scenes_and_crops
 from referee.game.cards import Suit
-from referee.vision.layout import CROP_CARD, CROP_SIZE, GLYPHS, Kind
+from referee.vision.model_io import CROP_CARD, CROP_SIZE, GLYPHS, Kind
 from scripts.training.loop import Batch, as_tensor, recolour
 
 SHIFT_PX = 8
@@ -89,10 +89,10 @@ class ReaderTask:
         self.free_axes = {0: "n"}
         self.net: nn.Module = _Reader()
 
-    def example(self, rng: Rng, props: Props) -> stills.Crop:
-        return stills.crop(rng, props)
+    def example(self, rng: Rng, assets: Assets) -> scenes_and_crops.Crop:
+        return scenes_and_crops.crop(rng, assets)
 
-    def batch(self, rng: Rng, examples: Sequence[stills.Crop]) -> Batch:
+    def batch(self, rng: Rng, examples: Sequence[scenes_and_crops.Crop]) -> Batch:
         pictures, shifts = [], []
         for crop in examples:
             picture, corners = crop.picture, CROP_CARD if crop.corners is None else crop.corners
@@ -115,7 +115,7 @@ class ReaderTask:
         card = batch["kind"] != Kind.NOTHING
         miss = functional.smooth_l1_loss(shifts[card], batch["shifts"][card], beta=0.5)
         names = [batch["glyph"], batch["suit"]]
-        surprise = partial(functional.cross_entropy, ignore_index=stills.UNSET)
+        surprise = partial(functional.cross_entropy, ignore_index=scenes_and_crops.UNSET)
         return {
             "kind": functional.cross_entropy(kind, batch["kind"]),
             "glyph": surprise(glyph, names[0]),

@@ -8,15 +8,16 @@ from dataclasses import asdict
 from fastapi import APIRouter, Response, WebSocket
 from pydantic import BaseModel
 
-from referee.capture.film import Film
 from referee.capture.photos import as_jpeg
+from referee.capture.video_file import VideoFile
 from referee.game.outcome import Outcome
 from referee.game.settings import settings_of
 from referee.game.standings import aim
+from referee.service.game_night import GameNight
 from referee.store.setup import Setup
-from referee.table.table import Table
-from referee.web.phones import Phones
-from referee.web.site import Json, push
+from referee.web.base_app import Json
+from referee.web.phone_servers import PhoneServers
+from referee.web.push import push
 from referee.web.views import countdown, match_view, phase, round_view
 
 PICTURE_PX = 1100
@@ -45,44 +46,48 @@ def _setup(setup: Setup) -> Json:
 
 
 class _State:
-    def __init__(self, table: Table, phones: Phones) -> None:
-        self._table, self._phones = table, phones
-        self._setup = table.setup, _setup(table.setup)
+    def __init__(self, night: GameNight, phones: PhoneServers) -> None:
+        self._night, self._phones = night, phones
+        self._setup = night.setup, _setup(night.setup)
 
     def __call__(self) -> Json:
-        table = self._table
-        match, feed, teacher, setup = table.match, table.feed, table.teacher, table.setup
-        rounds, frame, source = match.rounds, feed.frame, feed.source
+        night = self._night
+        match, capture, teacher, setup = night.match, night.capture, night.teacher, night.setup
+        rounds, frame, source = match.rounds, capture.frame, capture.source
         if self._setup[0] is not setup:
             self._setup = setup, _setup(setup)
-        troubles = feed.trouble, table.lookout.trouble, table.recorder and table.recorder.trouble
-        warnings = table.lookout.warnings if match.is_in_play else ()
+        troubles = (
+            capture.trouble,
+            night.watch_worker.trouble,
+            night.recorder and night.recorder.trouble,
+        )
+        warnings = night.watch_worker.warnings if match.is_in_play else ()
         return {
             "phase": phase(rounds),
-            "countdown": countdown(rounds, feed.now_ns),
+            "countdown": countdown(rounds, capture.now_ns),
             "round": round_view(match.id, len(rounds), rounds[-1]) if rounds else None,
             "match": match_view(match.id, rounds),
-            "freeze": _freeze(rounds[-1], feed.now_ns) if rounds else None,
+            "freeze": _freeze(rounds[-1], capture.now_ns) if rounds else None,
             "setup": self._setup[1],
             "camera": {
                 "name": source.name if source else None,
                 "size": frame.size if frame else None,
-                "flowing": feed.is_flowing and frame is not None,
-                "is_film": isinstance(source, Film),
-                "film_ended": feed.has_ended,
+                "flowing": capture.is_flowing and frame is not None,
+                "is_film": isinstance(source, VideoFile),
+                "film_ended": capture.has_ended,
             },
             "troubles": [trouble for trouble in (*troubles, *warnings) if trouble],
             "phones": {**self._phones.codes, "joined": sorted(setup.keys.pads.values())},
-            "decks": {"names": teacher.names, "shown": teacher.shown} if table.data else None,
+            "decks": {"names": teacher.names, "shown": teacher.shown} if night.data else None,
             "piles": [
                 {"pile": p.number, "corners": p.corners, "top": str(p.top) if p.top else None}
-                for p in (table.lookout.piles if match.is_in_play else ())
+                for p in (night.watch_worker.piles if match.is_in_play else ())
             ],
         }
 
 
-def live_routes(table: Table, phones: Phones) -> APIRouter:
-    router, state = APIRouter(), _State(table, phones)
+def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
+    router, state = APIRouter(), _State(night, phones)
 
     @router.get("/state")
     def current_state() -> Json:
@@ -90,41 +95,41 @@ def live_routes(table: Table, phones: Phones) -> APIRouter:
 
     @router.websocket("/live")
     async def live(socket: WebSocket) -> None:
-        await push(socket, state, PUSH_EVERY_S, table.lookout.listeners)
+        await push(socket, state, PUSH_EVERY_S, night.watch_worker.listeners)
 
     @router.get("/frames")
     def frames() -> Json:
         """How many the rounds have had since the program began, and how many were lost."""
         return {
-            "offered": table.lookout.offered,
-            "unwatched": table.lookout.dropped,
-            "unrecorded": table.recorder.dropped if table.recorder else 0,
+            "offered": night.watch_worker.offered,
+            "unwatched": night.watch_worker.dropped,
+            "unrecorded": night.recorder.dropped if night.recorder else 0,
         }
 
     @router.get("/picture")
     def picture() -> Response:
         """A page asks again as soon as it has one, so a still table's is slow to come."""
         for _ in range(STILL_WAITS):
-            time.sleep(PUSH_EVERY_S * table.thinner.is_still)
-        if (frame := table.feed.frame) is None:
+            time.sleep(PUSH_EVERY_S * night.frame_filter.is_still)
+        if (frame := night.capture.frame) is None:
             return Response(status_code=204)
         pixels = frame.resized(min(PICTURE_PX, max(frame.preview.shape)))
         return Response(as_jpeg(pixels), media_type="image/jpeg")
 
     @router.post("/start", status_code=204)
     def start() -> None:
-        table.start_round()
+        night.start_round()
 
     @router.post("/call", status_code=204)
     def call(body: Call) -> None:
-        table.call(body.player)
+        night.call(body.player)
 
     @router.post("/false-call", status_code=204)
     def false_call() -> None:
-        table.match.false_call()
+        night.match.false_call()
 
     @router.post("/new-match", status_code=204)
     def new_match() -> None:
-        table.new_match()
+        night.new_match()
 
     return router

@@ -13,11 +13,11 @@ from referee.capture.photos import as_jpeg
 from referee.game.events import Tally
 from referee.game.scores import is_tallied
 from referee.game.standings import standings
-from referee.replay.closeup import Still
-from referee.table.archive import Archive
-from referee.table.export import match_json, matches_csv
-from referee.table.table import Table
-from referee.web.site import Json
+from referee.recording.closeup import CloseupFrame
+from referee.service.game_night import GameNight
+from referee.service.match_archive import MatchArchive
+from referee.store.export import match_json, matches_csv
+from referee.web.base_app import Json
 from referee.web.views import match_view, round_view
 
 
@@ -43,18 +43,18 @@ class Addition(BaseModel):
     cards: int
 
 
-def _still(still: Still) -> Json:
+def _still(still: CloseupFrame) -> Json:
     jpeg = base64.b64encode(as_jpeg(still.picture, 85)).decode()
     return {"time": still.time_ns / 1e9, "dropped": still.dropped, "jpeg": jpeg}
 
 
-def match_routes(archive: Archive) -> APIRouter:
+def match_routes(archive: MatchArchive) -> APIRouter:
     router = APIRouter(prefix="/matches")
 
     @router.get("")
     def history() -> list[Json]:
         """The latest first."""
-        films = archive.films
+        recordings = archive.recordings
         return [
             {
                 "match": match,
@@ -62,7 +62,9 @@ def match_routes(archive: Archive) -> APIRouter:
                 "players": archive.match(match).players,
                 "winners": standings(archive.match(match).rounds).winners,
                 "rounds": entry.rounds,
-                "has_film": any(films and films.reel(match, n + 1) for n in range(entry.rounds)),
+                "has_film": any(
+                    recordings and recordings.existing(match, n + 1) for n in range(entry.rounds)
+                ),
             }
             for match, entry in reversed(archive.log.matches().items())
         ]
@@ -85,8 +87,8 @@ def match_routes(archive: Archive) -> APIRouter:
     return router
 
 
-def round_routes(table: Table) -> APIRouter:
-    router, archive = APIRouter(prefix="/matches/{match}/rounds/{number}"), table.archive
+def round_routes(night: GameNight) -> APIRouter:
+    router, archive = APIRouter(prefix="/matches/{match}/rounds/{number}"), night.archive
 
     @router.get("")
     def one_round(match: int, number: int) -> Json:
@@ -100,7 +102,7 @@ def round_routes(table: Table) -> APIRouter:
         chosen.tally(number, body.what, body.counts)
         record = chosen.round(number).record
         if record.start.watched and all(is_tallied(record, player) for player in record.players):
-            table.change(audited=True)
+            night.change(audited=True)
         return None
 
     @router.post("/add", status_code=204)

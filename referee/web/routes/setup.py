@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import closing
-from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Any
 
@@ -13,16 +12,16 @@ from pydantic import BaseModel, Field
 
 from referee.capture.camera import PREFIX, Camera
 from referee.capture.devices import list_devices
+from referee.capture.open_source import open_source
 from referee.capture.photos import as_jpeg
-from referee.capture.sources import open_source
 from referee.errors import RefereeError
 from referee.game.rules import PRESETS
 from referee.game.seats import Seat
 from referee.game.settings import rules_from, settings_of
-from referee.table.table import Table
+from referee.service.game_night import GameNight
 from referee.vision.geometry import area
-from referee.web.phones import Phones
-from referee.web.site import Json
+from referee.web.base_app import Json
+from referee.web.phone_servers import PhoneServers
 
 THUMBNAIL_PX, WARMING_FRAMES = 320, 8
 LEAST_CENTRE = 0.02
@@ -55,14 +54,14 @@ class Player(BaseModel):
     player: str
 
 
-def _thumbnail(table: Table, name: str) -> bytes:
-    if (source := table.feed.source) and source.name == name:
-        return as_jpeg(table.frame().resized(THUMBNAIL_PX))
+def _thumbnail(night: GameNight, name: str) -> bytes:
+    if (source := night.capture.source) and source.name == name:
+        return as_jpeg(night.frame().resized(THUMBNAIL_PX))
     with closing(Camera(name).frames()) as frames:
         return as_jpeg(next(islice(frames, WARMING_FRAMES, None)).resized(THUMBNAIL_PX))
 
 
-def setup_routes(table: Table, phones: Phones) -> APIRouter:
+def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     router = APIRouter()
 
     @router.get("/cameras")
@@ -71,45 +70,43 @@ def setup_routes(table: Table, phones: Phones) -> APIRouter:
 
     @router.get("/cameras/thumbnail")
     def thumbnail(name: str) -> Response:
-        return Response(_thumbnail(table, name), media_type="image/jpeg")
+        return Response(_thumbnail(night, name), media_type="image/jpeg")
 
     @router.post("/source", status_code=204)
     def choose_source(body: Choice) -> None:
-        table.use(open_source(body.source.strip()))
+        night.use(open_source(body.source.strip()))
         phones.follow_source()
 
     @router.post("/centre", status_code=204)
     def draw_centre(body: Centre) -> None:
         if body.corners and area(np.array(body.corners)) < LEAST_CENTRE:
             raise RefereeError("That centre has no room for the piles. Drag its corners apart.")
-        table.change(centre=tuple(body.corners) if body.corners else None)
+        night.change(centre=tuple(body.corners) if body.corners else None)
 
     @router.post("/seats", status_code=204)
     def seat(body: Seats) -> None:
-        table.seat(body.seats)
+        night.seat(body.seats)
 
     @router.get("/rules")
     def known_rules() -> Json:
-        saved = table.rule_shelf.load() if table.rule_shelf else {}
+        saved = night.rule_store.load() if night.rule_store else {}
         return {name: settings_of(rules) for name, rules in (PRESETS | saved).items()}
 
     @router.post("/rules", status_code=204)
     def choose_rules(body: HouseRules) -> None:
         rules = rules_from(body.settings)
         if body.save_as is not None:
-            if table.rule_shelf is None:
+            if night.rule_store is None:
                 raise RefereeError("The demo saves nothing. Save rules in `referee play`.")
-            table.rule_shelf.save(body.save_as.strip(), rules)
-        table.change(rules=rules)
+            night.rule_store.save(body.save_as.strip(), rules)
+        night.change(rules=rules)
 
     @router.post("/phones", status_code=204)
     def let_phones_in(body: Switch) -> None:
-        phones.let_players_in(body.on)
+        phones.set_players_enabled(body.on)
 
     @router.post("/phones/free", status_code=204)
     def free_name(body: Player) -> None:
-        keys = table.setup.keys
-        pads = {pad: name for pad, name in keys.pads.items() if name != body.player}
-        table.change(keys=replace(keys, pads=pads))
+        night.update(lambda setup: setup.without_phones_of(body.player))
 
     return router

@@ -13,7 +13,13 @@ let [encoder, mayBeVideo, isHeld] = [null, true, false];
 
 async function take(now, { captureTime }) {
   const [width, height] = [video.videoWidth & ~1, video.videoHeight & ~1];
-  mayBeVideo &&= !encoder?.isBroken();
+  if (encoder?.isBroken()) {
+    mayBeVideo = false;
+    notice(
+      "encoder",
+      "This phone's video encoder failed. It sends JPEG, which needs faster Wi-Fi.",
+    );
+  }
   if (!encoder || encoder.isBroken() || width !== canvas.width || height !== canvas.height) {
     encoder?.close();
     encoder = await encoderFor(Object.assign(canvas, { width, height }), enqueue, mayBeVideo);
@@ -35,7 +41,7 @@ function heard({ hold_focus }) {
   video.srcObject
     .getVideoTracks()[0]
     .applyConstraints({ advanced })
-    .catch(() => {});
+    .catch(() => notice("focus", "This phone cannot hold its focus, so hands may blur the cards."));
 }
 
 /** The lock and the camera are both lost whenever the page is put away. */

@@ -1,5 +1,7 @@
 // Turning pictures into packets: as video where the browser can, and otherwise as JPEG.
 
+import { notice } from "./common/server.js";
+
 const [H264, VP8, JPEG] = [0, 1, 2];
 const KEY_EVERY = 30;
 const MOST_QUEUED = 3;
@@ -48,7 +50,7 @@ function asJpeg(emit) {
     const blob = new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.75));
     last = last
       .then(async () => emit(JPEG, ms, new Uint8Array(await (await blob).arrayBuffer())))
-      .catch(() => {})
+      .catch((error) => notice("encoder", `A frame could not be sent: ${error.message}`))
       .then(() => queued--);
   };
   return { encode, isBroken: () => false, close: () => {} };

@@ -1,6 +1,6 @@
 // Sending packets to the referee, in order, whatever the Wi-Fi does.
 
-import { ask, notice } from "./common/server.js";
+import { fetchJson, notice } from "./common/server.js";
 
 const HEADER_BYTES = 13;
 const MOST_WAITING_BYTES = 6e6;
@@ -24,7 +24,12 @@ export function enqueue(codec, ms, data) {
 
 function post(path, body) {
   const headers = { "Content-Type": "application/octet-stream" };
-  return ask(path, { method: "POST", headers, body, signal: AbortSignal.timeout(PATIENCE_MS) });
+  return fetchJson(path, {
+    method: "POST",
+    headers,
+    body,
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
 }
 
 /** `heard` is given each of the referee's answers. */

@@ -14,7 +14,7 @@ export const button = (label, onclick, className = "") =>
 const keys = new WeakMap();
 
 /** Fills `parent` anew only when `key` changes, so that focus and half-made clicks survive. */
-export function fill(parent, key, children) {
+export function render(parent, key, children) {
   const text = JSON.stringify(key);
   if (keys.get(parent) !== text) {
     keys.set(parent, text);
@@ -23,7 +23,7 @@ export function fill(parent, key, children) {
 }
 
 /** For long lists. Each item is a key and a way to make it; only new keys are made. */
-export function patch(parent, items) {
+export function renderList(parent, items) {
   const old = new Map([...parent.children].map((child) => [keys.get(child), child]));
   const children = items.map(([key, make]) => {
     const text = JSON.stringify(key);
@@ -72,7 +72,7 @@ export const playsOf = (round, contest) =>
   contest.plays.map((id) => round.plays.find((play) => play.id === id));
 
 /** Places an element over `from` to `to`, in a parent that stands for `span`. */
-export function spanning(element, [from, to], [first, last]) {
+export function placeInSpan(element, [from, to], [first, last]) {
   const share = (time) => 100 * Math.min(1, Math.max(0, (time - first) / (last - first)));
   Object.assign(element.style, { left: `${share(from)}%`, width: `${share(to) - share(from)}%` });
   return element;
@@ -88,7 +88,7 @@ export function svg(tag, attributes, ...children) {
 export const span = (className, ...children) => el("span", { className }, ...children);
 
 /** A button whose face is a sign, and whose name says what it does. */
-export const sign = (face, ariaLabel, onclick) =>
+export const iconButton = (face, ariaLabel, onclick) =>
   Object.assign(button(face, onclick, "sign"), { ariaLabel });
 
 export const signed = (text) =>

@@ -1,6 +1,6 @@
 // Talking to the referee.
 
-import { el, fill } from "./dom.js";
+import { el, render } from "./dom.js";
 
 const LOST = "The referee is not answering. Is it still running?";
 const REFUSAL_MS = 8000;
@@ -15,18 +15,18 @@ export function notice(kind, text) {
   notices.set(kind, text);
   const shown = [...notices.values()].filter(Boolean);
   for (const place of document.querySelectorAll(".notices")) {
-    fill(place, shown, () => shown.map((line) => el("p", {}, line)));
+    render(place, shown, () => shown.map((line) => el("p", {}, line)));
   }
 }
 
-export function complain(error) {
+export function showError(error) {
   notice("refusal", error.message);
   clearTimeout(refusalTimer);
   refusalTimer = setTimeout(() => notice("refusal", ""), REFUSAL_MS);
 }
 
 /** Throws an Error whose message can be shown. */
-export async function ask(path, request = {}) {
+export async function fetchJson(path, request = {}) {
   const response = await fetch(`/api/${path}`, request).catch(() => null);
   if (!response) throw new Error(LOST);
   const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
@@ -38,11 +38,11 @@ export async function ask(path, request = {}) {
 async function post(command, body) {
   const headers = { "Content-Type": "application/json" };
   try {
-    const answer = await ask(command, { method: "POST", headers, body });
+    const answer = await fetchJson(command, { method: "POST", headers, body });
     notice("refusal", "");
     return answer;
   } catch (error) {
-    complain(error);
+    showError(error);
     return null;
   }
 }
@@ -66,11 +66,11 @@ export function edit(command, body) {
   return answer;
 }
 
-/** Like `ask`, but never older than the page's last edit. */
-export async function askAfterEdits(path) {
+/** Like `fetchJson`, but never older than the page's last edit. */
+export async function fetchAfterEdits(path) {
   const before = lastEdit;
-  const answer = await before.then(() => ask(path));
-  return before === lastEdit ? answer : askAfterEdits(path);
+  const answer = await before.then(() => fetchJson(path));
+  return before === lastEdit ? answer : fetchAfterEdits(path);
 }
 
 export const roundPath = (round) => `matches/${round.match}/rounds/${round.number}`;
@@ -87,12 +87,12 @@ function connect() {
   };
   own.onclose = () => {
     if (socket !== own) return;
-    ask("state").catch((error) => notice("lost", error.message));
+    fetchJson("state").catch((error) => notice("lost", error.message));
     setTimeout(() => socket === own && connect(), 1000);
   };
 }
 
-export function follow(onState) {
+export function subscribe(onState) {
   follower = onState;
   connect();
 }

@@ -1,0 +1,1 @@
+"""Decks, hands, tables and camera effects, from which pictures are made."""

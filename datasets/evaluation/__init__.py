@@ -1,0 +1,1 @@
+"""Measuring the referee against known truth."""

@@ -1,0 +1,1 @@
+"""Training pictures for each model."""

@@ -1,0 +1,154 @@
+"""Video files."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import chain, takewhile
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+
+from referee.capture.clock import stamp_ns
+from referee.capture.frame import Frame, Rotation
+from referee.capture.source import Frames, Source, check_size
+from referee.errors import RefereeError
+
+logger = logging.getLogger(__name__)
+MOST_HOURS, LEAST_FPS, MOST_FPS = 6, 8, 1000
+SEEK_BACK_NS = (0, 2_000_000_000, 12_000_000_000)
+SHORT_BY_S = 0.5
+"""Frames that end this long before the header says show that the file was cut off."""
+_FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,asf,nut,ogg"
+"""FFmpeg would also play a photo, a text file, or a list of addresses to fetch."""
+_ADVICE = "Give a video file, such as an MP4 or MOV."
+
+
+def _promised_s(container: InputContainer, stream: av.VideoStream) -> float | None:
+    """The picture's length by the header. Sound may run longer, and the start need not be 0."""
+    if container.format.name == "avi" and stream.frames and stream.time_base:
+        return float(stream.frames * stream.time_base)
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    start_s = float((stream.start_time or 0) * (stream.time_base or 0))
+    with suppress(KeyError, ValueError):
+        hours, minutes, seconds = map(float, stream.metadata["DURATION"].split(":"))
+        return hours * 3600 + minutes * 60 + seconds - start_s
+    return container.duration / av.time_base - start_s if container.duration else None
+
+
+class VideoFile(Source):
+    """Each call of `frames` starts again from its beginning. `seconds` is None if it is unknown."""
+
+    def __init__(self, path: Path) -> None:
+        self.name, self._path = path.name, path
+        container, stream = self._open()
+        self.address: str | None = str(path.resolve())
+        with container:
+            self.seconds, fps = _promised_s(container, stream), stream.average_rate or 0
+            check_size(self.name, stream.width, stream.height)
+        if (self.seconds or 0) > MOST_HOURS * 3600:
+            raise RefereeError(f"{path} lasts over {MOST_HOURS} hours. Cut out the round first.")
+        if fps > MOST_FPS:
+            raise RefereeError(
+                f"{path} has over {MOST_FPS} frames a second. Export it again at 30 or 60."
+            )
+        if 0 < fps < LEAST_FPS:
+            logger.warning(
+                "%s has under %d frames a second, so plays can be missed.", self.name, LEAST_FPS
+            )
+
+    def _open(self) -> tuple[InputContainer, av.VideoStream]:
+        path = self._path
+        if not os.path.isfile(path):  # noqa: PTH113
+            fault = "is not a file" if os.path.exists(path) else "does not exist"  # noqa: PTH110
+            raise RefereeError(f"{path} {fault}. Check the video's name and folder.")
+        options = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
+        try:
+            container = av.open(f"file:{path}", container_options=options, metadata_errors="ignore")
+        except PermissionError as error:
+            raise RefereeError(f"{path} may not be read. Check its permissions.") from error
+        except (av.FFmpegError, OSError) as error:
+            with suppress(OSError), path.open("rb") as file:
+                if file.read(8).endswith(b"ftyp") and path.suffix.lower() in (".mp4", ".mov"):
+                    raise RefereeError(
+                        f"{path} was cut off before its index was written, or is damaged. "
+                        "Copy it from the camera again."
+                    ) from error
+            raise RefereeError(f"{path} is not a video that can be read. {_ADVICE}") from error
+        cover = av.stream.Disposition.attached_pic
+        streams = [
+            s for s in container.streams.video if s.codec_context and cover not in s.disposition
+        ]
+        if not streams:
+            container.close()
+            raise RefereeError(f"{path} holds no video. {_ADVICE}")
+        stream = max(streams, key=lambda stream: stream.width * stream.height)
+        stream.thread_type = "AUTO"
+        return container, stream
+
+    def frames(self) -> Frames:
+        """Damage is stepped over, with a warning."""
+        container, stream = self._open()
+        faults: set[str] = set()
+        first_ns, last_ns, turn = None, -1, Rotation()
+        with container:
+            for time_ns, decoded in _timed(container, stream, faults):
+                if first_ns is None:
+                    first_ns, turn = time_ns, Rotation.of(decoded)
+                if time_ns - first_ns > last_ns:
+                    last_ns = time_ns - first_ns
+                    yield Frame.of(decoded, last_ns, turn)
+        if last_ns < 0:
+            raise RefereeError(
+                f"{self._path} has no timed frames that can be read. Export it again as MP4."
+            )
+        last_s = last_ns / 1e9
+        if self.seconds is None or self.seconds - last_s > SHORT_BY_S:
+            seems = "is" if self.seconds else "may be"
+            logger.warning("%s %s cut off. It is read as far as %.1f s.", self.name, seems, last_s)
+        elif faults:
+            logger.warning("%s is damaged or cut off. What could be read was used.", self.name)
+
+    def between(self, from_ns: int, to_ns: int) -> Frames:
+        """The frames that `frames` gives for these times. Seeks can overshoot, so are checked."""
+        container, stream = self._open()
+        with container:
+            if (start := next(_timed(container, stream, set()), None)) is None:
+                return
+            first_ns, turn = start[0], Rotation.of(start[1])
+            for back_ns in (b for b in SEEK_BACK_NS if b < from_ns):
+                try:
+                    container.seek((first_ns + from_ns - back_ns) // 1000)
+                except av.FFmpegError:
+                    logger.warning("%s cannot be searched, so replays open slowly.", self.name)
+                    break
+                timed = ((t - first_ns, f) for t, f in _timed(container, stream, set()))
+                if (landed := next(timed, None)) and landed[0] <= from_ns:
+                    wanted = takewhile(lambda pair: pair[0] <= to_ns, chain([landed], timed))
+                    yield from (Frame.of(f, t, turn) for t, f in wanted if t >= from_ns)
+                    return
+        with closing(self.frames()) as frames:
+            so_far = takewhile(lambda frame: frame.time_ns <= to_ns, frames)
+            yield from (frame for frame in so_far if frame.time_ns >= from_ns)
+
+
+def _timed(
+    container: InputContainer, stream: av.VideoStream, faults: set[str]
+) -> Iterator[tuple[int, av.VideoFrame]]:
+    """The frames that can be decoded and have a time. What goes wrong is added to `faults`."""
+    try:
+        for packet in container.demux(stream):
+            if packet.is_corrupt:
+                faults.add("corrupt")
+            try:
+                frames = packet.decode()
+            except av.FFmpegError as error:
+                faults.add(error.strerror or "")
+                continue
+            yield from ((t, frame) for frame in frames if (t := stamp_ns(frame)) is not None)
+    except av.FFmpegError as error:
+        faults.add(error.strerror or "")

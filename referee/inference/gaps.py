@@ -1,0 +1,154 @@
+"""Joining a new watcher onto a round that has had a gap.
+
+The watcher numbers plays and piles from 1, and knows nothing of what went before. Whatever has
+changed on the table meanwhile becomes plays that were never in view, and so questions.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from referee.game import events as ev
+from referee.game.cards import ACE, KING, Card
+from referee.game.outcome import Outcome
+from referee.game.rules import SECOND_NS
+from referee.game.ruling import Verdict
+from referee.inference.plays import Place
+
+SAME_PLACE = 0.7
+"""In card lengths."""
+QUICKEST_CARD_NS = SECOND_NS // 2
+MISSED_AFTER_NS = 5 * SECOND_NS
+"""The watcher has twice searched the whole table by then."""
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class _Known:
+    """A foundation as it was before the gap."""
+
+    pile: int
+    top: Card
+    at: Point | None
+
+    def could_become(self, card: Card | None) -> bool:
+        return card is not None and card.suit is self.top.suit and card.rank >= self.top.rank
+
+
+def _is_at(place: Place, at: Point | None) -> bool:
+    return at is not None and math.dist(place.at, at) < SAME_PLACE * place.card_px
+
+
+class GapReconciler:
+    """`others` are where cards lay that were no foundation. `scale` takes old pixels to new."""
+
+    def __init__(
+        self, before: Outcome, gap: ev.Window, others: Sequence[Point], scale: Point = (1, 1)
+    ) -> None:
+        record, (across, down) = before.record, scale
+        self._gap, self._others = gap, [(x * across, y * down) for x, y in others]
+        self._known = {pile: _Known(pile, top, None) for pile, top in record.found.items()}
+        for ruling in before.rulings:
+            if ruling.stands or ruling.verdict is Verdict.TOO_CLOSE:
+                a = ruling.landing
+                self._known[a.pile] = _Known(a.pile, a.card, (a.at[0] * across, a.at[1] * down))
+        piles = [*record.found, *(landing.pile for landing in record.landings.values())]
+        self._new_play = itertools.count(max(record.landings, default=0) + 1).__next__
+        self._new_pile = itertools.count(max(piles, default=0) + 1).__next__
+        self._plays: dict[int, int] = defaultdict(self._new_play)
+        self._piles: dict[int, int] = defaultdict(self._new_pile)
+        self._placed: set[Hashable] = set()
+        self._unnumbered: dict[Hashable, int] = {}
+        self._supposed: dict[int, list[ev.Landing]] = {}
+        self._most_cards = 1 + gap.width_ns // QUICKEST_CARD_NS
+        self._has_found_one = False
+
+    def pile(self, number: int) -> int:
+        """The round's number for one of the watcher's piles."""
+        return self._piles.get(number, 0)
+
+    def knows(self, place: Place) -> bool:
+        """Whether it is a foundation, though the watcher has not taken it for one."""
+        return place.key in self._unnumbered
+
+    def join(
+        self, events: Sequence[ev.Event], places: Sequence[Place], now_ns: int
+    ) -> list[ev.Event]:
+        """The watcher's events in the round's own numbers, after any that the gap hid."""
+        joined: list[ev.Event] = []
+        for place in places:
+            if place.was_there and place.key not in self._placed:
+                self._placed.add(place.key)
+                joined += self._hidden_plays(place, places)
+            if place.number and place.key in self._unnumbered:
+                self._piles.setdefault(place.number, self._unnumbered.pop(place.key))
+        if self._has_found_one and now_ns - self._gap.by_ns > MISSED_AFTER_NS:
+            joined += self._carried_off(places)
+        for event in events:
+            if isinstance(event, ev.PileFound) and event.pile not in self._piles:
+                joined.append(replace(event, pile=self._piles[event.pile]))
+            elif isinstance(event, ev.Landing):
+                over = None if event.over is None else self._plays[event.over]
+                play, pile = self._plays[event.play], self._piles[event.pile]
+                joined.append(replace(event, play=play, pile=pile, over=over))
+            elif isinstance(event, ev.TakenBack | ev.Retracted):
+                joined.append(replace(event, play=self._plays[event.play]))
+        return joined
+
+    def _as_it_was(self, place: Place, places: Sequence[Place]) -> _Known | None:
+        """The pile that lay here, or else a missing one like it: the camera may have moved."""
+        here = [known for known in self._known.values() if _is_at(place, known.at)]
+        missing = [k for k in self._known.values() if not any(_is_at(p, k.at) for p in places)]
+        alike = [k for k in here if k.could_become(place.found)] or [
+            k for k in missing if k.could_become(place.found) and k.top.rank < KING
+        ]
+        unfinished = [known for known in here if known.top.rank < KING]
+        return max(alike or unfinished, key=lambda known: known.top.rank, default=None)
+
+    def _hidden_plays(self, place: Place, places: Sequence[Place]) -> list[ev.Event]:
+        card = place.found
+        if card and any(_is_at(place, other) for other in self._others):
+            return []
+        if known := self._as_it_was(place, places):
+            pile, top = self._known.pop(known.pile).pile, known.top
+            self._has_found_one = True
+            card = card or Card(KING, top.suit)  # A pile is turned over when it is finished.
+            first = top.rank + 1 if known.could_become(card) else card.rank
+        elif card and card.rank <= self._most_cards:
+            pile, first = self._new_pile(), ACE
+        else:
+            return []
+        self._unnumbered[place.key] = pile
+        mistaken = [ev.Retracted(landing.play) for landing in self._supposed.pop(pile, ())]
+        return [*mistaken, *self._unseen(pile, first, card, place.at, place.card_px)]
+
+    def _carried_off(self, places: Sequence[Place]) -> list[ev.Landing]:
+        """A pile that has gone while others stay was finished, if there was time for that."""
+        landings = []
+        for known in self._known.values():
+            if known.at is None or known.pile in self._supposed or not places:
+                continue
+            pile, top = known.pile, known.top
+            is_gone = not any(_is_at(place, known.at) for place in places)
+            self._supposed[pile] = []
+            if is_gone and KING - top.rank <= self._most_cards:
+                king, card_px = Card(KING, top.suit), places[0].card_px
+                self._supposed[pile] = self._unseen(pile, top.rank + 1, king, known.at, card_px)
+            landings += self._supposed[pile]
+        return landings
+
+    def _unseen(
+        self, pile: int, first: int, last: Card, at: Point, card_px: float
+    ) -> list[ev.Landing]:
+        x, y = map(round, at)
+        return [
+            ev.Landing(
+                self._new_play(), Card(rank, last.suit), None, pile, self._gap, (x, y),
+                doubts=(ev.Doubt.UNSEEN,), card_px=round(card_px),
+            )
+            for rank in range(first, last.rank + 1)
+        ]  # fmt: skip

@@ -1,0 +1,63 @@
+"""The frames around a play, cut to its pile."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from referee.capture.frame import Frame, Pixels
+from referee.capture.source import Seekable
+from referee.errors import RefereeError
+from referee.game.contests import Contest
+from referee.game.events import Landing
+
+BEFORE_NS, AFTER_NS, LONGEST_NS = 350_000_000, 350_000_000, 3_500_000_000
+CARDS_ACROSS = 3.2
+MOST_PX = 480
+LATE = 1.6
+"""A frame that comes this many usual steps after the last shows that others were dropped."""
+
+
+@dataclass(frozen=True, eq=False)
+class CloseupFrame:
+    """`dropped` is how many frames seem to be missing just before this one."""
+
+    time_ns: int
+    picture: Pixels
+    dropped: int
+
+
+def span_ns(contest: Contest) -> tuple[int, int]:
+    windows = [landing.window for landing in contest.landings]
+    end_ns = max(window.by_ns for window in windows) + AFTER_NS
+    return max(min(window.after_ns for window in windows) - BEFORE_NS, end_ns - LONGEST_NS), end_ns
+
+
+def _cut(frame: Frame, landing: Landing) -> Pixels:
+    step, whole = 2 * frame.shrink, min(frame.size)
+    side = min(whole, round(CARDS_ACROSS * landing.card_px) or whole) // step * step
+    left, top = (
+        min(max(0, at - side // 2), size - side) // step * step
+        for at, size in zip(landing.at, frame.size, strict=True)
+    )
+    px = min(side, MOST_PX)
+    return frame.cut((left, top, left + side, top + side), (px, px))
+
+
+def closeup(video: Seekable, contest: Contest) -> list[CloseupFrame]:
+    cuts = [(f.time_ns, _cut(f, contest.landings[0])) for f in video.between(*span_ns(contest))]
+    if not cuts:
+        raise RefereeError("There is no film of this play. The ruling stands as it is.")
+    steps = [0, *(b[0] - a[0] for a, b in pairwise(cuts))]
+    usual_ns = median(steps[1:] or [1])
+    return [
+        CloseupFrame(time_ns, picture, round(step / usual_ns) - 1 if step > LATE * usual_ns else 0)
+        for (time_ns, picture), step in zip(cuts, steps, strict=True)
+    ]
+
+
+def shown_at(stills: Sequence[CloseupFrame], time_ns: int) -> CloseupFrame:
+    """The first frame at or after a time, or else the last."""
+    return next((still for still in stills if still.time_ns >= time_ns), stills[-1])

@@ -1,1 +1,0 @@
-"""A play's frames, its photo-finish strip, and clips to keep."""

@@ -1,0 +1,1 @@
+"""A game night: joins the other folders, and owns the threads."""

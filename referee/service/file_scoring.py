@@ -1,0 +1,132 @@
+"""Scoring a filmed round as fast as it can be decoded."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from referee.capture.frame import Frame
+from referee.capture.frame_filter import FrameFilter
+from referee.capture.source import Frames
+from referee.capture.video_file import VideoFile
+from referee.errors import RefereeError
+from referee.game.events import RoundStarted
+from referee.game.record import Record
+from referee.game.rules import Rules
+from referee.game.seats import Seat
+from referee.inference.observations import Snapshot
+from referee.service.match import FOLLOW_ON_NS, Match
+from referee.service.round_watcher import RoundWatcher
+from referee.store.event_log import EventLog
+from referee.tracking import stream
+from referee.tracking.observer import Observer
+from referee.vision.models import Models
+
+FRAMES_AHEAD = 12
+Timed = TypeVar("Timed", Frame, Snapshot)
+
+
+@dataclass(frozen=True)
+class RoundOptions:
+    """What is known of a round besides its film. `centre` is in pixels."""
+
+    seats: Sequence[Seat]
+    rules: Rules = field(default_factory=Rules)
+    centre: Sequence[tuple[float, float]] | None = None
+    from_ns: int = 0
+    call_ns: int | None = None
+    caller: str | None = None
+    left: Mapping[str, int] = field(default_factory=dict)
+
+    def match(self) -> Match:
+        """Of this one round, in memory, with no plays yet."""
+        if self.call_ns is not None and self.call_ns <= self.from_ns:
+            raise RefereeError("The call is not after the start. Check the two times.")
+        (match := Match(EventLog())).start_round(
+            RoundStarted(tuple(self.seats), self.rules, self.from_ns)
+        )
+        match.call(self.caller, self.call_ns)
+        match.count(1, self.left)
+        return match
+
+
+def _decoded_ahead(frames: Frames) -> Frames:
+    """The same frames, decoded and shrunk on another thread."""
+
+    def decode() -> Frame | None:
+        frame = next(frames, None)
+        _ = frame and frame.small
+        return frame
+
+    with closing(frames), ThreadPoolExecutor(1, "decode") as decoder:
+        coming = deque(decoder.submit(decode) for _ in range(FRAMES_AHEAD))
+        while (frame := coming.popleft().result()) is not None:
+            coming.append(decoder.submit(decode))
+            yield frame
+
+
+def _filtered(frames: Frames) -> Frames:
+    frame_filter = FrameFilter()
+    with closing(frames):
+        for frame in frames:
+            yield from frame_filter.kept(frame)
+
+
+def frames_of_round(
+    frames: Generator[Timed, None, None], record: Record
+) -> Generator[Timed, None, None]:
+    """From the round's start until just after any call."""
+    with closing(frames):
+        for frame in frames:
+            if record.stop_ns is not None and frame.time_ns > record.stop_ns + FOLLOW_ON_NS:
+                return
+            if frame.time_ns >= record.start.at_ns:
+                yield frame
+
+
+def _observer(options: RoundOptions, models: Models) -> Observer:
+    return Observer(models, lambda _: options.centre)
+
+
+def read_round(path: Path, options: RoundOptions) -> Generator[Frame | Snapshot, None, None]:
+    """A film's frames, or the observations that were saved from one."""
+    if options.rules.by_hand:
+        raise RefereeError("The camera cannot read this game's cards. Score it in `referee play`.")
+    record = options.match().round(1).record
+    items: Generator[Frame | Snapshot, None, None]
+    if path.suffix != stream.SUFFIX:
+        items = _decoded_ahead(_filtered(frames_of_round(VideoFile(path).frames(), record)))
+    elif options.centre:
+        raise RefereeError(f"{path} keeps the centre that it was saved with. Leave out --centre.")
+    else:
+        items = frames_of_round(stream.load(path), record)
+    with closing(items):
+        first: Frame | Snapshot | None = next(items, None)
+        if first is None:
+            raise RefereeError(f"{path.name} ends before the round starts. Give an earlier start.")
+        yield first
+        yield from items
+
+
+def observations(
+    items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models
+) -> Iterator[Snapshot]:
+    observer = _observer(options, models)
+    return (observer.see(item) if isinstance(item, Frame) else item for item in items)
+
+
+def referee_round(
+    items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models | None = None
+) -> RoundWatcher:
+    """The finished watcher, with its match. Frames need the `models`."""
+    watcher = RoundWatcher(options.match(), partial(_observer, options, models) if models else None)
+    for item in items:
+        watcher.see(item)
+    watcher.finish()
+    return watcher

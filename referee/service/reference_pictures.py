@@ -1,0 +1,28 @@
+"""The table as it was when play stopped, so that what lay there then is not counted."""
+
+from __future__ import annotations
+
+from referee.capture.frame import Frame, Pixels
+from referee.game.rules import SECOND_NS
+
+KEPT_AFTER_CALL = 3
+"""Frames, a second apart: at the call itself, hands still hide some of the table."""
+
+
+class ReferencePictures:
+    def __init__(self) -> None:
+        self._at_call: list[Frame] = []
+
+    def forget(self) -> None:
+        self._at_call = []
+
+    def notice(self, frame: Frame, end_ns: int | None) -> None:
+        """`end_ns` is when the latest round's play ended, if it has."""
+        if end_ns is None:
+            self.forget()
+        elif len(self._at_call) <= (frame.time_ns - end_ns) // SECOND_NS < KEPT_AFTER_CALL:
+            self._at_call = [*self._at_call, frame]
+
+    def at_call(self, size: tuple[int, int]) -> list[Pixels]:
+        """Those from frames of this size."""
+        return [frame.preview for frame in self._at_call if frame.size == size]

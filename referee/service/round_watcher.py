@@ -1,0 +1,130 @@
+"""The one loop from frames to logged plays, live or from a file, through any gaps."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from referee.capture.frame import Frame
+from referee.game.events import CameraGap, Event, Landing, Window
+from referee.inference.gaps import GapReconciler
+from referee.inference.landings import LandingFinder
+from referee.inference.observations import GAP_NS, Snapshot
+from referee.inference.plays import PileView, PlayReporter
+from referee.inference.visibility import Trouble
+from referee.service.match import FOLLOW_ON_NS, Match
+from referee.tracking.observer import Observer
+
+
+class RoundWatcher:
+    """It watches the match's latest round, from where that round's log ends. `warnings` are all the
+    troubles that the camera has had."""
+
+    def __init__(self, match: Match, new_observer: Callable[[], Observer] | None = None) -> None:
+        self._new_observer = new_observer
+        self._observer: Observer | None = None
+        self.match, self.number = match, len(match.rounds)
+        record = match.round(self.number).record
+        self._is_resumed = bool(record.landings or record.found or record.gaps)
+        self._last_ns = record.latest_ns if self._is_resumed else record.start.at_ns
+        self._was_in_play = record.call is None
+        self._reconciler: GapReconciler | None = None
+        self._reporter: PlayReporter | None = None
+        self.is_broken_off = False
+        self.warnings: set[Trouble] = set()
+
+    @property
+    def last(self) -> Snapshot | None:
+        return self._reporter.finder.last if self._reporter else None
+
+    @property
+    def troubles(self) -> list[Trouble]:
+        """Those that hold now."""
+        is_watching = self._reporter and not self.is_broken_off
+        return (
+            sorted(self._reporter.finder.visibility.troubles)
+            if self._reporter and is_watching
+            else []
+        )
+
+    @property
+    def piles(self) -> list[PileView]:
+        piles, reconciler = self._reporter.piles if self._reporter else [], self._reconciler
+        return (
+            [replace(pile, number=reconciler.pile(pile.number)) for pile in piles]
+            if reconciler
+            else piles
+        )
+
+    def see(self, seen: Frame | Snapshot) -> None:
+        """The stages, in order. A saved snapshot has been through the first."""
+        if isinstance(seen, Frame):
+            seen = self._track(seen)
+        if self._reporter is None or seen.begins:
+            self._reporter = self._begin(seen)
+        end_ns = self.match.round(self.number).record.end_ns
+        if end_ns is not None and self._last_ns <= end_ns + FOLLOW_ON_NS < seen.time_ns:
+            self._settle(self._reporter)
+        self._last_ns = seen.time_ns
+        changed_piles = self._reporter.finder.see(seen)
+        events = self._reporter.update(changed_piles, seen.time_ns)
+        self._log(self._reporter, events)
+
+    def _log(self, reporter: PlayReporter, events: Sequence[Event]) -> None:
+        """After a gap, they are first joined to what went before it."""
+        if self._reconciler:
+            events = self._reconciler.join(events, places := reporter.places, self._last_ns)
+            for place in filter(self._reconciler.knows, places):
+                reporter.adopt(place)
+        doubt_ns = reporter.finder.last.doubt_ns
+        self.match.saw(self.number, [_widened(event, doubt_ns) for event in events], self._last_ns)
+
+    def _track(self, frame: Frame) -> Snapshot:
+        if self._observer is None or self.is_broken_off:
+            assert self._new_observer, "frames need an observer"
+            self._observer = self._new_observer()
+        return self._observer.see(frame)
+
+    def _settle(self, reporter: PlayReporter) -> None:
+        finder = reporter.finder
+        self._log(reporter, reporter.update([*finder.settle(), *finder.stacks], math.inf))
+
+    def finish(self) -> None:
+        """No snapshot will follow on from the last."""
+        if self._reporter and not self.is_broken_off:
+            self._settle(self._reporter)
+            self.warnings |= self._reporter.finder.visibility.warnings
+        self.is_broken_off = True
+
+    def note_no_frames(self) -> None:
+        """A round that ends while the camera is lost must not look fully watched."""
+        record = self.match.round(self.number).record
+        if self._was_in_play and record.start.watched and record.stop_ns is not None:
+            gap = Window(self._last_ns, record.stop_ns)
+            if gap.width_ns > GAP_NS and gap not in record.gaps:
+                self.finish()
+                self.match.saw(self.number, [CameraGap(gap)], gap.after_ns)
+            elif record.end_ns is not None:
+                self.finish()
+
+    def _begin(self, seen: Snapshot) -> PlayReporter:
+        self.finish()
+        old, gap = self._reporter, Window(min(self._last_ns, seen.time_ns - 1), seen.time_ns)
+        if old or self._is_resumed or gap.width_ns > GAP_NS:
+            self.match.saw(self.number, [CameraGap(gap)], gap.after_ns)
+            others = [p.at for p in old.places if p.was_there and not p.number] if old else []
+            sizes = zip(seen.size, (self.last or seen).size, strict=True)
+            across, down = (now / before for now, before in sizes)
+            self._reconciler = GapReconciler(
+                self.match.as_seen(self.number), gap, others, (across, down)
+            )
+        self.is_broken_off = False
+        seats = self.match.round(self.number).record.start.seats
+        return PlayReporter(LandingFinder(seen, seats, known=old.finder.arms.known if old else ()))
+
+
+def _widened(event: Event, by_ns: int) -> Event:
+    if not isinstance(event, Landing):
+        return event
+    return replace(event, window=Window(event.window.after_ns - by_ns, event.window.by_ns + by_ns))

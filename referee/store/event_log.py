@@ -1,0 +1,175 @@
+"""The append-only log of every match, and beside it the table's set-up."""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from referee.errors import RefereeError
+from referee.game import events as ev
+from referee.store.setup import Setup
+
+FILE_NAME = "matches.sqlite"
+_KINDS: dict[type, str] = {
+    ev.RoundStarted: "round_started",
+    ev.PileFound: "pile_found",
+    ev.Landing: "landing",
+    ev.TakenBack: "taken_back",
+    ev.Retracted: "retracted",
+    ev.Called: "called",
+    ev.FalseCall: "false_call",
+    ev.Counted: "counted",
+    ev.Decided: "decided",
+    ev.CameraGap: "camera_gap",
+    ev.Tallied: "tallied",
+    ev.Added: "added",
+    ev.Together: "together",
+    ev.Challenged: "challenged",
+    ev.Undone: "undone",
+}
+_CODECS: dict[str, TypeAdapter[Any]] = {name: TypeAdapter(kind) for kind, name in _KINDS.items()}
+_SETUP = TypeAdapter(Setup)
+_MIGRATIONS = (
+    """
+    CREATE TABLE matches (id INTEGER PRIMARY KEY, started_at TEXT NOT NULL);
+    CREATE TABLE events (
+        id INTEGER PRIMARY KEY,
+        match INTEGER NOT NULL REFERENCES matches,
+        round INTEGER NOT NULL,
+        logged_at TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX events_by_round ON events (match, round);
+    CREATE TRIGGER events_never_change BEFORE UPDATE ON events
+        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+    CREATE TRIGGER events_never_go BEFORE DELETE ON events
+        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+    """,
+    "CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL);",
+)
+"""Each makes the next version. A new kind of event needs one too, so that older code refuses it."""
+FORMAT_VERSION = len(_MIGRATIONS)
+
+
+@dataclass(frozen=True)
+class MatchSummary:
+    """A match, as the log lists it."""
+
+    began: datetime
+    last_heard: datetime
+    rounds: int
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+class EventLog:
+    """Any thread may use it. What it has taken is on disk; with no path, it lives in memory."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self._path, self._lock = path, threading.RLock()
+        with self._explained():
+            if path:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(path or ":memory:", check_same_thread=False)
+            try:
+                self._prepare()
+            except BaseException:
+                self._db.close()
+                raise
+
+    def _prepare(self) -> None:
+        """Writes nothing until the file is known to be sound and ours."""
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise RefereeError(
+                f"{self._path} was written by a newer referee. "
+                "Upgrade, or choose another --data folder."
+            )
+        if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("its pages do not add up")
+        if version < 1 and self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise sqlite3.DatabaseError("it holds another program's tables")
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute("PRAGMA synchronous = FULL")
+        for made, script in enumerate(_MIGRATIONS[version:], version + 1):
+            self._db.executescript(f"BEGIN; {script} PRAGMA user_version = {made}; COMMIT;")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except (sqlite3.OperationalError, OSError) as error:
+            raise RefereeError(
+                f"Cannot keep scores in {self._path}: {error}. "
+                "Make room, or choose another --data folder."
+            ) from error
+        except (sqlite3.Error, ValueError, KeyError) as error:
+            cause = error if isinstance(error, sqlite3.Error) else "an entry cannot be read"
+            raise RefereeError(
+                f"{self._path} is damaged: {cause}. It is left as it was. "
+                "Restore a copy, move it aside, or choose another --data folder."
+            ) from error
+
+    def _rows(self, query: str, *values: int) -> list[Any]:
+        return self._db.execute(query, values).fetchall()
+
+    def new_match(self) -> int:
+        with self._explained(), self._db:
+            added = self._db.execute("INSERT INTO matches (started_at) VALUES (?)", (_now(),))
+        return added.lastrowid or 0
+
+    def matches(self) -> dict[int, MatchSummary]:
+        """Those that have a round, the oldest first."""
+        query = (
+            "SELECT match, started_at, max(logged_at), max(round) FROM events "
+            "JOIN matches ON match = matches.id GROUP BY match ORDER BY match"
+        )
+        with self._explained():
+            return {
+                match: MatchSummary(
+                    datetime.fromisoformat(began), datetime.fromisoformat(last), rounds
+                )
+                for match, began, last, rounds in self._rows(query)
+            }
+
+    def append(self, match: int, round_number: int, *events: ev.Event) -> None:
+        """All of them, or none."""
+        query = "INSERT INTO events (match, round, logged_at, kind, body) VALUES (?, ?, ?, ?, ?)"
+        with self._explained(), self._db:
+            for event in events:
+                kind = _KINDS[type(event)]
+                body = _CODECS[kind].dump_json(event).decode()
+                self._db.execute(query, (match, round_number, _now(), kind, body))
+
+    def events(self, match: int, round_number: int) -> list[ev.Event]:
+        query = "SELECT kind, body FROM events WHERE match = ? AND round = ? ORDER BY id"
+        with self._explained():
+            rows = self._rows(query, match, round_number)
+            return [_CODECS[kind].validate_json(body) for kind, body in rows]
+
+    def setup(self) -> Setup:
+        with self._explained():
+            rows = self._rows("SELECT body FROM setup")
+            return _SETUP.validate_json(rows[0][0]) if rows else Setup()
+
+    def save_setup(self, setup: Setup) -> None:
+        with self._explained(), self._db:
+            self._db.execute(
+                "INSERT OR REPLACE INTO setup VALUES (1, ?)", (_SETUP.dump_json(setup).decode(),)
+            )
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()

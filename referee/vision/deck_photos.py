@@ -1,0 +1,144 @@
+"""Taking a deck's 52 faces from pictures of it laid out in order."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import cv2
+import numpy as np
+
+from referee.errors import RefereeError
+from referee.game.cards import ACE, DECK, JACK, KING, Card, Suit
+from referee.vision.detection import CardDetection
+from referee.vision.finder import CardOutline, Finder
+from referee.vision.geometry import Picture, Quad, homography, length, overlap, rectangle, spans
+from referee.vision.model_io import FINDER_CARD_PX
+from referee.vision.photo import LEAST_SCORE, read_picture
+from referee.vision.reader import Reader
+from referee.vision.taught_decks import Faces
+
+FACE_SIZE = (176, 240)
+LEAST_AGREEING = 20
+"""Of 52. The reader gets many pip cards right in even the oddest deck."""
+PLAIN = 0.999
+"""A pip card read this surely is not misread."""
+PLAINLY_A_CARD = 0.75
+NEIGHBOUR = 1.3
+"""In card lengths, the most between the middles of cards that lie side by side."""
+ROW_GAP = 0.4
+"""In card lengths, between the middles of cards in different rows."""
+HOW = "Lay each suit out from Ace to King, in rows, with no card covering another."
+
+
+def _beside(picture: Picture, find: CardOutline, known: Sequence[CardDetection]) -> Quad | None:
+    """The upright corners of a find that is no known card, but lies next to one."""
+    middle = find.corners.mean(0)
+    near = min(known, key=lambda seen: math.dist(middle, seen.centre))
+    if math.dist(middle, near.centre) > NEIGHBOUR * length(near.corners) or any(
+        overlap(find.corners, seen.corners) >= 0.1 for seen in known
+    ):
+        return None
+    if find.score >= PLAINLY_A_CARD:
+        across, down = spans(find.corners)
+        return np.roll(find.corners, int(across > down), axis=0)
+    # A faint find's corners are rough, so its neighbour's outline is slid to where it fits best.
+    size, slack = np.ptp(near.corners, axis=0).astype(int) + 6, int(length(near.corners) / 4)
+    pattern = cv2.getRectSubPix(picture, size.tolist(), near.centre.tolist())
+    around = cv2.getRectSubPix(picture, (size + 2 * slack).tolist(), middle.tolist())
+    best = cv2.minMaxLoc(cv2.matchTemplate(around, pattern, cv2.TM_SQDIFF))[2]
+    return np.asarray(near.corners - near.centre + middle + best - slack, np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class DeckPhoto:
+    """One picture of cards laid out."""
+
+    picture: Picture
+    detections: list[CardDetection]
+
+    @classmethod
+    def of(cls, picture: Picture, finder: Finder, reader: Reader) -> DeckPhoto:
+        """Whatever lies among the cards with their shape and size counts: the deck may be odd."""
+        read = read_picture(picture, finder, reader)
+        named = [length(seen.corners) for seen in read if seen.card]
+        if not named:
+            return cls(picture, [])
+        card_px = float(np.median(named))
+        for size_px in np.linspace(*FINDER_CARD_PX, 5)[[2, 1]].tolist():
+            for find in finder.find(picture, size_px / card_px, LEAST_SCORE):
+                if (corners := _beside(picture, find, read)) is not None:
+                    read.append(CardDetection(corners, np.zeros(len(DECK)), 0, 0, 0))
+        return cls(picture, [s for s in read if 0.75 < length(s.corners) / card_px < 1.33])
+
+    def in_order(self, turns: int) -> list[CardDetection]:
+        """Row by row, for someone who sits `turns` quarters of the way round the table."""
+        if not self.detections:
+            return []
+        places = np.array([seen.centre for seen in self.detections]) @ (1, 1j)
+        gaps = places[:, None] - places + np.diag(np.full(len(places), 1e6))
+        steps = gaps[np.arange(len(places)), np.abs(gaps).argmin(1)]
+        # Cards lie square with their neighbours, however the camera is turned.
+        places = (
+            places * 1j**turns / np.exp(1j * np.angle(np.sum((steps / np.abs(steps)) ** 4)) / 4)
+        )
+        card_px = float(np.median([length(seen.corners) for seen in self.detections]))
+        rows: list[list[int]] = []
+        for index in np.argsort(places.real).tolist():
+            drifts = [abs(places[row[-1]].imag - places[index].imag) for row in rows]
+            if min(drifts, default=np.inf) < ROW_GAP * card_px:
+                rows[int(np.argmin(drifts))].append(index)
+            else:
+                rows.append([index])
+        rows.sort(key=lambda row: places[row].imag.mean())
+        return [self.detections[index] for row in rows for index in row]
+
+    def face(self, seen: CardDetection) -> Picture:
+        fine = max(1, round(length(seen.corners) / FACE_SIZE[1]))
+        size = FACE_SIZE[0] * fine, FACE_SIZE[1] * fine
+        corners = seen.corners[[1, 0, 3, 2]] if seen.mirrored else seen.corners
+        face = cv2.warpPerspective(
+            self.picture, homography(corners, rectangle(0, 0, *size) - 0.5), size
+        )
+        return cv2.resize(face, FACE_SIZE, interpolation=cv2.INTER_AREA)
+
+
+def _cards(suits: Sequence[Suit]) -> list[Card]:
+    return [Card(rank, suit) for suit in suits for rank in range(ACE, KING + 1)]
+
+
+def _agreement(seen: Sequence[CardDetection], cards: Sequence[Card]) -> float:
+    return sum(float(s.odds[DECK.index(card)]) for s, card in zip(seen, cards, strict=True))
+
+
+def _check_order(seen: Sequence[CardDetection], cards: Sequence[Card]) -> None:
+    """A misreading is no sign of a wrong layout, but two that account for each other are."""
+    if _agreement(seen, cards) < LEAST_AGREEING:
+        raise RefereeError(f"The cards are not in order. {HOW}")
+    read = {card: s.card for s, card in zip(seen, cards, strict=True) if s.card not in (card, None)}
+    for detection, place in zip(seen, cards, strict=True):
+        if card := read.get(place):
+            exchanged = read.get(card) == place or read.get(card) in read
+            plain = (
+                detection.confidence > PLAIN and ACE < card.rank < JACK and card.rank != place.rank
+            )
+            if exchanged or plain:
+                raise RefereeError(f"{card} lies where {place} should be. {HOW}")
+
+
+def faces_of(photos: Sequence[DeckPhoto]) -> Faces:
+    """The suits may come in any order, and go on from one picture to the next."""
+    counts = [len(spread.detections) for spread in photos]
+    if sum(counts) != len(DECK):
+        each = f" ({' + '.join(map(str, counts))})" if len(counts) > 1 else ""
+        raise RefereeError(f"{sum(counts)} cards are in view{each}, and a deck has 52. {HOW}")
+    layouts = [[(p, seen) for p in photos for seen in p.in_order(turns)] for turns in range(4)]
+    layout, cards = max(
+        ((layout, _cards(suits)) for layout in layouts for suits in permutations(Suit)),
+        key=lambda option: _agreement([seen for _, seen in option[0]], option[1]),
+    )
+    _check_order([seen for _, seen in layout], cards)
+    faces = {card: p.face(seen) for (p, seen), card in zip(layout, cards, strict=True)}
+    return np.stack([faces[card] for card in DECK])

@@ -1,0 +1,102 @@
+"""Who may come in. It is a camera in a home."""
+
+from __future__ import annotations
+
+import ipaddress
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+LOCAL_NAMES = ("127.0.0.1", "localhost")
+COOKIE_S = 24 * 3600
+_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; connect-src 'self' ws://{host}; "
+    "frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+)
+
+
+@dataclass(frozen=True)
+class LinkSecret:
+    """For a page that other devices can reach. A link brings the `key`, and a cookie keeps it."""
+
+    cookie: str
+    key: Callable[[], str | None]
+
+    def accepts(self, offered: str | None) -> bool:
+        key = self.key()
+        return bool(key and offered and secrets.compare_digest(offered.encode(), key.encode()))
+
+
+def _is_address(name: str) -> bool:
+    try:
+        return bool(ipaddress.IPv4Address(name))
+    except ValueError:
+        return False
+
+
+class AccessMiddleware:
+    """With no `lock` the app must be served on loopback alone, and whoever is there is the host."""
+
+    def __init__(
+        self, app: ASGIApp, lock: LinkSecret | None = None, most_bytes: int = 100_000
+    ) -> None:
+        self._app, self._lock, self._most_bytes = app, lock, most_bytes
+
+    def _is_our_own(self, headers: Headers, scheme: str) -> bool:
+        """Host stops a stranger's name that resolves here; the others stop a stranger's page."""
+        name, _, port = (host := headers.get("host", "")).partition(":")
+        is_ours = _is_address(name) if self._lock else name in LOCAL_NAMES
+        origin = f"{'https' if scheme in ('https', 'wss') else 'http'}://{host}"
+        opened_by_a_link = headers.get("sec-fetch-dest") == "document"
+        return (
+            is_ours
+            and (port or "0").isdecimal()
+            and headers.get("origin", origin) == origin
+            and (
+                opened_by_a_link or headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+            )
+        )
+
+    def _refusal_or_redirect(self, scope: Scope) -> Response | None:
+        headers, lock = Headers(scope=scope), self._lock
+        if not self._is_our_own(headers, scope["scheme"]):
+            return PlainTextResponse("Only the referee's own page may use it.", 403)
+        request = HTTPConnection(scope)
+        if lock and lock.accepts(key := request.query_params.get("key")):
+            welcome = RedirectResponse("/", 303)
+            welcome.set_cookie(
+                lock.cookie, key or "", COOKIE_S, httponly=True, secure=scope["scheme"] == "https"
+            )
+            return welcome
+        if lock and not lock.accepts(request.cookies.get(lock.cookie)):
+            return PlainTextResponse("Scan the code on the table's screen to join.", 403)
+        size = headers.get("content-length", "0")
+        if "transfer-encoding" in headers or not size.isdecimal() or int(size) > self._most_bytes:
+            return PlainTextResponse("That is more than the referee takes at once.", 413)
+        return None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        if answer := self._refusal_or_redirect(scope):
+            refusal = answer if scope["type"] == "http" else WebSocketClose(1008)
+            return await refusal(scope, receive, send)
+
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Content-Security-Policy"] = _POLICY.format(
+                    host=Headers(scope=scope)["host"]
+                )
+                headers["Cross-Origin-Resource-Policy"] = "same-origin"
+                headers["X-Content-Type-Options"] = "nosniff"
+                headers["Cache-Control"] = "no-store"
+            await send(message)
+
+        return await self._app(scope, receive, send_with_policy)

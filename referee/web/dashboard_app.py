@@ -1,0 +1,27 @@
+"""The dashboard. It is served on loopback alone, and whoever has it is the host."""
+
+from __future__ import annotations
+
+from fastapi import FastAPI
+
+from referee.service.game_night import GameNight
+from referee.web.access import AccessMiddleware
+from referee.web.base_app import base_app
+from referee.web.phone_servers import PhoneServers
+from referee.web.routes.inspection import inspection_routes
+from referee.web.routes.live import live_routes
+from referee.web.routes.rounds import match_routes, round_routes
+from referee.web.routes.setup import setup_routes
+
+
+def dashboard_app(night: GameNight, phones: PhoneServers) -> FastAPI:
+    app = base_app(
+        "dashboard",
+        live_routes(night, phones),
+        setup_routes(night, phones),
+        inspection_routes(night),
+        match_routes(night.archive),
+        round_routes(night),
+    )
+    app.add_middleware(AccessMiddleware)
+    return app

@@ -1,0 +1,124 @@
+// The table's screen: which view is up, and the buttons along the top.
+
+import { button, byId, render, withSigns } from "./common/dom.js";
+import { notice, roundPath, send, subscribe } from "./common/server.js";
+import { result } from "./common/standings.js";
+import "./keys.js";
+import { showPhones } from "./phones.js";
+import { showPicture } from "./picture.js";
+import { showAlarms } from "./play/alarms.js";
+import { showPlay } from "./play/play.js";
+import { followReview, openReview } from "./review/review.js";
+import { showTimeline } from "./review/timeline.js";
+import { showCounting } from "./scoring/counting.js";
+import "./scoring/history.js";
+import { showMatch } from "./scoring/match.js";
+import { showQuestions } from "./scoring/questions.js";
+import { followRound, openRound } from "./scoring/round.js";
+import { showSheet } from "./scoring/sheet.js";
+import { showCamera } from "./setup/camera.js";
+import { showDecks } from "./setup/decks.js";
+import { saveSeats, showPlayers } from "./setup/players.js";
+import { showRules } from "./setup/rules.js";
+import { showZone } from "./setup/zone.js";
+import "./theme.js";
+
+let latest;
+let chosen = {};
+
+const momentOf = ({ phase, round }) => `${round && roundPath(round)} ${phase}`;
+
+/** The view that was chosen holds until the round moves on. */
+function viewOf(state) {
+  const { phase, round, camera } = state;
+  if (phase === "ready") return "setup";
+  if (phase === "playing") return round.watched ? "play" : "by-hand";
+  const isAnswered = chosen.view === "questions" && round.questions.length === 0;
+  if (chosen.at === momentOf(state) && !isAnswered) return chosen.view;
+  if (round.questions.length) return "questions";
+  return phase === "counting" && camera.flowing ? "count" : "match";
+}
+
+function choose(view) {
+  chosen = { view, at: momentOf(latest) };
+  show(latest);
+}
+
+function showSteps({ phase, round, camera }, view) {
+  const steps = byId("steps");
+  steps.hidden = phase === "ready" || phase === "playing";
+  if (steps.hidden) return;
+  const names = Object.entries({
+    questions: round.questions.length && `Questions (${round.questions.length})`,
+    count: camera.flowing && "Demon piles",
+    audit: camera.flowing && "Centre",
+    match: "Match",
+    setup: "Set-up",
+  }).filter(([, name]) => name);
+  render(steps, names, () => names.map(([step, name]) => button(name, () => choose(step))));
+  names.forEach(([step], index) => {
+    steps.children[index].ariaCurrent = step === view;
+  });
+}
+
+function status({ phase, round, match, camera, setup }) {
+  if (phase === "ready") return setup.aim;
+  if (phase === "playing" && camera.film_ended) return "The film has ended. Press Demon! to score.";
+  const asked = round.questions.length;
+  const now = {
+    playing: asked ? `playing, ${asked} to ask afterwards` : "playing",
+    counting: round.caller ? `${round.caller} called Demon` : "stopped",
+    scored: "scored",
+  }[phase];
+  return result(match) || `Round ${round.number}: ${now}`;
+}
+
+function showHeader(state) {
+  const { phase, round, match, camera, setup } = state;
+  const isWon = match?.winners.length > 0;
+  const byHand = camera.flowing && !setup.rules.by_hand ? "" : ", by hand";
+  const start = phase === "ready" ? "Start round" : isWon ? "One more round" : "Start next round";
+  byId("status").textContent = status(state);
+  byId("start").hidden = phase === "playing" || phase === "counting";
+  byId("start").textContent = start + byHand;
+  byId("start").classList.toggle("primary", !isWon);
+  byId("again").hidden = !isWon;
+  byId("abandon").hidden = !round;
+  byId("stop").hidden = phase !== "playing";
+  byId("false-call").hidden = !round?.caller || phase !== "counting";
+  byId("undo").hidden = !round?.undo;
+  byId("undo").textContent = withSigns(`Undo ${round?.undo}`);
+}
+
+function show(state) {
+  const isFirst = !latest;
+  latest = state;
+  const { phase, round, camera, setup, troubles } = state;
+  const view = viewOf(state);
+  document.body.dataset.view = view;
+  for (const part of document.querySelectorAll("[data-views]")) {
+    part.toggleAttribute("hidden", !part.dataset.views.split(" ").includes(view));
+  }
+  notice("trouble", troubles.join(" "));
+  const mayAudit = phase === "scored" && view === "match" && round.watched && camera.flowing;
+  byId("offer").hidden = !mayAudit || setup.audited;
+  showHeader(state);
+  for (const part of [showSteps, showAlarms, showPhones, showPicture, showZone]) part(state, view);
+  for (const part of [showCamera, showPlayers, showRules, showDecks]) part(state, view);
+  for (const part of [showPlay, showQuestions, followReview, followRound]) part(state, view);
+  showCounting(state, view, () => choose("match"));
+  if (round?.stopped) showSheet(byId("sheet"), round, () => {}, openRound);
+  if (view === "match" || view === "by-hand") showMatch(byId("match"), state.match);
+  const isTimed = round?.watched && !state.match.winners.length;
+  if (!byId("review").open) showTimeline(byId("timeline"), isTimed && round, openReview);
+  if (isFirst && round && location.hash === "#review") openReview(round);
+}
+
+byId("start").onclick = async () => (await saveSeats()) && send("start");
+byId("again").onclick = () => send("new-match");
+byId("stop").onclick = () => send("call", { player: null });
+byId("false-call").onclick = () => send("false-call");
+byId("undo").onclick = () => send(`${roundPath(latest.round)}/undo`);
+byId("audit").onclick = () => choose("audit");
+new MutationObserver(() => show(latest)).observe(byId("review"), { attributeFilter: ["open"] });
+subscribe(show);

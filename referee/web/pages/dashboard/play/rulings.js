@@ -1,0 +1,53 @@
+// A round's plays, a line each, the latest first.
+
+import {
+  button,
+  cardChip,
+  clock,
+  contestOf,
+  el,
+  renderList,
+  seatClass,
+  span,
+  withSigns,
+} from "../common/dom.js";
+
+const shown = new WeakMap();
+
+function playLine(round, play, open) {
+  const who = span(`name ${seatClass(round, play.player)}`, play.player ?? "Somebody");
+  const line = button(span("time", clock(round, play.landed[1])), open, "play");
+  line.append(
+    cardChip(play.card),
+    span("", who, " ", withSigns(play.why), play.sure ? "" : " (to ask)"),
+  );
+  return el("li", { className: play.ruling }, line);
+}
+
+function gapLine(round, [from, to]) {
+  const text = `The camera saw nothing for ${(to - from).toFixed(1)} s`;
+  return el(
+    "li",
+    { className: "play too_close" },
+    span("time", clock(round, from)),
+    span("", text),
+  );
+}
+
+/** `open` is given the round and a play's id. Unless `every` is set, plain plays are left out. */
+export function showPlays(list, round, every, open) {
+  if (shown.get(list)?.round === round && shown.get(list).every === every) return;
+  shown.set(list, { round, every });
+  const isRuling = (play) => play.ruling !== "stands" || contestOf(round, play.id).challenger;
+  const line = (play) => playLine(round, play, () => open(shown.get(list).round, play.id));
+  const which = [round.match, round.number];
+  renderList(
+    list,
+    [
+      ...round.plays
+        .filter((play) => every || isRuling(play))
+        .map((play) => [[which, play], () => line(play), play.landed[1]]),
+      ...round.gaps.map((gap) => [[which, gap], () => gapLine(round, gap), gap[0]]),
+    ].sort((a, b) => b[2] - a[2]),
+  );
+}

@@ -1,0 +1,110 @@
+// The review of one play or race, in this round or any earlier one.
+
+import {
+  button,
+  byId,
+  cardChip,
+  clock,
+  contestOf,
+  el,
+  placeInSpan,
+  playsOf,
+  render,
+  seatClass,
+  withSigns,
+} from "../common/dom.js";
+import { fetchJson, roundPath, send, showError } from "../common/server.js";
+import { answers } from "./answers.js";
+import { load, pause, step } from "./frame_player.js";
+import { showTimeline } from "./timeline.js";
+
+const dialog = byId("review");
+let current = {};
+
+function bar(round, play, span) {
+  // Rounded outwards: the frames hold no finer precision.
+  const [from, to] = [play.landed[0] - 0.005, play.landed[1] + 0.005].map((t) =>
+    clock(round, t, 2),
+  );
+  const window = el("span", { className: `bar ${seatClass(round, play.player)}` });
+  return el(
+    "li",
+    {},
+    el("span", { className: "name" }, play.player ?? "Somebody"),
+    el("span", { className: "time" }, ` landed between ${from} and ${to}`),
+    el("div", { className: "lane" }, placeInSpan(window, play.landed, span)),
+  );
+}
+
+async function loadFilm(round, id, span) {
+  const wanted = JSON.stringify([roundPath(round), span]);
+  if (wanted === current.film) return;
+  current.film = wanted;
+  load(round, span, [], "Fetching the frames…");
+  const path = `${roundPath(round)}/plays/${id}/frames`;
+  const [frames, instead] = await fetchJson(path).then(
+    (found) => [found],
+    (error) => [[], error.message],
+  );
+  if (wanted === current.film) load(round, span, frames, instead);
+}
+
+/** The verdict and the bars come from the same rulings as the feed, and change with them. */
+function show(round) {
+  current.round = round;
+  const contest = contestOf(round, current.id);
+  const plays = contest ? playsOf(round, contest) : [];
+  const title = `Round ${round.number}`;
+  byId("review-title").replaceChildren(title, ...plays.slice(0, 1).map((p) => cardChip(p.card)));
+  byId("verdict").textContent = withSigns(contest?.verdict ?? "Choose a play on the line below.");
+  const isTallied = round.lines.some((line) => line.tallied);
+  byId("doubt").textContent =
+    plays.find((play) => play.question)?.question ??
+    (isTallied ? "Where the table has counted a player's cards, its count holds." : "");
+  const counts = round.lines.map(({ name, played }) => `${name} ${played}`);
+  render(byId("review-counts"), counts, () => counts.map((count) => el("span", {}, count)));
+  const key = [roundPath(round), plays];
+  render(byId("bars"), key, () => plays.map((play) => bar(round, play, contest.span)));
+  const undo = button(
+    withSigns(`Undo ${round.undo}`),
+    () => send(`${roundPath(round)}/undo`).then(refresh),
+    "quiet",
+  );
+  render(byId("last-word"), [key, round.undo], () =>
+    contest ? [...answers(round, contest, refresh), round.undo ? undo : ""] : [],
+  );
+  if (contest) {
+    loadFilm(round, current.id, contest.span);
+  } else {
+    current.film = null;
+    load(round, [0, 1], []);
+  }
+  showTimeline(byId("review-timeline"), round, openReview, refresh);
+}
+
+const refresh = () => fetchJson(roundPath(current.round)).then(show, showError);
+
+/** With no play, it opens at the first that is in doubt, or else contested. */
+export function openReview(round, id) {
+  const doubtful = round.plays.find((play) => !play.sure)?.id;
+  const contested = round.contests.find((contest) => contest.contested)?.plays[0];
+  current = { id: id ?? doubtful ?? contested ?? round.plays[0]?.id };
+  show(round);
+  if (!dialog.open) dialog.showModal();
+}
+
+export function followReview({ round }) {
+  if (dialog.open && round && roundPath(round) === roundPath(current.round)) show(round);
+}
+
+dialog.onclose = () => {
+  current.film = null;
+  pause();
+};
+document.addEventListener("keydown", (event) => {
+  const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (dialog.open && way && !event.defaultPrevented) {
+    event.preventDefault();
+    step(way);
+  }
+});

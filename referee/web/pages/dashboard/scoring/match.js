@@ -1,0 +1,75 @@
+// A whole match: who leads, how it went, and what is worth talking about.
+
+import { button, el, listed, render, signed, span } from "../common/dom.js";
+import { merit, result, sideClass } from "../common/standings.js";
+import { chart } from "./chart.js";
+import { openRound } from "./round.js";
+
+function totals(match) {
+  const head = (...content) => el("th", { scope: "col" }, ...content);
+  const opener = (_, index) => {
+    const number = index + 1;
+    const face = `${number}${match.unsettled.includes(number) ? "?" : ""}`;
+    const open = button(face, () => openRound({ match: match.match, number }), "sign");
+    return head(Object.assign(open, { ariaLabel: `Open round ${number}` }));
+  };
+  const row = (side) =>
+    el(
+      "tr",
+      { className: sideClass(match, side) },
+      el(
+        "th",
+        { scope: "row" },
+        span("name", side.name, side.is_playing ? "" : " (left)"),
+        span("hint", side.players[0] === side.name ? "" : ` ${listed(side.players)}`),
+      ),
+      ...side.rounds.map((points) => el("td", {}, points === null ? "·" : signed(points))),
+      el("td", { className: "total" }, merit(match, side)),
+    );
+  const heads = el("tr", {}, head("Round"), ...match.sides[0].rounds.map(opener), head("Total"));
+  const table = el("table", {}, el("thead", {}, heads), el("tbody", {}, ...match.sides.map(row)));
+  return el("div", { className: "totals" }, table);
+}
+
+function highlights({ forms, closest }) {
+  const best = (key, title, say) => {
+    const most = Math.max(...forms.map((form) => form[key] ?? 0));
+    const names = forms.filter((form) => form[key] === most).map((form) => form.player);
+    return most > 0 && [title, listed(names), say(most)];
+  };
+  const margin = closest?.points ? `by ${closest.points}` : `level with ${closest?.second}`;
+  return [
+    best("cards_a_minute", "Quickest", (rate) => `${rate} cards a minute`),
+    best("races_won", "Most races", (races) => `${races} won`),
+    best("calls", "Most Demons", (calls) => `${calls} called`),
+    closest && ["Closest finish", closest.first, `${margin}, round ${closest.round}`],
+  ]
+    .filter(Boolean)
+    .map(([title, who, what]) => el("li", {}, span("hint", title), span("name", who), what));
+}
+
+export function showMatch(parent, match) {
+  render(parent, match, () => {
+    const link = (kind) =>
+      el("a", { href: `api/matches/${match.match}/export?kind=${kind}` }, kind.toUpperCase());
+    const caveat =
+      match.winners.length && match.unsettled.length ? "Unless an open question changes it" : "";
+    const title = el(
+      "h2",
+      { className: match.winners.length ? "winner" : "" },
+      result(match) || match.aim,
+    );
+    return [
+      el(
+        "div",
+        { className: "heading" },
+        title,
+        span("hint", caveat),
+        span("actions hint", link("csv"), link("json")),
+      ),
+      totals(match),
+      match.forms.length ? chart(match) : "",
+      el("ul", { className: "highlights" }, ...highlights(match)),
+    ];
+  });
+}

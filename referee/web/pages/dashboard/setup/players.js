@@ -1,0 +1,196 @@
+// Who is playing, from where, and for which team.
+
+import { button, byId, el, iconButton, render } from "../common/dom.js";
+import { edit, send } from "../common/server.js";
+import { draggable, edgeAt, placed, sizeOf } from "../picture.js";
+
+const MOST = 8;
+const ADVICE = "Type each name. Then reach in to claim your seat, or drag your marker to it.";
+let seats = [];
+let latest;
+let known;
+
+const named = () => seats.filter((seat) => seat.name);
+const onClock = (hour) => (Math.round(hour * 4) / 4 + 12) % 12 || 12;
+const advise = (text) => {
+  byId("seat-advice").textContent = text;
+};
+
+/** The middle of the widest gap. */
+function freeHour() {
+  const hours = seats.flatMap((seat) => seat.hours).sort((a, b) => a - b);
+  const gaps = hours.map((hour, index) => (hours[index + 1] ?? hours[0] + 12) - hour);
+  const widest = gaps.indexOf(Math.max(...gaps));
+  return hours.length ? onClock(hours[widest] + gaps[widest] / 2) : 6;
+}
+
+const addSeat = () => seats.push({ name: "", hours: [freeHour()], team: null, demon_pile: null });
+
+export async function saveSeats() {
+  const sent = JSON.stringify(named());
+  const answer = await edit("seats", { seats: named() });
+  if (answer) known = sent;
+  return answer;
+}
+
+function changed() {
+  draw();
+  saveSeats();
+}
+
+function marker(seat, index, which) {
+  const size = sizeOf(latest.camera);
+  const tag = button(seat.name, null, `marker seat-${index}`);
+  const sit = (hour) => {
+    seat.hours[which] = onClock(hour);
+    tag.ariaLabel = `${seat.name}, at ${seat.hours[which]} o'clock. Drag, or use the arrow keys`;
+    placed(tag, edgeAt(seat.hours[which], size));
+  };
+  sit(seat.hours[which]);
+  return draggable(tag, {
+    move: ([x, y]) => sit((Math.atan2((x - 0.5) * size[0], (0.5 - y) * size[1]) * 6) / Math.PI),
+    nudge: ([x, y]) => {
+      const turn = (seat.hours[which] * Math.PI) / 6;
+      sit(seat.hours[which] + (Math.sign(x * Math.cos(turn) + y * Math.sin(turn)) || 1) / 4);
+    },
+    drop: saveSeats,
+  });
+}
+
+async function claim(seat) {
+  if (!seat.name) return advise("Type the name first.");
+  advise(`${seat.name}: reach into the middle now. Everyone else, keep still.`);
+  const found = await send("reach");
+  if (!found) return advise(ADVICE);
+  seat.hours[0] = found.hour;
+  advise(`${seat.name} is seated. Drag the marker if it is off.`);
+  render(byId("seats"), null, () => []);
+  changed();
+}
+
+function field(label, properties, onchange) {
+  const input = el("input", properties);
+  input.onchange = () => {
+    onchange(input);
+    changed();
+  };
+  return label ? el("label", {}, label, input) : input;
+}
+
+function extras(seat) {
+  const back = latest.setup.backs[seat.name];
+  const tell = async (verb) => (await saveSeats()) && send(`backs/${verb}`, { name: seat.name });
+  const pile = { type: "number", min: 1, max: 40, placeholder: latest.setup.rules.demon_pile };
+  return el(
+    "div",
+    { className: "fields" },
+    field("Demon pile starts with", { ...pile, value: seat.demon_pile }, ({ value }) => {
+      seat.demon_pile = value ? Number(value) : null;
+    }),
+    field(
+      "A pair, with one deck and two seats",
+      { type: "checkbox", checked: seat.hours[1] },
+      (box) => {
+        seat.hours = box.checked ? [seat.hours[0], freeHour()] : [seat.hours[0]];
+      },
+    ),
+    el(
+      "p",
+      { className: "actions" },
+      back ? el("img", { alt: "Their deck's back", src: `data:image/png;base64,${back}` }) : "",
+      back ? "" : "Lay one card face down in the middle.",
+      back
+        ? button("Forget this back", () => tell("forget"))
+        : button("Show the back", () => tell("show")),
+    ),
+  );
+}
+
+function row(seat, index) {
+  const who = `Player ${index + 1}`;
+  const text = { maxLength: 40, autocomplete: "off" };
+  const name = { ...text, value: seat.name, placeholder: "Name", ariaLabel: `${who}'s name` };
+  const team = { ...text, value: seat.team ?? "", placeholder: "Team", ariaLabel: `${who}'s team` };
+  const more = iconButton("⋯", `More for ${who}`, () => {
+    more.ariaExpanded = more.ariaExpanded !== "true";
+    draw();
+  });
+  const leave = () => {
+    seats.splice(index, 1);
+    drawRows();
+    changed();
+  };
+  return el(
+    "div",
+    { className: `seat-row seat-${index}` },
+    field("", name, ({ value }) => {
+      seat.name = value.trim();
+    }),
+    field("", { ...team, className: "team" }, ({ value }) => {
+      seat.team = value.trim() || null;
+    }),
+    Object.assign(
+      button("Reach in", () => claim(seat), "reach"),
+      { ariaLabel: `Reach in: ${who}` },
+    ),
+    Object.assign(more, { ariaExpanded: false }),
+    iconButton("✕", `Remove ${who}`, leave),
+    el("div", { className: "extras" }),
+  );
+}
+
+function drawRows() {
+  byId("seat-rows").replaceChildren(...seats.map(row));
+  byId("add-seat").hidden = seats.length === MOST;
+}
+
+function draw() {
+  const { camera, setup } = latest;
+  byId("seat-rows").classList.toggle("teams", byId("teams").value !== "0");
+  byId("seat-rows").classList.toggle("live", camera.flowing && !camera.is_film);
+  seats.forEach((seat, index) => {
+    const part = (selector) => byId("seat-rows").children[index].querySelector(selector);
+    const isOpen = part("[aria-expanded=true]") !== null;
+    const key = [isOpen, setup.backs[seat.name], setup.rules.demon_pile];
+    render(part(".extras"), key, () => (isOpen ? [extras(seat)] : []));
+  });
+  const places = seats.map(({ name, hours }) => [name, hours.length]);
+  render(byId("seats"), [places, camera.size], () =>
+    seats.flatMap((seat, index) =>
+      seat.name ? seat.hours.map((_, n) => marker(seat, index, n)) : [],
+    ),
+  );
+}
+
+export function showPlayers(state, view) {
+  const isNews = state.setup !== latest?.setup && JSON.stringify(state.setup.seats) !== known;
+  latest = state;
+  if (isNews) {
+    known = JSON.stringify(state.setup.seats);
+    seats = structuredClone(state.setup.seats);
+    advise(seats.length ? "As last time. Change anything, or just start the round." : ADVICE);
+    while (seats.length < 2) addSeat();
+    const teams = new Set(seats.map((seat) => seat.team).filter(Boolean)).size;
+    byId("teams").value = teams && Math.min(4, Math.max(2, teams));
+    render(byId("seats"), null, () => []);
+    drawRows();
+  }
+  if (view === "setup") draw();
+}
+
+byId("add-seat").onclick = () => {
+  addSeat();
+  drawRows();
+  draw();
+  byId("seat-rows").lastChild.firstChild.focus();
+};
+// Teams sit in alternate seats.
+byId("teams").onchange = ({ target: { value } }) => {
+  const round = seats.toSorted((a, b) => a.hours[0] - b.hours[0]);
+  for (const seat of seats) {
+    const turn = (round.indexOf(seat) - round.indexOf(seats[0]) + seats.length) % seats.length;
+    seat.team = value === "0" ? null : `Team ${"ABCD"[turn % value]}`;
+  }
+  drawRows();
+  changed();
+};

@@ -1,0 +1,96 @@
+"""Routes that inspect the present picture: checks, counts, backs, seats and deck photos."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from referee.capture.frame import Frame
+from referee.counting.by_player import PlayerCards
+from referee.errors import RefereeError
+from referee.game.seats import check_seated
+from referee.service.game_night import GameNight
+from referee.vision.picture_checks import check_picture, check_rate
+from referee.web.base_app import Json
+
+
+class Named(BaseModel):
+    name: str
+
+
+def _share(share: PlayerCards) -> Json:
+    outlines = [card.corners.round().astype(int).tolist() for card in share.cards]
+    return {"player": share.player, "sure": share.sure, "cards": outlines}
+
+
+def inspection_routes(night: GameNight) -> APIRouter:
+    router, teacher, turn = APIRouter(), night.teacher, threading.Lock()
+
+    @contextmanager
+    def current_frame() -> Iterator[Frame]:
+        """One look at a time, and none during play: each takes a core for about a second."""
+        with turn:
+            if night.match.is_in_play:
+                raise RefereeError("The camera is watching the round. Wait until it ends.")
+            yield night.frame()
+
+    @router.get("/checks")
+    def checks() -> list[Json]:
+        with current_frame() as frame:
+            size, *others = check_picture(frame.picture, teacher.models)
+        return [
+            asdict(c) for c in (size, check_rate(night.capture.fps, not frame.doubt_ns), *others)
+        ]
+
+    @router.get("/dealt")
+    def dealt(what: Literal["left", "played"], only_new: bool = True) -> list[Json]:
+        record, backs = night.match.round(len(night.match.rounds)).record, night.setup.backs
+        with current_frame() as frame:
+            if what == "left":
+                before = night.references.at_call(frame.size) if only_new else []
+                return list(
+                    map(
+                        _share,
+                        night.leftover_counter.leftovers(frame.picture, record, backs, before),
+                    )
+                )
+            return list(
+                map(_share, night.leftover_counter.centre(frame.picture, record.start.seats, backs))
+            )
+
+    @router.post("/backs/show", status_code=204)
+    def show_back(body: Named) -> None:
+        check_seated(body.name, seats := night.setup.seats)
+        backs = {s.name: back for s in seats if (back := night.setup.backs.get(s.name))}
+        with current_frame() as frame:
+            back = night.leftover_counter.back_of(body.name, frame.picture, backs)
+        night.update(lambda setup: replace(setup, backs=setup.backs | {body.name: back}))
+
+    @router.post("/backs/forget", status_code=204)
+    def forget_back(body: Named) -> None:
+        night.update(lambda setup: setup.without_back(body.name))
+
+    @router.post("/reach")
+    def reach() -> Json:
+        return {"hour": night.seat_calibration.wait_for_arm(night.frame())}
+
+    @router.post("/deck/show", status_code=204)
+    def show_deck() -> None:
+        with current_frame() as frame:
+            teacher.show(frame.picture)
+
+    @router.post("/deck/start-again", status_code=204)
+    def start_again() -> None:
+        teacher.start_again()
+
+    @router.post("/deck/teach", status_code=204)
+    def teach(body: Named) -> None:
+        teacher.teach(body.name.strip())
+
+    return router

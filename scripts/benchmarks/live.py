@@ -1,0 +1,102 @@
+"""The live parts of `speed`: a film through a network camera, with Chromium watching."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from datasets.simulator.network_camera import NetworkCamera, jpegs_of
+from referee.capture.video_file import VideoFile
+from referee.inference.observations import CameraPose
+from referee.tracking.card_reader import CardReader
+from referee.vision.models import Models
+from scripts.harness import chromium, dashboard
+
+STILL_S, SEARCHED_S, MOST_MASKED = 12, 3, 0.2
+_NOTE_RULINGS = """() => {
+  window.shown = [];
+  const note = (line) => line.querySelector?.(".card") && shown.push([line.querySelector(".card").textContent, Date.now() / 1000]);
+  const seen = (changes) => changes.forEach((change) => change.addedNodes.forEach(note));
+  new MutationObserver(seen).observe(document.getElementById("feed"), { childList: true });
+}"""  # noqa: E501
+_SUITS = str.maketrans("♠♥♦♣", "SHDC")
+
+
+def first_card() -> float:
+    """From the command to the card in a browser that is already open."""
+    with chromium() as browser:
+        page, began_s = browser.new_page(), time.perf_counter()
+        with dashboard("demo") as host:
+            page.goto(str(host.base_url))
+            page.wait_for_selector(".pile")
+            return time.perf_counter() - began_s
+
+
+def _in_view_s(
+    film: VideoFile, play: dict[str, Any], card_px: float, models: Models
+) -> float | None:
+    """When a landed card can first be read with no more than a fifth of it under a hand."""
+    from_ns, at = round(play["time"] * 1e9), complex(*play["at"])
+    for frame in film.between(from_ns, from_ns + SEARCHED_S * 10**9):
+        reader = CardReader(models, frame, CameraPose())
+        for outline, _ in reader.find([at], card_px, card_px)[:1]:
+            seen = reader.read(outline)
+            if seen and seen.name == play["card"] and seen.masked <= MOST_MASKED:
+                return frame.time_ns / 1e9
+    return None
+
+
+def _delays_ms(
+    film: Path, sent_s: Sequence[float], shown: Sequence[tuple[str, float]]
+) -> list[float]:
+    """For each standing card of the truth beside the film."""
+    truth, models = json.loads(film.with_suffix(".json").read_text("utf-8")), Models()
+    delays = []
+    for play in (play for play in truth["plays"] if play["ruling"] == "stands"):
+        if view_s := _in_view_s(VideoFile(film), play, truth["card_px"], models):
+            landed, in_view = (sent_s[round(s * truth["fps"])] for s in (play["time"], view_s))
+            times = (
+                t for card, t in shown if card.translate(_SUITS) == play["card"] and t > landed
+            )
+            delays.append((next(times, sent_s[-1]) - in_view) * 1000)
+    return delays
+
+
+def live(film: Path, seats: Sequence[str]) -> None:
+    jpegs = jpegs_of(film)
+    with (
+        tempfile.TemporaryDirectory() as data,
+        NetworkCamera(jpegs[0], round(len(jpegs) / (VideoFile(film).seconds or 1))) as camera,
+        dashboard("play", "--source", camera.address, "--data", data, *seats) as host,
+        chromium() as browser,
+    ):
+        assert host.process
+        referee = psutil.Process(host.process.pid)
+        host.start_round()
+        (page := browser.new_page()).goto(str(host.base_url))
+        page.get_by_label("Every play").check()
+        page.evaluate(_NOTE_RULINGS)
+        camera.show(jpegs[:1] * 3 * camera.fps)
+        referee.cpu_percent()
+        camera.show(jpegs + jpegs[-1:] * 3 * camera.fps)
+        busy, sent_s = referee.cpu_percent(), camera.sent_s[1 + 3 * camera.fps :]
+        camera.show(jpegs[-1:] * STILL_S * camera.fps)
+        still, frames, shown = (
+            referee.cpu_percent(),
+            host.get("api/frames").json(),
+            page.evaluate("shown"),
+        )
+        status = Path(f"/proc/{referee.pid}/status").read_text()
+    peak = int(status.partition("VmHWM:")[2].split()[0]) / 1000
+    print(f"live at {camera.fps} fps: {frames}, {peak:.0f} MB")
+    print(f"  share of one core: {busy:.0f}% in play, {still:.0f}% on a still table")
+    if film.with_suffix(".json").exists():
+        middle, high = np.percentile(delays := _delays_ms(film, sent_s, shown), (50, 95))
+        print(f"  in view to ruling, of {len(delays)}: {middle:.0f} ms, and {high:.0f} at the 95th")

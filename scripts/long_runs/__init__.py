@@ -1,0 +1,1 @@
+"""Soak tests: kills, memory, routes and phones."""

@@ -1,0 +1,93 @@
+"""Makes the 8-bit copies of the finder and the reader, and every model's checksum.
+
+    python -m scripts.training.quantise --artwork DECKS --hands HANDS
+
+Run it after any model in models/ has changed. Needs the `train` extra.
+"""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from onnxruntime import quantization
+
+from datasets.drawing.assets import Assets
+from datasets.drawing.random_choices import Rng
+from datasets.pictures import scenes_and_crops
+from referee.bundled import MODELS
+from referee.vision.geometry import Picture
+
+EXAMPLES = 400
+PICTURES: dict[str, Callable[[Rng, Assets], Picture]] = {
+    "finder": lambda rng, assets: scenes_and_crops.scene(rng, assets).picture,
+    "reader": lambda rng, assets: scenes_and_crops.crop(rng, assets).picture,
+}
+"""Not the motion model: in 8 bits it is little quicker, and every landing is timed by it."""
+
+
+class _Examples:
+    def __init__(self, pictures: list[Picture]) -> None:
+        self._rest = ({"pictures": picture[None]} for picture in pictures)
+
+    def get_next(self) -> dict[str, Any] | None:
+        return next(self._rest, None)
+
+
+def quantise(name: str, assets: Assets) -> None:
+    """Only the hidden layers: the answers keep their precision."""
+    import onnx
+
+    rng = np.random.default_rng(0)
+    with tempfile.TemporaryDirectory() as folder:
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.optimized_model_filepath = folded = f"{folder}/folded.onnx"
+        onnxruntime.InferenceSession(MODELS / f"{name}.onnx", options)
+        nodes = onnx.load(folded).graph.node
+        rectified = {node.input[0] for node in nodes if node.op_type == "Relu"}
+        hidden = [n for n in nodes if n.op_type == "Conv" and n.output[0] in rectified]
+        hidden += [
+            n for n in nodes if n.op_type == "Relu" and any(n.input[0] in c.output for c in hidden)
+        ]
+        made = {output for node in hidden for output in node.output}
+        for node in nodes:  # Joins between hidden layers, so that values stay in 8 bits.
+            if node.op_type == "Add" and set(node.input) <= made:
+                hidden.append(node)
+                made.update(node.output)
+        quantization.quantize_static(
+            folded,
+            MODELS / f"{name}.int8.onnx",
+            _Examples([PICTURES[name](rng, assets) for _ in range(EXAMPLES)]),
+            quantization.QuantFormat.QOperator,
+            per_channel=True,
+            reduce_range=True,  # Without it, sums overflow on processors from before 2019.
+            activation_type=quantization.QuantType.QUInt8,
+            nodes_to_quantize=[node.name for node in hidden],
+            extra_options={"CalibMovingAverage": True},
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--artwork", type=Path, help="a folder of card designs")
+    parser.add_argument("--hands", type=Path, help="a folder of photos of hands")
+    args = parser.parse_args()
+    assets = Assets.gather(np.random.default_rng(0), args.artwork, None, 20, hands=args.hands)
+    for name in PICTURES:
+        quantise(name, assets)
+    sums = (
+        f"{hashlib.sha256(p.read_bytes()).hexdigest()}  {p.name}\n"
+        for p in sorted(MODELS.glob("*.onnx"))
+    )
+    (MODELS / "SHA256SUMS").write_text("".join(sums), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

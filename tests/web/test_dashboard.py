@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from datasets.drawing.font_decks import draw_deck
+from datasets.evaluation.reading import laid_out
+from referee.bundled import DEMO_CLIP
+from referee.recording.clips import write_clip
+from scripts.harness import dashboard
+from tests.helpers import check_access, true_counts
+
+
+def test_the_tally_rises_and_the_round_is_scored(page):
+    counts = true_counts()
+    with dashboard("demo") as client:
+        page.goto(str(client.base_url))
+        tally = page.locator("#players .count")
+        expect(tally).to_have_count(len(counts))
+        assert sum(map(int, tally.all_inner_texts())) < sum(counts.values())
+        expect(page.locator("#status")).to_contain_text("The film has ended", timeout=90_000)
+        expect(tally).to_have_text([str(count) for count in counts.values()])
+        expect(page.locator("#feed .beaten").first).to_contain_text("beaten by")
+        expect(page.locator("#feed .illegal").first).to_contain_text("illegal")
+        expect(page.locator("#feed .stands")).to_have_count(0)
+        page.get_by_label("Every play").check()
+        expect(page.locator("#feed .stands")).to_have_count(sum(counts.values()))
+        expect(page.locator("#piles .pile").first).to_be_visible()
+
+        caller, *others = counts
+        page.get_by_label(f"Demon! for {caller}").click()
+        for left, name in enumerate(others, 2):
+            page.get_by_label(f"Cards {name} has left", exact=True).fill(str(left))
+            page.keyboard.press("Enter")
+        totals = [counts[caller] + 10] + [counts[name] - 2 * n for n, name in enumerate(others, 2)]
+        shown = [str(total).replace("-", "\N{MINUS SIGN}") for total in totals]
+        expect(page.locator(".round-score")).to_have_text(shown)
+        expect(page.locator(".sum").first).to_have_text(
+            f"{counts[caller]} played + 1 call \N{MULTIPLICATION SIGN} 10 = {totals[0]}"
+        )
+        page.get_by_role("button", name="Start next round").click()
+        expect(page.locator("#status")).to_have_text("Round 2: playing")
+
+
+def test_players_are_seated_on_the_page_and_a_name_stays_text(page, tmp_path):
+    with dashboard("play", "--source", DEMO_CLIP, "--data", tmp_path) as client:
+        page.goto(str(client.base_url))
+        page.get_by_label("Player 1's name").fill("<b>Zoë</b>")
+        page.get_by_label("Player 2's name").fill("<b>Zoë</b>")
+        page.get_by_role("button", name="Start round").click()
+        expect(page.locator("body > .notices")).to_contain_text("Two seats are named")
+        page.get_by_label("Player 2's name").fill("Ben")
+        page.get_by_role("button", name="Start round").click()
+        expect(page.locator("#players .name")).to_have_text(["<b>Zoë</b>", "Ben"])
+
+        page.get_by_label("Demon! for Ben").click()
+        page.get_by_role("button", name="False call").click()
+        page.get_by_role("button", name="Stop play").click()
+        page.get_by_label("Cards Ben has left", exact=True).fill("1")
+        expect(page.locator(".sum").last).to_contain_text("1 false call")
+
+
+def test_a_deck_is_taught_from_the_live_picture(page, tmp_path):
+    picture = laid_out(rng := np.random.default_rng(1), draw_deck(rng))
+    write_clip(tmp_path / "deck.mp4", [(0, picture), (10**8, picture)])
+    with dashboard("play", "--source", tmp_path / "deck.mp4", "--data", tmp_path) as client:
+        page.goto(str(client.base_url))
+        page.get_by_text("Teach a deck").click()
+        page.get_by_role("button", name="Use this picture").click()
+        expect(page.locator("#cards-shown")).to_have_text("52 of 52 cards")
+        page.get_by_label("The deck's name").fill("Blue")
+        page.get_by_role("button", name="Learn it").click()
+        expect(page.locator("#decks-known")).to_have_text("Learned: Blue")
+
+
+def test_a_match_is_kept_by_hand_and_by_keyboard_with_no_camera(page, tmp_path):
+    with dashboard("play", "--source=none", "--data", tmp_path) as host:
+        page.goto(str(host.base_url))
+        page.get_by_label("Player 1's name").fill("Ada")
+        page.get_by_label("Player 2's name").fill("Ben")
+        page.get_by_label("Rules", exact=True).select_option("dutch-blitz")
+        expect(page.locator("#status")).to_have_text("First to 75")
+        page.get_by_label("Target", exact=True).fill("20")
+        page.get_by_text("House rules").click()
+        page.get_by_label("A name for these rules").fill("Quick")
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("Rules", exact=True)).to_have_value("Quick")
+        check_access(page)
+        page.locator("h1").click()
+        page.keyboard.press("n")
+        expect(page.locator("#status")).to_have_text("Round 1: playing")
+        check_access(page)
+        page.keyboard.press("2")
+        for label, count in (("Ada played", 24), ("Ada has left", 2), ("Ben played", 20)):
+            page.get_by_label(f"Cards {label}", exact=True).fill(str(count))
+            page.keyboard.press("Tab")
+        expect(page.locator("#match .winner")).to_have_text("Ada and Ben share the win")
+        page.get_by_label("Cards Ben played: one more").click()
+        expect(page.locator("#match .winner")).to_have_text("Ben wins")
+        page.keyboard.press("u")
+        expect(page.locator("#match .winner")).to_have_text("Ada and Ben share the win")
+
+        page.get_by_role("button", name="Set-up").click()
+        page.get_by_role("button", name="Add a player").click()
+        page.keyboard.type("Cy\t")
+        page.get_by_label("Remove Player 1").click()
+        page.get_by_role("button", name="One more round").click()
+        expect(page.locator("#players .name")).to_have_text(["Ben", "Cy"])
+        expect(page.locator("#match tbody .name")).to_have_text(["Ben", "Cy", "Ada (left)"])
+
+
+def test_the_next_evening_one_tap_starts_the_same_table(page, tmp_path):
+    with dashboard(
+        "play", "--source", DEMO_CLIP, "--seat=Ada=6", "--seat=Ben=12", "--data", tmp_path
+    ) as host:
+        page.goto(str(host.base_url))
+        page.get_by_label("Mark the centre").check()
+        page.get_by_label("Corner 1").press("ArrowLeft")
+        page.get_by_label("Ben, at 12").press("ArrowRight")
+        page.get_by_label("More for Player 1").click()
+        page.get_by_label("Demon pile starts with").fill("11")
+        page.get_by_label("A pair").check()
+        page.get_by_label("Rules", exact=True).select_option("king-bonus")
+        before = host.wait_for(lambda state: state["setup"]["rules"]["king_bonus"])["setup"]
+        check_access(page)
+    assert before["centre"][0] == pytest.approx([0.18, 0.2])
+    assert [(len(s["hours"]), s["demon_pile"]) for s in before["seats"]] == [(2, 11), (1, None)]
+    assert before["seats"][1]["hours"] == [0.25]
+    with dashboard("play", "--data", tmp_path) as host:
+        page.goto(str(host.base_url))
+        page.get_by_role("button", name="Start round", exact=True).click()
+        state = host.wait_for(lambda state: state["round"])
+    assert (state["setup"], state["camera"]["name"]) == (before, DEMO_CLIP.name)
+    assert [line["demon_pile"] for line in state["round"]["lines"]] == [11, 13]

@@ -1,0 +1,203 @@
+"""A whole evening in the browser: six players in two teams, three rounds, two phones."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from datasets.drawing.surfaces import wood
+from datasets.pictures.leftovers import leftovers
+from datasets.simulator.film import FilmSpec, film
+from datasets.simulator.network_camera import NetworkCamera, jpegs_of
+from datasets.simulator.play import PlayStyle
+from referee.capture.photos import as_jpeg
+from scripts.harness import dashboard
+from tests.helpers import check_access, drag, referee, tally
+
+HOURS = {"Ada": 7, "Ben": 9, "Cy": 11, "Dee": 1, "=Eve": 3, "Zoë": 5}
+TEAMS = {"Team A": ["Ada", "Cy", "=Eve"], "Team B": ["Ben", "Dee", "Zoë"]}
+CALLERS = ["Ada", "Dee", "Ben"]
+LEFT = [
+    {"Ben": 3, "Cy": 5, "Dee": 2, "=Eve": 7, "Zoë": 4},
+    {"Ada": 6, "Ben": 1, "Cy": 4, "=Eve": 3, "Zoë": 5},
+    {"Ada": 2, "Cy": 6, "Dee": 4, "=Eve": 8, "Zoë": 1},
+]
+PHONE = {"viewport": {"width": 390, "height": 780}}
+
+
+def shown(number):
+    return str(number).replace("-", "\N{MINUS SIGN}")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+@pytest.fixture(scope="module")
+def films(tmp_path_factory):
+    """Each round's frames and truth."""
+    folder, style = tmp_path_factory.mktemp("night"), PlayStyle(think_s=0.3, race=0.15, misplay=0)
+    shoots = [FilmSpec(seed, HOURS, 8, style=style, surface=wood) for seed in (601, 602, 603)]
+    truths = [film(spec, folder / f"{spec.seed}.mp4") for spec in shoots]
+    return [(jpegs_of(folder / f"{s.seed}.mp4"), t) for s, t in zip(shoots, truths, strict=True)]
+
+
+def set_up(page, host, camera, frames, truth):
+    """The first player to play claims their seat by reaching in, and the others drag theirs."""
+    for number, name in enumerate(HOURS, 1):
+        if number > 2:
+            press(page, "Add a player")
+        page.get_by_label(f"Player {number}'s name").fill(name)
+        page.keyboard.press("Tab")
+    first = truth["plays"][0]
+    press(page, f"Reach in: Player {list(HOURS).index(first['player']) + 1}")
+    expect(page.locator("#seat-advice")).to_contain_text("reach into the middle")
+    camera.show(frames[:1] * 15 + frames[: round(first["time"] * 30) + 5])
+    expect(page.locator("#seat-advice")).to_contain_text(f"{first['player']} is seated")
+    for name, hour in HOURS.items():
+        if name != first["player"]:
+            x, y = np.sin(hour * np.pi / 6) * 9 / 16, -np.cos(hour * np.pi / 6)
+            drag(page, page.locator(".marker", has_text=name), 0.5 + 0.4 * x, 0.5 + 0.4 * y)
+    page.get_by_label("Teams").select_option("Two teams")
+    page.get_by_label("Rounds", exact=True).fill("3")
+    page.keyboard.press("Tab")
+    camera.show(frames[-1:])
+    expect(page.locator("#checks .good")).to_have_count(4)
+    check_access(page)
+    setup = host.wait_for(lambda state: state["setup"]["rules"]["rounds"] == 3)["setup"]
+    for seat in setup["seats"]:
+        assert seat["hours"] == [pytest.approx(HOURS[seat["name"]], abs=0.5)]
+        assert seat["name"] in TEAMS[seat["team"]]
+
+
+def join_phones(page, host, new_page):
+    press(page, "Phones")
+    press(page, "Turn phones on")
+    expect(page.locator("#players-code img")).to_be_visible()
+    check_access(page)
+    phones = {name: new_page(**PHONE) for name in ("Ada", "Ben")}
+    for name, phone in phones.items():
+        phone.goto(host.link("players"))
+        expect(phone.get_by_role("button", name=name)).to_be_visible()
+        check_access(phone)
+        press(phone, name)
+        expect(phone.locator("#me")).to_have_text(name)
+    page.keyboard.press("Escape")
+    return phones
+
+
+def answer_questions(page, host, truth):
+    """As a table would that saw everything."""
+    while (now := host.state["round"])["questions"]:
+        expect(page.locator("#loop")).to_be_visible()
+        check_access(page)
+        contest = next(c for c in now["contests"] if c["plays"][0] == now["questions"][0])
+        plays = [play for play in now["plays"] if play["id"] in contest["plays"]]
+        stood = [
+            real["player"]
+            for real in truth["plays"]
+            if (real["card"], real["ruling"]) == (plays[0]["card"], "stands")
+            and math.dist(real["at"], plays[0]["at"]) < truth["card_px"] / 2
+        ]
+        if any(not play["sure"] and play["ruling"] != "too_close" for play in plays):
+            answer = stood[0] if stood else "Nobody"
+        else:
+            answer = f"{stood[0]} first" if len(plays) > 1 else "Uphold"
+        page.locator("#question").get_by_role("button", name=answer).click()
+        host.wait_for(lambda state, before=now: state["round"] != before)
+
+
+def count_leftovers(page, camera, number):
+    left = LEFT[number]
+    dealt = leftovers(np.random.default_rng(number), {HOURS[name]: n for name, n in left.items()})
+    camera.show([as_jpeg(dealt, 90)])
+    expect(page.locator(".badge .count")).to_have_text(
+        [re.compile(rf"^{n}\??$") for n in left.values()]
+    )
+    if number == 0:
+        check_access(page)
+    press(page, "Use these counts")
+
+
+def test_a_team_match_from_set_up_to_winner(new_page, films, tmp_path):
+    page, totals = new_page(), Counter()
+    with (
+        NetworkCamera(films[0][0][0]) as camera,
+        dashboard("play", "--source", camera.address, "--data", tmp_path) as host,
+    ):
+        page.goto(str(host.base_url))
+        set_up(page, host, camera, *films[0])
+        phones = join_phones(page, host, new_page)
+        for number, (frames, truth) in enumerate(films):
+            camera.show(frames[:1] * 20)
+            press(page, "Start next round" if number else "Start round")
+            expect(page.locator("#countdown")).to_be_visible()
+            camera.show(frames[:1] * 90 + frames[:120])
+            if number == 1:
+                camera.show(frames[120:], wait=False)
+                press(phones["Ben"], "Demon!")
+                press(page, "False call")
+                camera.show([])
+            else:
+                camera.show(frames[120:])
+            camera.show(frames[-1:] * 60)
+            played = Counter(p["player"] for p in truth["plays"] if p["ruling"] == "stands")
+            assert played.total() >= 4
+            if number == 0:
+                phones["Ben"].get_by_text("Challenge a play").click()
+                phones["Ben"].locator("#plays button").last.click()
+                expect(page.locator("#freeze")).to_contain_text("Ben wants a look")
+                for screen in (page, phones["Ben"]):
+                    check_access(screen)
+            caller = CALLERS[number]
+            if caller in phones:
+                press(phones[caller], "Demon!")
+            else:
+                page.keyboard.press(str(list(HOURS).index(caller) + 1))
+            expect(page.locator("#status")).to_contain_text(f"{caller} called Demon")
+            camera.show(frames[-1:] * 90)
+            answer_questions(page, host, truth)
+            assert tally(host.state) == {name: played[name] for name in HOURS}
+            if number == 1:
+                phones["Ada"].get_by_label("Left in your Demon pile").fill("6")
+                check_access(phones["Ada"])
+                press(phones["Ada"], "Send")
+                expect(page.get_by_label("Cards Ada has left", exact=True)).to_have_value("6")
+            count_leftovers(page, camera, number)
+            scores = {
+                name: played[name] - 2 * LEFT[number].get(name, 0) + 10 * (name == caller)
+                for name in HOURS
+            }
+            scores["Ben"] -= 10 * (number == 1)
+            totals.update(scores)
+            expect(page.locator("#sheet .round-score")).to_have_text(
+                list(map(shown, scores.values()))
+            )
+            expect(phones["Ben"].locator("#figure")).to_have_text(shown(scores["Ben"]))
+            expect(page.locator("#offer")).to_be_visible()
+
+        press(page, "Open round 1")
+        page.locator("#round").get_by_label("Cards Zoë has left: one fewer").click()
+        totals["Zoë"] += 2
+        expect(page.locator("#round-undo")).to_have_text("Undo Zoë's 3 left")
+        check_access(page)
+        page.keyboard.press("Escape")
+
+        pooled = Counter({team: sum(totals[n] for n in names) for team, names in TEAMS.items()})
+        (winner, most), (_, fewer) = pooled.most_common()
+        expect(page.locator("#match td.total")).to_have_text([shown(most), shown(fewer)])
+        expect(page.locator("#match .winner")).to_have_text(f"{winner} wins")
+        expect(phones["Ada"].locator("#status")).to_have_text(f"{winner} wins")
+        for screen in (page, phones["Ada"]):
+            check_access(screen)
+        press(page, "Matches")
+        expect(page.locator("#old-match .winner")).to_have_text(f"{winner} wins")
+        check_access(page)
+
+    rows = list(csv.DictReader(io.StringIO(referee("export", "--data", tmp_path).stdout)))
+    assert {row["player"].removeprefix("'"): int(row["total"]) for row in rows[-6:]} == dict(totals)

@@ -1,0 +1,164 @@
+"""Settling plays in the browser, from film."""
+
+import re
+from contextlib import closing
+
+import av
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from datasets.simulator.network_camera import NetworkCamera
+from referee.bundled import DEMO_CLIP
+from referee.capture.video_file import VideoFile
+from referee.game.events import Landing, RoundStarted, Together
+from referee.game.rules import Rules
+from referee.service.deck_teaching import DeckTeacher
+from referee.service.game_night import GameNight
+from referee.service.match import Match
+from referee.store.event_log import FILE_NAME, EventLog
+from scripts.harness import dashboard
+from tests.game_events import SEATS, centre, lands
+from tests.helpers import (
+    SEAT_FLAGS,
+    TRUTH,
+    check_access,
+    demo_frames,
+    lull_after,
+    referee,
+    served,
+    true_counts,
+)
+
+END_S = lull_after(4)
+LOSER = next(play for play in TRUTH["plays"] if play["ruling"] == "beaten")
+WINNER = next(p for p in TRUTH["plays"] if (p["card"], p["pile"]) == (LOSER["card"], LOSER["pile"]))
+
+
+def expect_counts(page, **changes):
+    counts = [str(n + changes.get(name, 0)) for name, n in true_counts(to_s=END_S).items()]
+    expect(page.locator("#players .count")).to_have_text(counts)
+
+
+def press(page, name):
+    page.locator("dialog[open]").last.get_by_role("button", name=name).click()
+
+
+@pytest.fixture
+def reviewing(page, tmp_path):
+    (tmp_path / "ours.toml").write_text("ties_both_score = true")
+    left = [f"--left={name}=1" for name in TRUTH["seats"]]
+    flags = [*SEAT_FLAGS, *left, f"--call-at={END_S}", "--rules", tmp_path / "ours.toml"]
+    with dashboard("score", DEMO_CLIP, "--review", *flags) as client:
+        page.goto(f"{client.base_url}#review")
+        yield page
+
+
+def test_a_race_is_settled_in_each_of_the_four_ways(reviewing):
+    page, winner, loser = reviewing, WINNER["player"], LOSER["player"]
+    verdict = page.locator("#verdict")
+    expect(verdict).to_have_text(re.compile(rf"{winner} first, by \d+ to \d+ ms"))
+    least, most = map(int, re.findall(r"\d+", verdict.inner_text()))
+    assert least <= LOSER["race_gap"] * 1000 <= most
+    check_access(page)
+    expect(page.locator("#bars .name")).to_have_text([winner, loser])
+    for answer, said, changes in [
+        ("Uphold", f"{winner} first", {}),
+        ("Overturn", f"{loser} first", {winner: -1, loser: 1}),
+        ("Nobody: play it again", "play it again", {winner: -1}),
+        ("Both stay", "both stay", {loser: 1}),
+    ]:
+        press(page, re.compile(f"^{answer}"))
+        expect(verdict).to_have_text(f"The table decided: {said}")
+        expect_counts(page, **changes)
+        played = true_counts(to_s=END_S)[loser] + changes.get(loser, 0)
+        expect(page.locator("#sheet tbody", has_text=loser)).to_contain_text(f"{played} played")
+
+
+def test_frames_are_stepped_and_the_call_is_dragged(reviewing):
+    page = reviewing
+
+    def shown_s():
+        return float(page.locator("#frame-time").inner_text().partition(":")[2])
+
+    expect(page.locator("#still")).to_be_visible()
+    page.get_by_label("Frame", exact=True).fill(str(round(WINNER["time"], 1)))
+    assert shown_s() == round(WINNER["time"], 1)
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    press(page, "Frame before")
+    assert shown_s() == pytest.approx(round(WINNER["time"], 1) + 1 / TRUTH["fps"], abs=0.001)
+
+    press(page, "Close")
+    page.locator("#timeline input").fill(str(round(WINNER["time"] - 0.4, 1)))
+    expect_counts(page, **{WINNER["player"]: -1})
+    page.get_by_role("button", name="All plays").click()
+    expect(page.locator("#round-plays .late").last).to_contain_text("after the call")
+
+
+def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path):
+    data = ["--data", tmp_path]
+    with (
+        NetworkCamera(demo_frames(0, 1)[0]) as camera,
+        dashboard("play", "--source", camera.address, *data, *SEAT_FLAGS) as client,
+    ):
+        page.goto(str(client.base_url))
+        client.start_round()
+        camera.show(demo_frames(0, END_S))
+        expect(page.locator("#feed .beaten")).to_be_visible()
+        page.locator(".pile", has_text=LOSER["card"][:-1]).locator("polygon").click()
+        expect(page.locator("#still")).to_be_visible()
+        press(page, "Overturn")
+        expect(page.locator("#verdict")).to_contain_text("The table decided")
+        client.tell("call", player=None)
+        client.tell("new-match")
+    with closing(EventLog(tmp_path / FILE_NAME)) as log:
+        assert {RoundStarted, Landing, Together} <= {type(event) for event in log.events(1, 1)}
+
+    listed = referee("replay", *data).stdout
+    play = re.search(rf"(1\.\d+) .* The table decided: {LOSER['player']} first", listed)[1]
+    assert referee("replay", play, "--out", tmp_path / "race", *data).returncode == 0
+    with av.open(tmp_path / "race.mp4") as clip:
+        stream = clip.streams.video[0]
+        assert (stream.codec.name, stream.format.name) == ("h264", "yuv420p")
+        assert clip.duration / av.time_base > 6
+    assert cv2.imread(str(tmp_path / "race.png")).shape[1] == 4 * 320
+
+    with dashboard("play", "--source", DEMO_CLIP, "--no-record", *data) as client:
+        page.goto(str(client.base_url))
+        page.get_by_role("button", name="Matches").click()
+        press(page, "Open round 1")
+        page.locator("#round-plays .void button").click()
+        expect(page.locator("#still")).to_be_visible()
+        expect(page.locator("#verdict")).to_contain_text(f"{LOSER['player']} first")
+        press(page, "Close")
+        press(page, "Close")
+        page.on("dialog", lambda question: question.accept())
+        press(page, "Delete its film")
+        expect(page.get_by_role("button", name="Delete its film")).to_have_count(0)
+        press(page, "Open round 1")
+        page.locator("#round-plays .void button").click()
+        expect(page.locator("#no-film")).to_contain_text("was not kept")
+        expect(page.locator("#verdict")).to_contain_text(f"{LOSER['player']} first")
+    assert not list(tmp_path.rglob("*.film"))
+
+
+def test_a_tie_left_lying_freezes_play_with_a_sound(page):
+    match = Match(EventLog())
+    match.start_round(RoundStarted(SEATS, Rules()))
+    match.saw(1, [centre("4H"), lands("5H", "Ada", 1000), lands("5H", "Ben", 1020)], 0)
+    page.add_init_script(
+        "window.tones = 0; OscillatorNode.prototype.start = () => window.tones++;"
+        "OscillatorNode.prototype.stop = () => {};"
+    )
+    with GameNight(match, DeckTeacher(None)) as table, served(table) as host:
+        table.archive.source = VideoFile(DEMO_CLIP)
+        page.goto(str(host.base_url))
+        expect(page.locator("#freeze")).to_contain_text("Ada and Ben: too close to call")
+        assert page.evaluate("window.tones") > 0
+        page.get_by_role("button", name="See the replay").click()
+        expect(page.locator("#verdict")).to_have_text("Too close to call")
+        expect(page.locator("#review #freeze")).to_be_visible()
+        press(page, "Ben first")
+        expect(page.locator("#freeze")).to_be_hidden()
+        expect(page.locator("#players .count")).to_have_text(["0", "1", "0"])
