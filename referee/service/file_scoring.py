@@ -107,11 +107,12 @@ def read_round(path: Path, options: RoundOptions) -> Generator[Frame | Snapshot,
     else:
         items = frames_of_round(stream.load(path), record)
     with closing(items):
-        first: Frame | Snapshot | None = next(items, None)
-        if first is None:
-            raise RefereeError(f"{path.name} ends before the round starts. Give an earlier start.")
-        yield first
-        yield from items
+        is_empty = True
+        for item in items:
+            is_empty = False
+            yield item
+    if is_empty:
+        raise RefereeError(f"{path.name} ends before the round starts. Give an earlier start.")
 
 
 def observations(

@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from datasets.simulator.network_camera import NetworkCamera
 from referee.bundled import DEMO_CLIP
-from referee.capture.video_file import VideoFile
 from referee.game.events import Landing, RoundStarted, Together
 from referee.game.rules import Rules
 from referee.service.deck_teaching import DeckTeacher
@@ -152,7 +151,6 @@ def test_a_tie_left_lying_freezes_play_with_a_sound(page):
         "OscillatorNode.prototype.stop = () => {};"
     )
     with GameNight(match, DeckTeacher(None)) as table, served(table) as host:
-        table.archive.source = VideoFile(DEMO_CLIP)
         page.goto(str(host.base_url))
         expect(page.locator("#freeze")).to_contain_text("Ada and Ben: too close to call")
         assert page.evaluate("window.tones") > 0
