@@ -31,7 +31,7 @@ def parse() -> argparse.Namespace:
     add("--decks", type=int, default=200, help="how many decks to draw")
     add("--seed", type=int, default=0, help="for the drawn decks, tables and hands")
     add("--reuse", type=int, default=3, help="how often each picture is shown")
-    add("--workers", type=int, default=0, help="processes that draw pictures; use many with a GPU")
+    add("--workers", type=int, default=1, help="processes that draw pictures; use many with a GPU")
     add("--threads", type=int, help="PyTorch's threads (default: every core)")
     add("--half", action="store_true", help="16-bit sums: quicker where the hardware has them")
     args = parser.parse_args()

@@ -26,7 +26,7 @@ import importlib.util, pathlib, shutil, referee.bundled, referee.capture.video_f
 assert not importlib.util.find_spec("torch") and "site-packages" in referee.__file__
 assert pathlib.Path(referee.__file__).with_name("py.typed").exists()
 shutil.copy(referee.bundled.DEMO_CLIP, "round.mp4")
-p.save_photo(pathlib.Path("photo.png"), next(f.Film(pathlib.Path("round.mp4")).between(7 * 10**9, 8 * 10**9)).picture)
+p.save_photo(pathlib.Path("photo.png"), next(f.VideoFile(pathlib.Path("round.mp4")).between(7 * 10**9, 8 * 10**9)).picture)
 """  # noqa: E501
 _OFFLINE = """
 import sys

@@ -121,7 +121,9 @@ def train(
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
         done = saved["step"]
-    batches = DataLoader(_Batches(task, assets, done, reuse), None, num_workers=workers)
+    # The pool must have a process of its own. Here, each small picture that it keeps would split a
+    # block that PyTorch has just freed, and the heap would grow by megabytes at every step.
+    batches = DataLoader(_Batches(task, assets, done, reuse), None, num_workers=max(1, workers))
     mean = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(AVERAGING), use_buffers=True)
     sums: Counter[str] = Counter()
     since, saved_at = done, time.monotonic()

@@ -97,7 +97,7 @@ def test_a_crash_loses_under_a_second(tmp_path):
     script = (
         "import os, sys; from tests.recording.test_recording import *\n"
         "from pathlib import Path\n"
-        "writer = TapeWriter(Path(sys.argv[1]))\n"
+        "writer = RecordingWriter(Path(sys.argv[1]))\n"
         "for i, t in enumerate(TIMES_NS[:100]): writer.write(Frame.of_picture(numbered(i), t))\n"
         "os._exit(9)"
     )
