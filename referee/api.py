@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields, replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Literal
+from unicodedata import normalize
 
 from referee.errors import RefereeError
 from referee.game import events as ev
@@ -161,8 +162,11 @@ def judge(
     from referee.service.file_scoring import RoundOptions
 
     events = [_event(play, landing) for play, landing in enumerate(landings, 1)]
-    names = dict.fromkeys(filter(None, [*(a.player for a in events), caller, *(left or {})]))
-    if not names:
+    first: dict[str, str] = {}
+    given = filter(None, [*(a.player for a in events), caller, *(left or {})])
+    spelling = {name: first.setdefault(normalize("NFC", name), name) for name in given}
+    events = [ev.relabelled(event, spelling) for event in events]
+    if not (names := list(first.values())):
         return Round((), {}, None, ())
     seats = [Seat(name, (hour,)) for hour, name in enumerate(names, 1)]
     call_ns = None if call_at is None else _ns(call_at)

@@ -89,8 +89,7 @@ def score(
     browser: o.Browser = True,
 ) -> None:
     """Referee and score a filmed round."""
-    from referee.capture.video_file import VideoFile
-    from referee.cli.score import report, watched
+    from referee.cli.score import score_film
     from referee.service.file_scoring import RoundOptions
 
     options = RoundOptions(
@@ -101,18 +100,12 @@ def score(
         caller,
         o.parse_left(left or []),
     )
-    teacher = _teacher(data, indices)
+    teacher, folder = _teacher(data, indices), o.data_folder(data)
     if not review:
-        return report(watched(video, options, teacher.models), as_json)
-    from referee.cli import play
-    from referee.web.server import listen
+        return score_film(video, options, teacher.models, folder, as_json)
+    from referee.cli.review import review_film
 
-    film = VideoFile(video)
-    with listen(port) as listener:
-        report(watcher := watched(video, options, teacher.models), as_json)
-        as_watched = watcher.match.round(1)
-        play.review(film, watcher.match, teacher, listener, browser)
-    return None if watcher.match.round(1) is as_watched else report(watcher, as_json)
+    return review_film(video, options, teacher, folder, as_json, port, browser)
 
 
 @app.command()
@@ -247,6 +240,9 @@ def play(
         float, Option(metavar="GB", min=0, help="Past this, the oldest film is dropped.")
     ] = 5,
     phones: Annotated[bool, Option("--phones", help="Let players' phones join at once.")] = False,
+    new_match: Annotated[
+        bool, Option("--new-match", help="Start a new match. An unfinished one is kept.")
+    ] = False,
 ) -> None:
     """Referee a live game, with the dashboard."""
     from referee.cli.play import host
@@ -255,7 +251,10 @@ def play(
 
     folder, seats = o.data_folder(data), o.parse_seats(seat) if seat else []
     house = rules_named(rules, folder) if rules else None
-    options, cap = StartOptions(source, seats, house, o.parse_centre(centre)), film_cap * 1e9
+    options, cap = (
+        StartOptions(source, seats, house, o.parse_centre(centre), new_match),
+        film_cap * 1e9,
+    )
     with (
         open_game_night(folder, options, indices, cap if record else None) as night,
         listen(port) as listener,

@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 from typer import Option
 
 from referee.errors import RefereeError
+from referee.game.names import find_name
 from referee.game.rules import PRESETS, SECOND_NS
 from referee.game.seats import Seat, check_seats
 
@@ -75,6 +76,7 @@ def parse_left(texts: Sequence[str]) -> dict[str, int]:
         name, _, count = (part.strip() for part in text.rpartition("="))
         if not name or not count.isdecimal():
             raise RefereeError(f"--left {text!r} is not NAME=N. Write one such as Ada=4.")
+        name = find_name(name, counts) or name
         if counts.setdefault(name, int(count)) != int(count):
             raise RefereeError(f"--left gives {name} two different counts. Keep the right one.")
     return counts

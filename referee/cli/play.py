@@ -1,4 +1,4 @@
-"""`referee play` and `referee demo`, and the dashboard that `referee score --review` opens."""
+"""`referee play` and `referee demo`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from contextlib import suppress
 from referee.bundled import DEMO_CLIP, DEMO_SEATS
 from referee.capture.video_file import VideoFile
 from referee.game.seats import Seat
-from referee.service.capture_worker import FileCaptureWorker
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
 from referee.service.match import Match
@@ -49,17 +48,3 @@ def demonstrate(listener: socket.socket, browser: bool) -> None:
         night.use(VideoFile(DEMO_CLIP))
         night.start_round()
         host(night, listener, browser)
-
-
-def review(
-    film: VideoFile, match: Match, teacher: DeckTeacher, listener: socket.socket, browser: bool
-) -> None:
-    """Of a match that has been watched already."""
-    outcome = match.round(1)
-    last_ns = max((ruling.landing.window.by_ns for ruling in outcome.rulings), default=0)
-    with GameNight(match, teacher) as night:
-        night.change(seats=outcome.record.start.seats, rules=outcome.record.start.rules)
-        night.use(film)
-        assert isinstance(night.capture, FileCaptureWorker)
-        night.capture.show_end(last_ns)
-        host(night, listener, browser, page="#review")

@@ -12,12 +12,15 @@ from rich.progress import Progress
 
 from referee.capture.frame import Frame
 from referee.capture.video_file import VideoFile
+from referee.game.limits import queries
 from referee.game.outcome import Outcome
 from referee.game.ruling import Ruling
+from referee.game.settings import unlikely
 from referee.game.text import clock, describe, question
 from referee.inference.observations import Snapshot
 from referee.service.file_scoring import RoundOptions, read_round, referee_round
 from referee.service.round_watcher import RoundWatcher
+from referee.service.saved_reviews import SavedReview
 from referee.store.round_json import round_json
 from referee.tracking import stream
 from referee.vision.models import Models
@@ -64,7 +67,7 @@ def read_with_progress(video: Path, options: RoundOptions) -> Iterator[Frame | S
 
 def warn(warnings: Iterable[str]) -> None:
     for warning in sorted(warnings):
-        logger.warning(warning)
+        logger.warning("%s", warning)
 
 
 def watched(video: Path, options: RoundOptions, models: Models) -> RoundWatcher:
@@ -73,7 +76,18 @@ def watched(video: Path, options: RoundOptions, models: Models) -> RoundWatcher:
     return watcher
 
 
-def report(watcher: RoundWatcher, as_json: bool) -> None:
-    outcome = watcher.match.round(1)
-    whole = round_json(outcome) | {"warnings": sorted(watcher.warnings)}
+def report(outcome: Outcome, warnings: Iterable[str], as_json: bool) -> None:
+    for player in outcome.record.players:
+        warn(f"{player}: {query}" for query in queries(outcome, player))
+    whole = round_json(outcome) | {"warnings": sorted(warnings)}
     print(json.dumps(whole) if as_json else _summary(outcome), flush=True)
+
+
+def score_film(
+    video: Path, options: RoundOptions, models: Models, data: Path, as_json: bool
+) -> None:
+    warn(unlikely(options.rules))
+    watcher = watched(video, options, models)
+    report(watcher.match.round(1), watcher.warnings, as_json)
+    if video.is_file() and SavedReview(data, video, options).has_answers:
+        warn(["This is the camera's word alone. Add --review for the answers that were given."])

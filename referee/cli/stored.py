@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 
 from referee.errors import RefereeError
@@ -20,7 +21,11 @@ def stored(data: Path, match_id: int | None, every: bool) -> Iterator[list[Match
     if not (data / FILE_NAME).exists():
         raise nothing
     with closing(EventLog(data / FILE_NAME)) as log:
-        if not (known := list(log.matches())):
+        if match_id is not None:
+            yield [Match.stored(log, match_id)]
+            return
+        newest_first = (Match.stored(log, number) for number in reversed(log.matches()))
+        listed = (match for match in newest_first if match.state.is_listed)
+        if not (chosen := list(islice(listed, None if every else 1))):
             raise nothing
-        chosen = [match_id] if match_id is not None else known if every else known[-1:]
-        yield [Match.stored(log, number) for number in chosen]
+        yield chosen[::-1]

@@ -29,10 +29,12 @@ def _patch(picture: Picture, corners: Quad) -> Picture:
 
 
 def _moved(cards: Sequence[DealtCard], now: Picture, before: Sequence[Picture]) -> list[DealtCard]:
-    """Those that lay there in none of the earlier pictures, which may be smaller."""
+    """Those that lay there in none of the earlier pictures, which are grey and may be smaller."""
     for then in before:
         size, scale = then.shape[1::-1], np.divide(then.shape[1::-1], now.shape[1::-1])
-        small = cv2.resize(now, size, interpolation=cv2.INTER_AREA)
+        small = cv2.resize(
+            cv2.cvtColor(now, cv2.COLOR_BGR2GRAY), size, interpolation=cv2.INTER_AREA
+        )
         patches = ([_patch(p, card.corners * scale) for p in (then, small)] for card in cards)
         alike = [cv2.matchTemplate(a, b, cv2.TM_CCOEFF_NORMED).max() for a, b in patches]
         cards = [card for card, like in zip(cards, alike, strict=True) if like <= UNMOVED]
@@ -67,10 +69,15 @@ class LeftoverCounter:
         ]
 
     def centre(
-        self, picture: Picture, seats: Sequence[Seat], backs: Mapping[str, str]
+        self,
+        picture: Picture,
+        seats: Sequence[Seat],
+        backs: Mapping[str, str],
+        before: Sequence[Picture],
     ) -> list[PlayerCards]:
-        """The foundation cards, dealt out face down. Those face up are not counted."""
+        """The foundation cards, dealt out face down. Any that lay there `before` are left out."""
         cards = [card for card in dealt_cards(picture, self._models) if card.back]
+        cards = _moved(cards, picture, before)
         return cards_by_player(cards, picture.shape[1::-1], seats, _unpacked(backs))
 
     def back_of(self, player: str, picture: Picture, backs: Mapping[str, str]) -> str:

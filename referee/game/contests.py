@@ -1,14 +1,13 @@
-"""A play that the table wants to look at, with any rivals: its verdict, and settling it."""
+"""A play that the table wants to look at, with any rivals, and its verdict."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from referee.errors import RefereeError
 from referee.game.cards import Card
-from referee.game.events import Decided, Landing, Together
+from referee.game.events import Landing
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
 from referee.game.text import describe, margin
@@ -66,18 +65,6 @@ class Contest:
         lying = [landing for landing in level if record.gone_ns(landing) is None]
         return len(lying) > 1 and now_ns > lying[-1].window.by_ns + SETTLING_NS
 
-    def settled(self, winners: Collection[int], record: Record) -> Together:
-        """The table's word that these plays score and the others do not."""
-        if not set(winners) <= {landing.play for landing in self.landings}:
-            raise RefereeError("That card was not in this race. Open the play again.")
-        if len(set(winners)) > 1 and not record.start.rules.ties_both_score:
-            raise RefereeError("These rules do not let both stay. Choose one, or play it again.")
-        if any(a.play in winners and a.player is None for a in self.landings):
-            raise RefereeError("Nobody knows whose that card was. Choose a player for it.")
-        return Together(
-            tuple(Decided(a.play, a.player if a.play in winners else None) for a in self.landings)
-        )
-
 
 def contests(rulings: Sequence[Ruling], record: Record) -> list[Contest]:
     """Every play is in just one."""
@@ -85,6 +72,7 @@ def contests(rulings: Sequence[Ruling], record: Record) -> list[Contest]:
     races: dict[tuple[int, Card], list[list[Ruling]]] = defaultdict(list)
     for ruling in rulings:
         landing, may_race = ruling.landing, ruling.verdict not in (Verdict.ILLEGAL, Verdict.LATE)
+        may_race &= ruling.reason is not Reason.NEVER_LANDED
         earlier = races[landing.pile, landing.card] if may_race else []
         since_ns = landing.window.after_ns - record.start.rules.race_ns
         if group := next((g for g in earlier if g[0].landing.window.by_ns >= since_ns), None):

@@ -1,9 +1,14 @@
-"""What happens in a round. These are stored: a new field needs a default, and none may go."""
+"""What happens in a round. These are stored: a new field needs a default, and none may go.
+
+In the log, a `player` is a seat's `key`. `relabelled` turns those into names, and back.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any, TypeVar
 
 from referee.game.cards import Card
 from referee.game.rules import Rules
@@ -118,25 +123,58 @@ class Called:
 
 @dataclass(frozen=True)
 class FalseCall:
-    """The player's call, if it stands, is withdrawn and play goes on."""
+    """The player's call, if it stands, is withdrawn and play goes on. With it go the counts that
+    were made for it, unless it was logged before that was so."""
 
     player: str
+    clears_counts: bool = False
 
 
 @dataclass(frozen=True)
 class Counted:
-    """The cards left in a player's Demon pile."""
+    """The cards left in a player's Demon pile. None rubs the number out."""
 
     player: str
-    left: int
+    left: int | None
 
 
 @dataclass(frozen=True)
 class Decided:
-    """The table's word on a play: it scores for `player`, or for nobody."""
+    """A play scores for `player`, or for nobody, whatever else is so. Only logs from format 2 and
+    earlier hold it: each of the four events below settles one thing."""
 
     play: int
     player: str | None
+
+
+@dataclass(frozen=True)
+class OwnerNamed:
+    play: int
+    owner: str
+
+
+@dataclass(frozen=True)
+class CardNamed:
+    play: int
+    card: Card
+
+
+@dataclass(frozen=True)
+class Answered:
+    """Yes or no to a doubt's question. For CALL, `stop_ns` is the moment that was asked about."""
+
+    play: int
+    doubt: Doubt
+    yes: bool
+    stop_ns: int | None = None
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """The table's verdict on a play. One that `scores` must still be down before the call."""
+
+    play: int
+    scores: bool
 
 
 class Tally(StrEnum):
@@ -150,11 +188,11 @@ class Tally(StrEnum):
 
 @dataclass(frozen=True)
 class Tallied:
-    """The table's own count, which replaces whatever was counted before it."""
+    """The table's own count, which replaces whatever was counted before it. None rubs it out."""
 
     player: str
     what: Tally
-    count: int
+    count: int | None
 
 
 @dataclass(frozen=True)
@@ -165,11 +203,14 @@ class Added:
     cards: int
 
 
+Answer = OwnerNamed | CardNamed | Answered | Ruled
+
+
 @dataclass(frozen=True)
 class Together:
     """Several things said at once, and undone at once."""
 
-    events: tuple[Decided | Counted | Tallied, ...]
+    events: tuple[Decided | Answer | Counted | Tallied, ...]
 
 
 @dataclass(frozen=True)
@@ -186,14 +227,48 @@ class Undone:
 
 
 @dataclass(frozen=True)
+class Redone:
+    """Puts back what was last undone, if nothing has been said since."""
+
+
+@dataclass(frozen=True)
+class Migrated:
+    """The events before this one were logged in format 2 or earlier."""
+
+
+@dataclass(frozen=True)
 class CameraGap:
     """Nothing was seen during `window`."""
 
     window: Window
 
 
-UserEvent = Called | FalseCall | Counted | Decided | Tallied | Added | Together
+UserEvent = Called | FalseCall | Counted | Decided | Answer | Tallied | Added | Together
 """What the table says."""
 CameraEvent = PileFound | Landing | TakenBack | Retracted | CameraGap
 """What the camera says."""
-Event = RoundStarted | CameraEvent | UserEvent | Challenged | Undone
+Event = RoundStarted | CameraEvent | UserEvent | Challenged | Undone | Redone | Migrated
+AnyEvent = TypeVar("AnyEvent", bound=Event)
+
+
+def _relabelled_seat(seat: Seat, names: Mapping[str, str]) -> Seat:
+    team = seat.team and names.get(seat.side_key, seat.team)
+    team_id = seat.side_key if team != seat.team else seat.team_id
+    name = names.get(seat.key, seat.name)
+    key = seat.key if name != seat.name else seat.id
+    return replace(seat, name=name, team=team, id=key, team_id=team_id)
+
+
+def relabelled(event: AnyEvent, names: Mapping[str, str]) -> AnyEvent:
+    """With each player, and each team of a round's seats, called as `names` has them."""
+    changes: dict[str, Any] = {}
+    for field, value in vars(event).items():
+        if field in ("player", "owner"):
+            changes[field] = names.get(value, value)
+        elif field == "candidates":
+            changes[field] = tuple(names.get(one, one) for one in value)
+        elif field == "events":
+            changes[field] = tuple(relabelled(part, names) for part in value)
+        elif field == "seats":
+            changes[field] = tuple(_relabelled_seat(seat, names) for seat in value)
+    return replace(event, **changes)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from referee.game.answers import NO_ANSWERS
 from referee.game.cards import Card
 from referee.game.events import Doubt, Landing
 from referee.game.races import rule_race
@@ -16,12 +17,11 @@ def judge(record: Record) -> list[Ruling]:
     """The rulings, in the order that the cards landed."""
     piles: dict[int, list[Landing]] = defaultdict(list)
     for landing in sorted(record.landings.values(), key=_by_time):
-        if landing.play in record.decided or landing.play not in record.retracted:
+        is_spoken_of = landing.play in record.decided or landing.play in record.answers
+        if is_spoken_of or landing.play not in record.retracted:
             piles[landing.pile].append(landing)
     rulings = [
-        _with_decision(ruling, record)
-        for pile, landings in piles.items()
-        for ruling in _Foundation(record, record.found.get(pile)).rule(landings)
+        ruling for pile, landings in piles.items() for ruling in _rule_pile(pile, landings, record)
     ]
     return sorted(rulings, key=lambda ruling: _by_time(ruling.landing))
 
@@ -30,20 +30,58 @@ def _by_time(landing: Landing) -> tuple[int, int]:
     return landing.window.middle_ns, landing.play
 
 
+def _rule_pile(pile: int, seen: list[Landing], record: Record) -> list[Ruling]:
+    """As the table has corrected it."""
+    landed, rulings = [], []
+    for landing in seen:
+        answers = record.answers_to(landing)
+        landing = landing if answers is NO_ANSWERS else answers.applied(landing)
+        if answers.never_landed:
+            rulings.append(Ruling(landing, Verdict.VOID, Reason.NEVER_LANDED))
+        else:
+            landed.append(landing)
+    judged = [_with_decision(r, record) for r in _Foundation(record, pile).rule(landed)]
+    if [a.card for a in landed] == [a.card for a in seen]:
+        return judged
+    before = {ruling.landing.play: ruling for ruling in _Foundation(record, pile).rule(seen)}
+    return rulings + [_asked_afresh(r, before[r.landing.play], record) for r in judged]
+
+
+def _asked_afresh(ruling: Ruling, before: Ruling, record: Record) -> Ruling:
+    """A card that another's correction has made a misplay is asked about, and one that it has
+    cleared is not."""
+    doubts = [doubt for doubt in ruling.doubts if doubt is not Doubt.ORDER or ruling.rival]
+    if ruling.verdict is not Verdict.ILLEGAL:
+        doubts = [doubt for doubt in doubts if doubt is not Doubt.FOUL]
+    elif before.verdict is not Verdict.ILLEGAL:
+        doubts += {Doubt.FOUL} - record.answers_to(ruling.landing).settled - set(doubts)
+    return replace(ruling, doubts=tuple(doubts))
+
+
 def _with_decision(ruling: Ruling, record: Record) -> Ruling:
     """What a person says outranks what the camera saw. Until then the camera's doubts stand."""
-    landing = ruling.landing
-    if landing.play not in record.decided:
-        if ruling.verdict is Verdict.LATE or ruling.reason is Reason.TABLE_DECIDED:
-            return ruling
-        unowned = (Doubt.PLAYER,) if landing.player is None and not landing.doubts else ()
-        doubts = (*ruling.doubts, *landing.doubts, *unowned)
-        return replace(ruling, doubts=tuple(dict.fromkeys(doubts)))
-    upheld = ruling.verdict is Verdict.ILLEGAL and not landing.doubts
-    verdict = Verdict.ILLEGAL if upheld else Verdict.VOID
-    if (player := record.decided[landing.play]) is not None:
-        landing, verdict = replace(landing, player=player), Verdict.STANDS
-    return replace(ruling, landing=landing, verdict=verdict, reason=Reason.TABLE_DECIDED, doubts=())
+    landing, scores = ruling.landing, record.ruled(ruling.landing)
+    is_final = landing.play in record.decided
+    if ruling.verdict is Verdict.LATE and not is_final:
+        return ruling
+    if scores is False:
+        upheld = ruling.verdict is Verdict.ILLEGAL and not record.landings[landing.play].doubts
+        upheld |= ruling.verdict is Verdict.ILLEGAL and record.answers_to(landing).is_misplay
+        verdict = Verdict.ILLEGAL if upheld else Verdict.VOID
+        return replace(ruling, verdict=verdict, reason=Reason.TABLE_DECIDED, doubts=())
+    if scores:
+        ruling = replace(ruling, verdict=Verdict.STANDS, reason=Reason.TABLE_DECIDED)
+        if is_final:
+            owned = replace(landing, player=record.decided[landing.play])
+            return replace(ruling, landing=owned, doubts=())
+    elif ruling.reason is Reason.TABLE_DECIDED:
+        return ruling
+    unowned = (Doubt.PLAYER,) if landing.player is None and not landing.doubts else ()
+    doubts = dict.fromkeys((*ruling.doubts, *landing.doubts, *unowned))
+    # A tie is open for as long as it is a tie, and the call may have been moved.
+    settled = record.answers_to(landing).settled - {Doubt.CALL}
+    settled -= {Doubt.ORDER} if ruling.verdict is Verdict.TOO_CLOSE else set()
+    return replace(ruling, doubts=tuple(doubt for doubt in doubts if doubt not in settled))
 
 
 @dataclass
@@ -58,7 +96,7 @@ class _Step:
 @dataclass
 class _Foundation:
     record: Record
-    base: Card | None
+    pile: int
     steps: list[_Step] = field(default_factory=list)
     misplays: list[Landing] = field(default_factory=list)
 
@@ -86,7 +124,7 @@ class _Foundation:
         return gone_ns is not None and gone_ns <= by.window.by_ns
 
     def _is_struck(self, landing: Landing) -> bool:
-        return self.record.decided.get(landing.play, "") is None
+        return self.record.ruled(landing) is False
 
     def _top(self, landing: Landing) -> _Step | None:
         lying = (
@@ -96,7 +134,7 @@ class _Foundation:
 
     def _onto(self, landing: Landing) -> Card | None:
         top = self._top(landing)
-        return top.rivals[0].card if top else self.base
+        return top.rivals[0].card if top else self.record.found.get(self.pile)
 
     def _fits(self, landing: Landing) -> bool:
         return landing.card.follows(self._onto(landing))
@@ -111,15 +149,21 @@ class _Foundation:
                 return step
         return None
 
+    def _is_late(self, landing: Landing) -> bool:
+        if (stop_ns := self.record.stop_ns) is None:
+            return False
+        said = self.record.answers_to(landing).was_late(stop_ns)
+        return landing.window.after_ns >= stop_ns if said is None else said
+
     def _place(self, landing: Landing) -> Ruling | None:
         """Adds a landing to the pile, or gives the ruling that keeps it off."""
-        stop_ns, onto, top = self.record.stop_ns, self._onto(landing), self._top(landing)
-        if stop_ns is not None and landing.window.after_ns >= stop_ns:
+        onto, top = self._onto(landing), self._top(landing)
+        if self._is_late(landing):
             return Ruling(landing, Verdict.LATE, Reason.AFTER_CALL, onto)
         lying = [a for a in self.misplays if not self._gone(a, landing)]
         if race := self._race(landing):
             race.rivals.append(landing)
-        elif self._fits(landing) or self.record.decided.get(landing.play) is not None:
+        elif self._fits(landing) or self.record.ruled(landing):
             self.steps.append(_Step([landing], onto, on_misplay=bool(top and top.on_misplay)))
             self.misplays.clear()
         elif lying and landing.card.follows(lying[-1].card):
@@ -152,6 +196,8 @@ class _Foundation:
     def _beside_call(self, ruling: Ruling) -> Ruling:
         stop_ns, call, window = self.record.stop_ns, self.record.call, ruling.landing.window
         if stop_ns is None or call is None:
+            return ruling
+        if self.record.answers_to(ruling.landing).was_late(stop_ns) is not None:
             return ruling
         before_press = call.proposed and window.after_ns < (call.pressed_ns or 0)
         if (

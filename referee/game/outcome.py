@@ -12,25 +12,31 @@ from referee.game.events import Event, Tally
 from referee.game.foundations import judge
 from referee.game.record import Record
 from referee.game.ruling import Ruling
-from referee.game.scores import Score, score, tallies
+from referee.game.scores import Score, lacking, score, tallies
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`scores` has only the players whose cards are all accounted for."""
+    """`scores` has only the players whose cards are all accounted for. `points` are what
+    each adds to the match: once play has stopped, all that is known."""
 
     record: Record
     rulings: list[Ruling]
     tallies: dict[str, dict[Tally, int]]
     scores: dict[str, Score]
+    points: dict[str, int]
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> Outcome:
         record = Record.of(events)
         rulings = judge(record)
         counts = {player: tallies(record, rulings, player) for player in record.players}
-        sums = ((player, score(record, player, counts[player])) for player in counts)
-        return cls(record, rulings, counts, {player: one for player, one in sums if one})
+        sums = {player: score(record, player, counts[player]) for player in counts}
+        whole = {player: one for player, one in sums.items() if not lacking(record, player)}
+        # Earlier formats counted nothing of a round that lacked a number, and keep their totals.
+        counts_now = record.call and (whole == sums or not record.is_as_migrated)
+        points = {player: one.total for player, one in sums.items() if counts_now}
+        return cls(record, rulings, counts, whole, points)
 
     @property
     def foundation_cards(self) -> dict[str, int]:
@@ -52,6 +58,9 @@ class Outcome:
             for contest in self.contests
             if any(not r.sure or r.landing.play in self.record.challenged for r in contest.rulings)
         ]
+
+    def ruling(self, play: int) -> Ruling:
+        return next(r for r in self.contest(play).rulings if r.landing.play == play)
 
     def contest(self, play: int) -> Contest:
         for contest in self.contests:

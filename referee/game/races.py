@@ -25,7 +25,7 @@ def _leaders(landings: Sequence[Landing]) -> list[Landing]:
 
 def rule_race(rivals: Sequence[Landing], record: Record) -> list[Ruling]:
     """A ruling for each of two or more rivals, in their order."""
-    chosen = [a for a in rivals if record.decided.get(a.play) is not None]
+    chosen = [a for a in rivals if record.ruled(a)]
     lying = [a for a in rivals if record.gone_ns(a) is None]
     # If it is not known whose card was on top, nor is it known whose was taken back.
     mixed_up = [a for a in rivals if Doubt.ORDER in a.doubts]

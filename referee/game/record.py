@@ -8,25 +8,22 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from referee.game import events as ev
+from referee.game.answers import NO_ANSWERS, Answers
 from referee.game.cards import Card
 from referee.game.rules import Rules
+from referee.game.undo import history
 
-
-def _still_said(events: Iterable[ev.Event]) -> list[ev.Event]:
-    kept: list[ev.Event] = []
-    words: list[int] = []
-    for event in events:
-        if not isinstance(event, ev.Undone):
-            words += [len(kept)] * isinstance(event, ev.UserEvent)
-            kept.append(event)
-        elif words:
-            del kept[words.pop()]
-    return kept
+_COUNTED_AT_THE_END = (ev.Tally.PLAYED, ev.Tally.KINGS)
 
 
 @dataclass
 class Record:
-    """Order matters only where people speak twice of one thing: the last word holds."""
+    """Order matters only where people speak twice of one thing: the last word holds.
+
+    `earlier_call` is the one that `call` corrected. `added` corrects the camera's count, and
+    `added_to_tally` the table's own. A round that
+    `is_migrated` began in an earlier format, and `is_as_migrated` if nobody has changed it since.
+    """
 
     start: ev.RoundStarted = field(default_factory=lambda: ev.RoundStarted((), Rules()))
     found: dict[int, Card] = field(default_factory=dict)
@@ -34,22 +31,27 @@ class Record:
     taken_back_ns: dict[int, int] = field(default_factory=dict)
     retracted: set[int] = field(default_factory=set)
     call: ev.Called | None = None
+    earlier_call: ev.Called | None = None
     tallied: dict[tuple[str, ev.Tally], int] = field(default_factory=dict)
     added: Counter[str] = field(default_factory=Counter)
+    added_to_tally: Counter[str] = field(default_factory=Counter)
     left: dict[str, int] = field(default_factory=dict)
     decided: dict[int, str | None] = field(default_factory=dict)
+    answers: dict[int, Answers] = field(default_factory=dict)
     challenged: dict[int, str] = field(default_factory=dict)
     gaps: list[ev.Window] = field(default_factory=list)
-    last_user_event: ev.UserEvent | None = None
+    to_undo: ev.UserEvent | None = None
+    to_redo: ev.UserEvent | None = None
+    is_migrated: bool = False
+    is_as_migrated: bool = False
 
     @classmethod
     def of(cls, events: Iterable[ev.Event]) -> Record:
-        record = cls()
-        for event in _still_said(events):
+        held = history(events)
+        record = cls(to_undo=held.to_undo, to_redo=held.to_redo)
+        for event in held.events:
+            record.is_as_migrated &= not isinstance(event, ev.UserEvent | ev.Undone | ev.Redone)
             record._add(event)
-            record.last_user_event = (
-                event if isinstance(event, ev.UserEvent) else record.last_user_event
-            )
         return record
 
     @property
@@ -92,8 +94,19 @@ class Record:
             return self.stop_ns
         return self.call.pressed_ns + self.start.rules.grace_ns
 
+    def answers_to(self, landing: ev.Landing) -> Answers:
+        return self.answers.get(landing.play, NO_ANSWERS)
+
+    def ruled(self, landing: ev.Landing) -> bool | None:
+        """Whether the table has said that it scores, if it has said either way."""
+        if landing.play in self.decided:
+            return self.decided[landing.play] is not None
+        return self.answers_to(landing).scores
+
     def gone_ns(self, landing: ev.Landing) -> int | None:
         """When a card had been taken back. Clearing up after the call takes nothing back."""
+        if self.answers_to(landing).stayed:
+            return None
         gone_ns, stop_ns = self.taken_back_ns.get(landing.play), self.stop_ns
         return gone_ns if gone_ns is None or stop_ns is None or gone_ns <= stop_ns else None
 
@@ -111,23 +124,34 @@ class Record:
             case ev.Retracted():
                 self.retracted.add(event.play)
             case ev.Called():
-                self.call = event
+                self.earlier_call, self.call = self.call, event
             case ev.FalseCall():
                 key = event.player, ev.Tally.FALSE_CALLS
                 self.tallied[key] = self.tallied.get(key, 0) + 1
                 if self.call and self.call.player == event.player:
                     self.call = None
+                    if event.clears_counts:
+                        self._clear_counts()
             case ev.Counted():
-                self.left[event.player] = event.left
+                if event.left is None:
+                    self.left.pop(event.player, None)
+                else:
+                    self.left[event.player] = event.left
+            case ev.OwnerNamed() | ev.CardNamed() | ev.Answered() | ev.Ruled():
+                self._answer(event)
             case ev.Decided():
                 self.decided[event.play] = event.player
                 self.challenged.pop(event.play, None)
             case ev.Tallied():
-                self.tallied[event.player, event.what] = event.count
+                if event.count is None:
+                    self.tallied.pop((event.player, event.what), None)
+                else:
+                    self.tallied[event.player, event.what] = event.count
                 if event.what is ev.Tally.PLAYED:
-                    del self.added[event.player]
+                    del self.added_to_tally[event.player]
             case ev.Added():
-                self.added[event.player] += event.cards
+                is_tallied = (event.player, ev.Tally.PLAYED) in self.tallied
+                (self.added_to_tally if is_tallied else self.added)[event.player] += event.cards
             case ev.Together():
                 for part in event.events:
                     self._add(part)
@@ -136,7 +160,22 @@ class Record:
             case ev.CameraGap():  # One that was logged while it lasted is logged again, longer.
                 others = (gap for gap in self.gaps if gap.after_ns != event.window.after_ns)
                 self.gaps = [*others, event.window]
-            case ev.Undone():
+            case ev.Migrated():
+                self.is_migrated = self.is_as_migrated = True
+            case ev.Undone() | ev.Redone():
                 pass
             case _:
                 assert_never(event)
+
+    def _clear_counts(self) -> None:
+        self.left, self.added_to_tally = {}, Counter()
+        self.tallied = {k: n for k, n in self.tallied.items() if k[1] not in _COUNTED_AT_THE_END}
+
+    def _answer(self, answer: ev.Answer) -> None:
+        play, landing = answer.play, self.landings.get(answer.play)
+        before = self.answers.get(play, NO_ANSWERS)
+        if play in self.decided:
+            owner, every = self.decided.pop(play), frozenset(ev.Doubt)
+            before = Answers(owner, scores=owner is not None, down_by_ns=0, settled=every)
+        self.answers[play] = before.after(answer, landing.card if landing else None)
+        self.challenged.pop(play, None)

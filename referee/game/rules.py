@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from referee.errors import RefereeError
@@ -52,9 +52,12 @@ class Rules:
     gap: int = 100
     """The highest total must lead the lowest by more than this."""
     level_finish: LevelFinish = LevelFinish.SHARE
+    deck_cards: int = field(default=52, repr=False)  # Stored set-ups hold a digest of the repr.
 
 
-_FOUR_COLOURS = Rules(caller_bonus=0, demon_pile=10, by_hand=True, ending=Ending.TARGET)
+_FOUR_COLOURS = Rules(
+    caller_bonus=0, demon_pile=10, by_hand=True, ending=Ending.TARGET, deck_cards=40
+)
 PRESETS = {
     DEFAULT_PRESET: Rules(),
     "flat": Rules(caller_bonus=0),

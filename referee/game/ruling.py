@@ -26,6 +26,7 @@ class Reason(StrEnum):
     LEFT_ON_PILE = "left_on_pile"
     BOTH_STAY = "both_stay"
     TABLE_DECIDED = "table_decided"
+    NEVER_LANDED = "never_landed"
     NO_ACE = "no_ace"
     WRONG_SUIT = "wrong_suit"
     WRONG_RANK = "wrong_rank"

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from referee.errors import RefereeError
-from referee.game.cards import DECK, KING, Suit
+from referee.game.cards import KING
 from referee.game.events import Tally
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
@@ -40,22 +39,6 @@ class Score:
         return f"{' '.join(parts).removeprefix('+ ')} = {self.total}"
 
 
-def check_tally(player: str, what: Tally, count: int) -> None:
-    most = len(Suit) if what is Tally.KINGS else len(DECK)
-    if not 0 <= count <= most:
-        name = what.replace("_", " ")
-        raise RefereeError(f"{player} cannot have {count} {name}. Give 0 to {most}.")
-
-
-def check_left(player: str, left: int, caller: str | None) -> None:
-    if not 0 <= left <= len(DECK):
-        raise RefereeError(f"{player} cannot have {left} cards left. Give 0 to {len(DECK)}.")
-    if player == caller and left:
-        raise RefereeError(
-            f"{player} called Demon, so cannot have {left} left. Change the caller or the count."
-        )
-
-
 def seen_tallies(rulings: Sequence[Ruling], player: str) -> dict[Tally, int]:
     """By the plays alone."""
     own = [ruling for ruling in rulings if ruling.landing.player == player]
@@ -73,7 +56,8 @@ def tallies(record: Record, rulings: Sequence[Ruling], player: str) -> dict[Tall
     """The table's own counts outrank the plays."""
     seen = seen_tallies(rulings, player)
     counts = {what: record.tallied.get((player, what), count) for what, count in seen.items()}
-    counts[Tally.PLAYED] = max(0, counts[Tally.PLAYED] + record.added[player])
+    added = record.added_to_tally if is_tallied(record, player) else record.added
+    counts[Tally.PLAYED] = max(0, counts[Tally.PLAYED] + added[player])
     return counts
 
 
@@ -82,12 +66,19 @@ def is_tallied(record: Record, player: str) -> bool:
     return (player, Tally.PLAYED) in record.tallied
 
 
-def score(record: Record, player: str, counts: Mapping[Tally, int]) -> Score | None:
-    """None until the player's Demon pile and foundation cards are both accounted for."""
+def lacking(record: Record, player: str) -> list[str]:
+    """The numbers without which the player has no score: "played", "left", both or neither."""
+    is_known = {
+        "played": record.start.watched or is_tallied(record, player),
+        "left": player == record.caller or player in record.left,
+    }
+    return [what for what, known in is_known.items() if not known]
+
+
+def score(record: Record, player: str, counts: Mapping[Tally, int]) -> Score:
+    """Of the numbers that are known."""
     rules, called = record.start.rules, player == record.caller
-    left = 0 if called else record.left.get(player)
-    if left is None or not (record.start.watched or is_tallied(record, player)):
-        return None
+    left = 0 if called else record.left.get(player, 0)
     others = (
         Term("left", left, rules.per_demon_card),
         Term("call", int(called), rules.caller_bonus),

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from referee.errors import RefereeError
+from referee.game.names import check_name, find_name, folded
 
 MOST_PLAYERS = 8
-LONGEST_NAME = 40
 LARGEST_DEMON_PILE = 40
 
 
@@ -16,12 +16,27 @@ LARGEST_DEMON_PILE = 40
 class Seat:
     """One deck and its score. `hours` are places on a clock face laid over the picture, 12 at the
     top; a pair that shares a deck has two. Seats of one `team` pool their scores. A `demon_pile`
-    other than the rules' is a handicap."""
+    other than the rules' is a handicap.
+
+    `id` and `team_id` last through any change of name. Where there is none, the name serves.
+    """
 
     name: str
     hours: tuple[float, ...]
     team: str | None = None
     demon_pile: int | None = None
+    # Stored set-ups hold a digest of the repr.
+    id: str | None = field(default=None, repr=False)
+    team_id: str | None = field(default=None, repr=False)
+
+    @property
+    def key(self) -> str:
+        """What events call this player."""
+        return self.id or self.name
+
+    @property
+    def side_key(self) -> str:
+        return self.team_id or self.team or self.key
 
     @property
     def side(self) -> str:
@@ -39,17 +54,10 @@ class Seat:
         raise RefereeError(f"The seat {text!r} is not NAME=HOUR. Write one such as Ada=6.")
 
 
-def check_name(name: str) -> None:
-    if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
-        raise RefereeError(
-            f"{name!r} will not do as a name. Use 1 to {LONGEST_NAME} printable characters."
-        )
-
-
 def _check_team_and_handicap(seat: Seat, seats: Sequence[Seat]) -> None:
     if seat.team is not None:
         check_name(seat.team)
-        if any(other.name == seat.team for other in seats):
+        if any(folded(other.name) == folded(seat.team) for other in seats):
             raise RefereeError(f"{seat.team} is both a team and a player. Rename one of them.")
     if seat.demon_pile is not None and not 1 <= seat.demon_pile <= LARGEST_DEMON_PILE:
         raise RefereeError(
@@ -68,9 +76,9 @@ def check_seats(seats: Sequence[Seat]) -> None:
     taken: dict[float, str] = {}
     for seat in seats:
         check_name(seat.name)
-        if seat.name in names:
+        if folded(seat.name) in names:
             raise RefereeError(f"Two seats are named {seat.name}. Give each its own name.")
-        names.add(seat.name)
+        names.add(folded(seat.name))
         _check_team_and_handicap(seat, seats)
         if not seat.hours or not all(0 < hour <= 12 for hour in seat.hours):
             raise RefereeError(
@@ -86,7 +94,8 @@ def check_seats(seats: Sequence[Seat]) -> None:
             taken[hour] = seat.name
 
 
-def check_seated(player: str, seats: Sequence[Seat]) -> None:
-    names = [seat.name for seat in seats]
-    if player not in names:
-        raise RefereeError(f"{player!r} has no seat. The players are {', '.join(names)}.")
+def seat_of(player: str, seats: Sequence[Seat]) -> Seat:
+    by_name = {seat.name: seat for seat in seats}
+    if (name := find_name(player, by_name)) is None:
+        raise RefereeError(f"{player!r} has no seat. The players are {', '.join(by_name)}.")
+    return by_name[name]

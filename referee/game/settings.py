@@ -14,14 +14,46 @@ from referee.game.seats import LARGEST_DEMON_PILE
 
 MOST_POINTS, MOST_SECONDS = 1000, 60
 _FIELDS = {field.name.replace("_ns", "_seconds"): field for field in fields(Rules)}
-_COUNTS = {"demon_pile": LARGEST_DEMON_PILE, "rounds": 999, "target": 99_999, "gap": 99_999}
+_COUNTS = {
+    "demon_pile": LARGEST_DEMON_PILE,
+    "rounds": 999,
+    "target": 99_999,
+    "gap": 99_999,
+    "deck_cards": 208,
+}
 """The most that each may be."""
+COSTS = ("per_demon_card", "false_call", "misplay")
+LABELS = {
+    "ending": "The match goes to",
+    "rounds": "Rounds",
+    "target": "Target",
+    "gap": "Gap from first to last, more than",
+    "per_foundation_card": "Each card played",
+    "per_demon_card": "Each Demon card left",
+    "caller_bonus": "Calling Demon",
+    "king_bonus": "Each King played",
+    "false_call": "A false call",
+    "misplay": "A misplay",
+    "demon_pile": "Cards in a Demon pile",
+    "deck_cards": "Cards in a deck",
+    "grace_seconds": "Seconds of grace after the call",
+    "race_seconds": "Seconds until a race is a misplay",
+    "ties_both_score": "In a tie, both cards stay",
+    "built_on_misplay_scores": "Cards built on a misplay score",
+    "by_hand": "Score by hand",
+    "level_finish": "A level finish",
+}
+"""As the page shows them."""
 
 
 class SettingError(RefereeError):
     def __init__(self, key: str, complaint: str) -> None:
         super().__init__(complaint)
         self.key = key
+
+    @property
+    def for_the_page(self) -> str:
+        return str(self).replace(self.key, f"“{LABELS.get(self.key, self.key)}”", 1)
 
 
 def _value(key: str, value: Any) -> Any:
@@ -48,7 +80,8 @@ def _value(key: str, value: Any) -> Any:
         if type(value) is int and least <= value <= most:
             return value
         wanted = f"a whole number from {least} to {most}"
-    raise RefereeError(f"{key} cannot be {value!r}. Give {wanted}.")
+    given = "empty" if value is None else repr(value)
+    raise RefereeError(f"{key} cannot be {given}. Give {wanted}.")
 
 
 def rules_from(settings: Mapping[str, Any]) -> Rules:
@@ -64,6 +97,28 @@ def rules_from(settings: Mapping[str, Any]) -> Rules:
         except RefereeError as error:
             raise SettingError(key, str(error)) from None
     return replace(rules, **changes)
+
+
+def check_possible(rules: Rules) -> None:
+    for key in COSTS:
+        if (points := getattr(rules, key)) > 0:
+            raise SettingError(
+                key, f"{key} is a cost, so it cannot be +{points}. Give -{points}, or 0."
+            )
+    if rules.demon_pile > rules.deck_cards:
+        raise SettingError(
+            "demon_pile", f"demon_pile cannot be more than the {rules.deck_cards} cards of a deck."
+        )
+
+
+def unlikely(rules: Rules) -> list[str]:
+    """Rules that can be played by, but may be a slip."""
+    earned = {
+        key: getattr(rules, key) for key in ("per_foundation_card", "caller_bonus", "king_bonus")
+    }
+    return [
+        f"“{LABELS[key]}” costs {-n} here. Is that meant?" for key, n in earned.items() if n < 0
+    ]
 
 
 def settings_of(rules: Rules) -> dict[str, Any]:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from referee.game.outcome import Outcome
 from referee.game.rules import Ending, LevelFinish, Rules
+from referee.game.seats import Seat
 
 
 @dataclass(frozen=True)
 class Side:
     """A team, or a player with none. `rounds` holds None for a round that it sat out or that is
-    not scored. A side that sat out the latest has left the match."""
+    in play. A side that sat out the latest has left the match."""
 
     name: str
     players: tuple[str, ...]
@@ -28,8 +29,9 @@ class Side:
 
 @dataclass(frozen=True)
 class Standings:
-    """Of the scored rounds. `sides` are in order, the leader first. There are `winners` once the
-    match is over; if it would be but for a tie that must be played off, it `is_level`."""
+    """Of the rounds that have stopped. `sides` are in order, the leader first. There are
+    `winners` once the match is over; if it would be but for a tie that must be played off, it
+    `is_level`."""
 
     sides: tuple[Side, ...]
     winners: tuple[str, ...] = ()
@@ -45,20 +47,34 @@ def side_scores(outcome: Outcome) -> dict[str, int]:
 
 
 def _sides(rounds: Sequence[Outcome]) -> list[Side]:
-    sheets = [side_scores(outcome) if outcome.scored else {} for outcome in rounds]
+    """Points belong to players, and count for the side that each was last on. In a match last
+    played in an earlier format, they stay with the side that they were scored for."""
+    seats = [seat for outcome in rounds for seat in outcome.record.start.seats]
+    latest = {seat.key: seat for seat in seats}
+
+    def now(seat: Seat) -> Seat:
+        return seat if rounds[-1].record.is_migrated else latest[seat.key]
+
+    sheets: list[Counter[str]] = [Counter() for _ in rounds]
     players: dict[str, tuple[str, ...]] = {}
-    for seats in (outcome.record.start.seats for outcome in rounds):
-        players |= {a.side: tuple(b.name for b in seats if b.side == a.side) for a in seats}
-    playing = {seat.side for seat in rounds[-1].record.start.seats}
+    for outcome, sheet in zip(rounds, sheets, strict=True):
+        here = outcome.record.start.seats
+        for seat in here:
+            side = now(seat).side_key
+            players[side] = tuple(other.name for other in here if now(other).side_key == side)
+            sheet.update({side: outcome.points[seat.name]} if outcome.points else {})
+    names = {now(seat).side_key: now(seat).side for seat in seats}
+    whole = [sheet for sheet, outcome in zip(sheets, rounds, strict=True) if outcome.scored]
+    playing = {seat.side_key for seat in rounds[-1].record.start.seats}
     return [
         Side(
-            name,
-            names,
-            tuple(sheet.get(name) for sheet in sheets),
-            sum(sheet[name] == max(sheet.values()) for sheet in sheets if name in sheet),
-            name in playing,
+            names[side],
+            members,
+            tuple(sheet.get(side) for sheet in sheets),
+            sum(sheet[side] == max(sheet.values()) for sheet in whole if side in sheet),
+            side in playing,
         )
-        for name, names in players.items()
+        for side, members in players.items()
     ]
 
 
@@ -70,10 +86,16 @@ def _has_ended(rules: Rules, played: int, totals: Sequence[int]) -> bool:
     return played >= rules.rounds
 
 
-def standings(rounds: Sequence[Outcome]) -> Standings:
-    """Under the latest round's rules. A round is won by its highest score."""
+def standings(rounds: Sequence[Outcome], is_ended_early: bool = False) -> Standings:
+    """Under the latest round's rules. A round is won by its highest score. A winner stays one
+    until a further round has been called."""
     if not rounds:
         return Standings(())
+    last = rounds[-1].record
+    if last.call is None and not last.is_migrated:
+        winners = standings(rounds[:-1], is_ended_early).winners
+    else:
+        winners = ()
     rules = rounds[-1].record.start.rules
 
     def merit(side: Side) -> int:
@@ -82,10 +104,11 @@ def standings(rounds: Sequence[Outcome]) -> Standings:
     sides = tuple(sorted(_sides(rounds), key=lambda side: (not side.is_playing, -merit(side))))
     playing = [side for side in sides if side.is_playing]
     totals = [side.total for side in playing]
-    if not (all(outcome.scored for outcome in rounds) and _has_ended(rules, len(rounds), totals)):
-        return Standings(sides)
+    has_ended = is_ended_early or _has_ended(rules, len(rounds), totals)
+    if not (has_ended and all(outcome.scored for outcome in rounds)):
+        return Standings(sides, winners)
     leaders = tuple(side.name for side in playing if merit(side) == merit(playing[0]))
-    if len(leaders) > 1 and rules.level_finish is LevelFinish.PLAY_ON:
+    if len(leaders) > 1 and rules.level_finish is LevelFinish.PLAY_ON and not is_ended_early:
         return Standings(sides, is_level=True)
     return Standings(sides, leaders)
 

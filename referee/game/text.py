@@ -16,6 +16,7 @@ _REASONS = {
     Reason.FIRST_TO_PILE: "stands, ahead of {rival}{margin}",
     Reason.LEFT_ON_PILE: "stands: {rival} took theirs back",
     Reason.BOTH_STAY: "stands, level with {rival}",
+    Reason.NEVER_LANDED: "was no play, by the table's decision",
     Reason.NO_ACE: "illegal: a pile starts with an Ace",
     Reason.WRONG_SUIT: "illegal: wrong suit on {onto}",
     Reason.WRONG_RANK: "illegal: does not follow {onto}",
@@ -72,24 +73,47 @@ def question(ruling: Ruling) -> str:
     return " ".join(_QUESTIONS[doubt] for doubt in ruling.doubts)
 
 
-def describe_user_event(word: ev.UserEvent, record: Record) -> str:
-    """What follows "Undo", such as "Ada's 4 left"."""
-    match word:
+def _count(event: ev.Counted | ev.Tallied) -> str:
+    if isinstance(event, ev.Counted):
+        count, what = event.left, "left"
+    else:
+        count, what = event.count, event.what.replace("_", " ").replace("kings", "Kings")
+    if count is None:
+        return f"clearing {event.player}'s {what}"
+    return f"{event.player}'s {count} {what}"
+
+
+def _call(call: ev.Called, record: Record) -> str:
+    """It is the record's own call if it is to be undone, and the next if it is to be redone."""
+    first = record.earlier_call if call is record.call else record.call
+    if first and first.player != call.player:
+        return f"making {call.player or 'nobody'} the caller"
+    if first:
+        return "the time of the call"
+    return f"{call.player}'s call" if call.player else "the stop"
+
+
+def describe_user_event(event: ev.UserEvent, record: Record) -> str:
+    """What follows "Undo" or "Redo", such as "Ada's 4 left"."""
+    match event:
         case ev.Called():
-            return f"{word.player}'s call" if word.player else "the stop"
+            return _call(event, record)
         case ev.FalseCall():
-            return f"{word.player}'s false call"
-        case ev.Counted():
-            return f"{word.player}'s {word.left} left"
-        case ev.Tallied():
-            return f"{word.player}'s {word.count} {word.what.replace('_', ' ')}"
+            return f"{event.player}'s false call"
+        case ev.Counted() | ev.Tallied():
+            return _count(event)
         case ev.Added():
-            return f"{word.player}'s {word.cards:+} played"
-        case ev.Decided():
-            return f"the ruling on {record.landings[word.play].card}"
+            return f"{event.player}'s {event.cards:+} played"
+        case ev.Decided() | ev.Ruled() | ev.Answered() | ev.OwnerNamed() | ev.CardNamed():
+            landing = record.landings[event.play]
+            if isinstance(event, ev.CardNamed):
+                return f"naming {event.card}"
+            card = record.answers_to(landing).card or landing.card
+            if isinstance(event, ev.OwnerNamed):
+                return f"{event.owner} as the player of {card}"
+            return f"the {'answer' if isinstance(event, ev.Answered) else 'ruling'} on {card}"
         case ev.Together():
-            first, *others = word.events
-            is_one = isinstance(first, ev.Decided) or not others
-            return describe_user_event(first, record) if is_one else "the counts"
+            counts = [_count(e) for e in event.events if isinstance(e, ev.Counted | ev.Tallied)]
+            return ", ".join(counts) or describe_user_event(event.events[0], record)
         case _:
-            assert_never(word)
+            assert_never(event)

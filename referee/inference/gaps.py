@@ -1,4 +1,4 @@
-"""Joining a new watcher onto a round that has had a gap.
+"""Joining a new tracker's plays onto a round that has had a gap.
 
 The watcher numbers plays and piles from 1, and knows nothing of what went before. Whatever has
 changed on the table meanwhile becomes plays that were never in view, and so questions.
@@ -56,6 +56,16 @@ class GapReconciler:
             if ruling.stands or ruling.verdict is Verdict.TOO_CLOSE:
                 a = ruling.landing
                 self._known[a.pile] = _Known(a.pile, a.card, (a.at[0] * across, a.at[1] * down))
+        last = {ruling.landing.pile: ruling for ruling in before.rulings if ruling.stands}
+        self._misplays = [
+            replace(a, at=(round(a.at[0] * across), round(a.at[1] * down)))
+            for a in (r.landing for r in before.rulings if r.verdict is Verdict.ILLEGAL)
+            if record.gone_ns(a) is None
+            and (a.pile not in last or last[a.pile].landing.window.by_ns <= a.window.by_ns)
+        ]
+        self._covered: dict[int, tuple[ev.Landing, Card | None]] = {}
+        """For each pile on which a misplay still lies: that, and the card under it."""
+        self._uncovered: set[int] = set()
         piles = [*record.found, *(landing.pile for landing in record.landings.values())]
         self._new_play = itertools.count(max(record.landings, default=0) + 1).__next__
         self._new_pile = itertools.count(max(piles, default=0) + 1).__next__
@@ -63,6 +73,7 @@ class GapReconciler:
         self._piles: dict[int, int] = defaultdict(self._new_pile)
         self._placed: set[Hashable] = set()
         self._unnumbered: dict[Hashable, int] = {}
+        self._to_name: dict[Hashable, int] = {}
         self._supposed: dict[int, list[ev.Landing]] = {}
         self._most_cards = 1 + gap.width_ns // QUICKEST_CARD_NS
         self._has_found_one = False
@@ -71,9 +82,13 @@ class GapReconciler:
         """The round's number for one of the watcher's piles."""
         return self._piles.get(number, 0)
 
-    def knows(self, place: Place) -> bool:
-        """Whether it is a foundation, though the watcher has not taken it for one."""
-        return place.key in self._unnumbered
+    def take_foundations(self, places: Sequence[Place]) -> list[tuple[Place, Card | None]]:
+        """Those that the log knows for foundations, and has not yet named. With each comes the card
+        that it stands at, if what it shows is a misplay."""
+        found = [
+            (place, self._to_name.pop(place.key)) for place in places if place.key in self._to_name
+        ]
+        return [(place, self._covered.get(pile, (None, None))[1]) for place, pile in found]
 
     def join(
         self, events: Sequence[ev.Event], places: Sequence[Place], now_ns: int
@@ -84,11 +99,17 @@ class GapReconciler:
             if place.was_there and place.key not in self._placed:
                 self._placed.add(place.key)
                 joined += self._hidden_plays(place, places)
+                if place.key in self._unnumbered:
+                    self._to_name[place.key] = self._unnumbered[place.key]
             if place.number and place.key in self._unnumbered:
                 self._piles.setdefault(place.number, self._unnumbered.pop(place.key))
         if self._has_found_one and now_ns - self._gap.by_ns > MISSED_AFTER_NS:
             joined += self._carried_off(places)
         for event in events:
+            if isinstance(event, ev.Landing) and (lifted := self._misplay_lifted(event)):
+                joined.append(lifted)
+            if getattr(event, "play", None) in self._uncovered:
+                continue
             if isinstance(event, ev.PileFound) and event.pile not in self._piles:
                 joined.append(replace(event, pile=self._piles[event.pile]))
             elif isinstance(event, ev.Landing):
@@ -98,6 +119,18 @@ class GapReconciler:
             elif isinstance(event, ev.TakenBack | ev.Retracted):
                 joined.append(replace(event, play=self._plays[event.play]))
         return joined
+
+    def _misplay_lifted(self, landing: ev.Landing) -> ev.TakenBack | None:
+        """The card under a misplay has not landed when it shows again."""
+        misplay, under = self._covered.get(pile := self.pile(landing.pile), (None, None))
+        if misplay is None or landing.play in self._plays:
+            return None
+        if landing.card.follows(under):
+            del self._covered[pile]
+        elif landing.card == under:
+            self._uncovered.add(landing.play)
+            return ev.TakenBack(misplay.play, landing.window.by_ns)
+        return None
 
     def _as_it_was(self, place: Place, places: Sequence[Place]) -> _Known | None:
         """The pile that lay here, or else a missing one like it: the camera may have moved."""
@@ -112,6 +145,13 @@ class GapReconciler:
     def _hidden_plays(self, place: Place, places: Sequence[Place]) -> list[ev.Event]:
         card = place.found
         if card and any(_is_at(place, other) for other in self._others):
+            return []
+        if misplay := next(
+            (a for a in self._misplays if a.card == card and _is_at(place, a.at)), None
+        ):
+            under = self._known.pop(misplay.pile, None)
+            self._covered[misplay.pile] = misplay, under.top if under else None
+            self._unnumbered[place.key], self._has_found_one = misplay.pile, True
             return []
         if known := self._as_it_was(place, places):
             pile, top = self._known.pop(known.pile).pile, known.top

@@ -145,10 +145,12 @@ def _options(
     read: Mapping[Card | None, float],
     other: float,
     weights: Weights,
+    under: Card | None,
 ) -> Iterator[tuple[Move, _State, float]]:
     if seen.found:
         for card, chance in read.items():
-            yield Move(Role.FOUND, card), _State(card, -RACE_NS), chance
+            after = _State(under, -RACE_NS, card) if under else _State(card, -RACE_NS)
+            yield Move(Role.FOUND, card), after, chance
         return
     top = state.top
     expected = [top, top.next] if top and top.next else [*_ACES, *filter(None, [top])]
@@ -176,16 +178,17 @@ def _options(
                 yield move._replace(stayed=True), after, weight * min(1, 2 * (1 - back)) * stayed
 
 
-def decode(stack: Sequence[Candidate], weights: Weights) -> list[Step]:
+def decode(stack: Sequence[Candidate], weights: Weights, under: Card | None = None) -> list[Step]:
     """A step for each candidate that may have landed. It is better to ask about a hidden card than
-    to overlook one, so the moves lean that way; the chances do not."""
+    to overlook one, so the moves lean that way; the chances do not. `under` is what the pile stands
+    at, if the card that was found on it is known to be a misplay."""
     stack = [seen for seen in stack if seen.found or seen.chance > 0.01]
     forward, best = [{_State(): 1.0}], {_State(): (1.0, tuple[Move, ...]())}
     edges: list[list[tuple[_State, Move, _State, float]]] = []
     for seen in stack:
         read, other = _likelihoods(seen, weights)
         edges.append(
-            [(s, *o) for s in forward[-1] for o in _options(s, seen, read, other, weights)]
+            [(s, *o) for s in forward[-1] for o in _options(s, seen, read, other, weights, under)]
         )
         sums: dict[_State, float] = defaultdict(float)
         paths: dict[_State, tuple[float, tuple[Move, ...]]] = {}

@@ -84,6 +84,7 @@ class PlayReporter:
         self._runs: dict[Pile, list[Foundation]] = {}
         self._numbers: dict[tuple[Pile, int], int] = {}
         self._reported: dict[Pile, list[_Reported]] = {}
+        self._under: dict[Pile, Card] = {}
         self._waiting: set[Pile] = set()
         self._plays, self._piles = itertools.count(1), itertools.count(1)
         self._events: list[Event] = []
@@ -119,9 +120,12 @@ class PlayReporter:
             for at in [last.camera.in_picture(pile.at)]
         ]
 
-    def adopt(self, place: Place) -> None:
-        """Takes cards that lay there from the start for a foundation, on another's word."""
+    def adopt(self, place: Place, under: Card | None = None) -> None:
+        """Takes cards that lay there from the start for a foundation, on another's word. If what
+        it showed was a misplay, the pile stands at the card `under` that."""
         for pile, runs in self._runs.items():
+            if pile is place.key and under:
+                self._under[pile] = under
             if pile is place.key and (pile, 0) not in self._numbers:
                 self._number(pile, 0, runs[0])
                 self._waiting.add(pile)
@@ -138,7 +142,7 @@ class PlayReporter:
         weights = self.finder.weights
         for pile in changed:
             self._runs[pile] = foundations(
-                decode(self.finder.stacks.get(pile, []), weights), weights
+                decode(self.finder.stacks.get(pile, []), weights, self._under.get(pile)), weights
             )
         due = [p for p in self._runs if p in self._waiting and now_ns - p.changed_ns >= PATIENCE_NS]
         has_changed = [self._revise(pile, now_ns) for pile in dict.fromkeys([*changed, *due])]

@@ -17,8 +17,9 @@ from referee.errors import RefereeError
 
 logger = logging.getLogger(__name__)
 STALL_NS = 700_000_000
-RETRY_S = 0.5
+RETRY_S, CUE_EVERY_S = 0.5, 0.02
 RATE_FRAMES = 45
+Cue = Callable[[], int | None]
 Sink = Callable[[Frame | None], None]
 """It is given each frame, and None once a file has been played to its end."""
 
@@ -37,12 +38,17 @@ class CaptureWorker:
         self._thread = threading.Thread(target=self._guarded, name="capture", daemon=True)
 
     @staticmethod
-    def of(source: Source | None, sink: Sink, from_ns: int = 0) -> CaptureWorker:
-        capture = (FileCaptureWorker if isinstance(source, VideoFile) else CaptureWorker)(
-            source, sink, from_ns
+    def of(
+        source: Source | None, sink: Sink, from_ns: int = 0, wanted_ns: Cue = lambda: None
+    ) -> CaptureWorker:
+        is_file = isinstance(source, VideoFile)
+        worker = (
+            FileCaptureWorker(source, sink, from_ns, wanted_ns)
+            if is_file
+            else CaptureWorker(source, sink, from_ns)
         )
-        capture._thread.start()
-        return capture
+        worker._thread.start()
+        return worker
 
     def close(self) -> None:
         self._stopping.set()
@@ -105,15 +111,15 @@ class CaptureWorker:
 
 
 class FileCaptureWorker(CaptureWorker):
-    """A file shows its first frame until it is told to roll, and keeps its own times and pace."""
+    """A file shows one frame until `wanted_ns` gives a time to play from, and then keeps its own
+    times and pace. Once it has ended, it stays so until it is rewound."""
 
-    def __init__(self, source: Source | None, sink: Sink, from_ns: int = 0) -> None:
+    def __init__(self, source: Source | None, sink: Sink, from_ns: int, wanted_ns: Cue) -> None:
         super().__init__(source, sink, from_ns)
-        self._cue, self._from_ns = threading.Event(), 0
+        self.is_rolling, self._wanted_ns = False, wanted_ns
 
-    def roll(self, from_ns: int) -> None:
-        self._from_ns, self.has_ended = from_ns, False
-        self._cue.set()
+    def rewind(self) -> None:
+        self.has_ended = False
 
     def show_end(self, time_ns: int) -> None:
         """For a file that has been watched already: shows it as it was just after this time."""
@@ -121,15 +127,6 @@ class FileCaptureWorker(CaptureWorker):
         for frame in self.source.between(time_ns, time_ns + 1_000_000_000):
             self.frame = frame
         self.has_ended = True
-
-    def close(self) -> None:
-        self._stopping.set()
-        self._cue.set()
-        super().close()
-
-    @property
-    def is_rolling(self) -> bool:
-        return self._cue.is_set()
 
     @property
     def is_flowing(self) -> bool:
@@ -140,15 +137,17 @@ class FileCaptureWorker(CaptureWorker):
             with closing(source.frames()) as frames:
                 first = next(frames)
             self.frame = self.frame or first
-        self._cue.wait()
+        while self.has_ended or (from_ns := self._wanted_ns()) is None:
+            if self._stopping.wait(CUE_EVERY_S):
+                return
+        self.is_rolling = True
         self._times_ns.clear()
         began_ns = None
         with closing(source.frames()) as frames:
-            for frame in (frame for frame in frames if frame.time_ns >= self._from_ns):
+            for frame in (frame for frame in frames if frame.time_ns >= from_ns):
                 began_ns = began_ns or time.monotonic_ns() - frame.time_ns
                 if self._stopping.wait((began_ns + frame.time_ns - time.monotonic_ns()) / 1e9):
                     return
                 self._pass_on(frame)
         self._sink(None)
-        self._cue.clear()
-        self.has_ended = True
+        self.has_ended, self.is_rolling = True, False

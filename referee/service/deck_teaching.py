@@ -8,7 +8,7 @@ from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.game.cards import DECK
-from referee.game.seats import check_name
+from referee.game.names import check_name
 from referee.store.decks import DeckStore
 from referee.vision.deck_photos import HOW, DeckPhoto, faces_of
 from referee.vision.geometry import Picture

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -15,9 +16,9 @@ from referee.capture.frame_filter import FrameFilter
 from referee.capture.open_source import NO_CAMERA
 from referee.capture.source import Source
 from referee.capture.video_file import VideoFile
-from referee.counting.leftovers import LeftoverCounter
 from referee.errors import RefereeError
 from referee.game.events import RoundStarted
+from referee.game.players import identified
 from referee.game.rules import SECOND_NS
 from referee.game.seats import Seat, check_seats
 from referee.recording.folder import RecordingFolder
@@ -56,7 +57,6 @@ class GameNight:
             self.log, RecordingFolder(data) if data else None, lambda: self.match, self._source_file
         )
         self.rule_store = RuleStore(data) if data else None
-        self.leftover_counter = LeftoverCounter(teacher.models)
         self.references = ReferencePictures()
         self.seat_calibration, self.frame_filter = SeatCalibration(), FrameFilter()
         self.watch_worker = WatchWorker(self._new_observer, self._match_if_no_frames)
@@ -98,10 +98,17 @@ class GameNight:
         self._centre_px = corners
 
     def seat(self, seats: Sequence[Seat]) -> None:
-        """For the next round."""
+        """For the next round. New names hold at once, unless the match has been won: those may be
+        other people, sitting down for the next."""
         if seats:
             check_seats(seats)
-        self.change(seats=tuple(seats))
+        with self._lock:
+            state = self.match.state
+            rounds = [outcome.record.start.seats for outcome in state.outcomes.values()]
+            seats = identified(seats, self.setup.seats, rounds, lambda: secrets.token_hex(6))
+            self.change(seats=seats)
+            if not state.standings.winners:
+                self.match.rename(seats)
 
     def use(self, source: Source | None) -> None:
         """Watches this source from now on. A new one has a new centre, and is yet to be trusted."""
@@ -109,10 +116,16 @@ class GameNight:
             if source and source.name != self.setup.source_name:
                 self.change(source_name=source.name, centre=None, audited=False)
             self.change(source=(source and source.address) or NO_CAMERA)
-            self.capture.close()
-            self.capture = CaptureWorker.of(source, self._take, self.capture.now_ns)
-            if isinstance(self.capture, FileCaptureWorker) and self.match.is_in_play:
-                self.capture.roll(self.match.rounds[-1].record.latest_ns)
+            self._capture_from(source, self.capture.now_ns)
+
+    def _capture_from(self, source: Source | None, now_ns: int) -> None:
+        self.capture.close()
+        self.capture = CaptureWorker.of(source, self._take, now_ns, self._film_wanted_ns)
+
+    def _film_wanted_ns(self) -> int | None:
+        """From when a file must play, if a round is in play however it came to be."""
+        rounds = self.match.rounds
+        return rounds[-1].record.latest_ns if rounds and rounds[-1].record.call is None else None
 
     def frame(self) -> Frame:
         """What the camera shows now."""
@@ -132,21 +145,58 @@ class GameNight:
                 RoundStarted(setup.seats, setup.rules, at_ns, countdown_ns, watched)
             )
             self.references.forget()
-            if isinstance(capture, FileCaptureWorker) and not capture.is_rolling:
-                capture.roll(0)
+            if isinstance(capture, FileCaptureWorker) and at_ns == 0:
+                capture.rewind()
+
+    def cancel_round(self, match: Match, number: int) -> None:
+        with self._lock:
+            match.cancel_round(number)
+            if match is self.match and isinstance(self.capture, FileCaptureWorker):
+                self._capture_from(self.capture.source, 0)
 
     def call(self, player: str | None) -> None:
         self.match.call(player, self.capture.now_ns, by_button=not self.capture.has_ended)
 
+    def note_leftovers_counted(self, match: Match, number: int) -> None:
+        if match is self.match and number == len(match.rounds):
+            self.references.note_count(self.capture.frame)
+
     def new_match(self) -> None:
         """The old one stays in the log as it stands."""
         with self._lock:
-            self.update(lambda setup: replace(setup, shelved=max(self.match.id, setup.shelved)))
+            self.change(shelved=max(self.log.matches(), default=0), resumed=0)
             self.match = Match(self.log)
+
+    def resume(self, match_id: int) -> None:
+        """Goes on with an earlier match, under its own seats and rules."""
+        with self._lock:
+            if (match := self.archive.match(match_id)) is self.match:
+                return
+            if self.match.is_in_play:
+                raise RefereeError("A round is being played. Stop or cancel it first.")
+            if not match.state.is_listed:
+                raise RefereeError("That match has been deleted. Bring it back first.")
+            start = match.rounds[-1].record.start
+            self.change(resumed=match_id, seats=start.seats, rules=start.rules)
+            self.match = match
+            self.references.forget()
+            self._capture_from(self.capture.source, max(self.capture.now_ns, self._resumed_ns()))
+
+    def set_deleted(self, match_id: int, deleted: bool) -> None:
+        """Its events and its film stay, so that it can be brought back."""
+        with self._lock:
+            match = self.archive.match(match_id)
+            if deleted and match is self.match:
+                if match.is_in_play:
+                    raise RefereeError(
+                        "This match is being played. Stop or cancel the round first."
+                    )
+                self.new_match()
+            self.archive.match(match_id).set_deleted(deleted)
 
     def _resumed_ns(self) -> int:
         """The table's clock ran on while the referee was stopped."""
-        if not (entry := self.log.matches().get(self.match.id)):
+        if not (self.match.rounds and (entry := self.log.matches().get(self.match.id))):
             return 0
         away_s = max(0, (datetime.now(UTC) - entry.last_heard).total_seconds())
         return self.match.rounds[-1].record.latest_ns + round(away_s * SECOND_NS)
@@ -178,7 +228,7 @@ class GameNight:
             if self._was_watching:
                 if self.recorder:
                     self.recorder.take(
-                        (match.id, len(match.rounds)), kept, hurry=self.watch_worker.is_busy
+                        (match.id, match.state.slot), kept, hurry=self.watch_worker.is_busy
                     )
                 self.watch_worker.take(match, kept, can_wait=isinstance(capture, FileCaptureWorker))
             elif was_watching:

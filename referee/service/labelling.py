@@ -10,7 +10,7 @@ from typing import Any
 from referee.errors import RefereeError
 from referee.game.cards import Card
 from referee.game.ruling import Ruling, Verdict
-from referee.game.seats import Seat, check_seated
+from referee.game.seats import Seat, seat_of
 from referee.game.text import question
 
 RULINGS = ("stands", "illegal", "beaten")
@@ -74,8 +74,7 @@ class RoundLabels:
     def _change(self, play: LabelledPlay, verb: str, value: str) -> None:
         try:
             if verb == "by":
-                check_seated(value, self._seats)
-                play.player = value
+                play.player = seat_of(value, self._seats).name
             elif verb == "card":
                 play.card = str(Card.parse(value))
             elif verb == "at" and 0 <= float(value) < 1e6:

@@ -3,45 +3,54 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from referee.errors import RefereeError
+from referee.game import actions
 from referee.game import events as ev
-from referee.game.calls import proposed_call
+from referee.game.limits import check_together, missing
+from referee.game.match_events import MatchDeleted, MatchEnded, MatchTitled, Renamed, RoundCancelled
+from referee.game.match_state import MatchState
+from referee.game.names import check_name
 from referee.game.outcome import Outcome
-from referee.game.record import Record
 from referee.game.rules import SECOND_NS
-from referee.game.scores import check_left, check_tally
-from referee.game.seats import check_seated, check_seats
+from referee.game.seats import Seat, check_seats
+from referee.service.match_log import MatchLog
 from referee.store.event_log import EventLog
 
 FOLLOW_ON_NS = 2 * SECOND_NS
 """A card that lands just before the call is under a hand until after it."""
 AFTER_CALL_NS = 30 * SECOND_NS
 """A call may turn out to be false, so watching goes on this long unless the round is scored."""
+Action = Callable[[Outcome], ev.Event | None]
 
 
 class Match:
-    """Any thread may use it. `rounds` is replaced, never changed, so it needs no lock to read.
+    """Any thread may use it. People give a round's number and players' names. The camera gives a
+    round's slot and players' keys, which a cancelled round or a new name does not change."""
 
-    `id` is its number in the log, from the first round on. Rounds are numbered from 1.
-    """
-
-    def __init__(self, log: EventLog) -> None:
-        self.rounds: tuple[Outcome, ...] = ()
-        self.log, self.id, self._lock = log, 0, threading.RLock()
+    def __init__(self, log: EventLog, match_id: int = 0, slots: int = 0) -> None:
+        self.log, self._own, self._lock = log, MatchLog(log, match_id, slots), threading.RLock()
         self._held_back: list[ev.Event] = []
-        self._events: dict[int, list[ev.Event]] = {}
 
     @classmethod
     def stored(cls, log: EventLog, match_id: int) -> Match:
         if match_id not in (matches := log.matches()):
             raise RefereeError(f"There is no match {match_id}. `referee replay --all` lists them.")
-        match, numbers = cls(log), range(1, matches[match_id].rounds + 1)
-        match.id = match_id
-        match.rounds = tuple(Outcome.of(log.events(match_id, number)) for number in numbers)
-        return match
+        return cls(log, match_id, matches[match_id].rounds)
+
+    @property
+    def id(self) -> int:
+        """Its number in the log, from the first round on."""
+        return self._own.id
+
+    @property
+    def state(self) -> MatchState:
+        return self._own.state
+
+    @property
+    def rounds(self) -> tuple[Outcome, ...]:
+        return self.state.rounds
 
     @property
     def players(self) -> list[str]:
@@ -58,23 +67,34 @@ class Match:
 
     def is_watching(self, time_ns: int) -> bool:
         """Whether a frame of this time belongs to the latest round."""
-        if not (rounds := self.rounds) or not (record := rounds[-1].record).start.watched:
+        state = self.state
+        if not (rounds := state.rounds) or not (record := rounds[-1].record).start.watched:
             return False
         after_ns = FOLLOW_ON_NS if rounds[-1].scored else AFTER_CALL_NS
         is_over = record.end_ns is not None and time_ns > record.end_ns + after_ns
+        is_over |= record.call is not None and state.restorable_slot is not None
         return time_ns >= record.start.at_ns and not is_over
 
     def round(self, number: int) -> Outcome:
-        if not (rounds := self.rounds):
-            raise RefereeError("No round has begun. Start one first.")
-        if not 1 <= number <= len(rounds):
-            raise RefereeError(f"This match has no round {number}. It has {len(rounds)}.")
-        return rounds[number - 1]
+        state = self.state
+        return state.outcomes[state.slot_of(number)]
 
-    def as_seen(self, number: int) -> Outcome:
+    def as_seen(self, slot: int) -> Outcome:
         """The round with all that the camera has said of it, though some may never count."""
         with self._lock:
-            return Outcome.of([*self.log.events(self.id, number), *self._held_back])
+            return self._own.outcome_with(slot, *self._held_back)
+
+    def saw(self, slot: int, events: Sequence[ev.Event], time_ns: int) -> None:
+        """Takes the camera's events. Those well after a call count only if play goes on."""
+        with self._lock:
+            if events and slot == self.state.slot:
+                end_ns = self.state.outcomes[slot].record.end_ns
+                if end_ns is not None and time_ns > end_ns + FOLLOW_ON_NS:
+                    self._held_back += events
+                else:
+                    self._own.append(slot, *events)
+
+    # The match as a whole
 
     def start_round(self, start: ev.RoundStarted) -> None:
         with self._lock:
@@ -83,129 +103,122 @@ class Match:
                     "This round is not scored yet. End it and count the Demon piles."
                 )
             check_seats(start.seats)
-            self.id, self._held_back = self.id or self.log.new_match(), []
-            self._append(len(self.rounds) + 1, start)
+            self.rename(start.seats)
+            self._held_back = []
+            self._own.append(len(self.state.outcomes) + 1, start)
 
-    def saw(self, number: int, events: Sequence[ev.Event], time_ns: int) -> None:
-        """Takes the camera's events. Those well after a call count only if play goes on."""
-        if not events:
-            return
+    def rename(self, seats: Sequence[Seat]) -> None:
+        """Its players and teams take the names that these seats have for them."""
         with self._lock:
-            if number == len(self.rounds):
-                end_ns = self.round(number).record.end_ns
-                if end_ns is not None and time_ns > end_ns + FOLLOW_ON_NS:
-                    self._held_back += events
-                else:
-                    self._append(number, *events)
+            played = [s for one in self.state.outcomes.values() for s in one.record.start.seats]
+            known = {pair for s in played for pair in ((s.key, s.name), (s.side_key, s.side))}
+            names = {k: n for s in seats for k, n in ((s.key, s.name), (s.side_key, s.side))}
+            changed = sorted({key for key, name in known if names.get(key, name) != name})
+            if changed:
+                self._own.append_to_match(*(Renamed(key, names[key]) for key in changed))
+
+    def cancel_round(self, number: int) -> None:
+        with self._lock:
+            slot = self.state.slot_of(number)
+            if slot != self.state.slot:
+                raise RefereeError(
+                    "Only the latest round can be cancelled. Correct this one instead."
+                )
+            self._held_back = []
+            self._own.append_to_match(RoundCancelled(slot))
+
+    def restore_round(self) -> None:
+        with self._lock:
+            if (slot := self.state.restorable_slot) is None:
+                raise RefereeError("No round has just been cancelled.")
+            if self.is_in_play:
+                raise RefereeError("A round is being played. End it first.")
+            self._own.append_to_match(RoundCancelled(slot, cancelled=False))
+
+    def end(self, ended: bool = True) -> None:
+        """Whoever leads now wins. If not `ended`, it goes on as its rules say."""
+        with self._lock:
+            self.round(len(self.rounds))
+            for number, outcome in enumerate(self.rounds if ended else (), 1):
+                if outcome.record.call is None:
+                    raise RefereeError(f"Round {number} is being played. Stop or cancel it first.")
+                if not outcome.scored:
+                    lacks = ", ".join(missing(outcome))
+                    raise RefereeError(f"Round {number} still needs {lacks}. Give that first.")
+            self._own.append_to_match(MatchEnded(self.state.slot if ended else None))
+
+    def set_title(self, title: str) -> None:
+        if title := title.strip():
+            check_name(title)
+        with self._lock:
+            self._own.append_to_match(MatchTitled(title or None))
+
+    def set_deleted(self, deleted: bool) -> None:
+        with self._lock:
+            self._own.append_to_match(MatchDeleted(deleted))
+
+    # What people say of a round
+
+    def say(self, number: int, action: Action) -> None:
+        """Logs the event, if any, that a function of `game.actions` makes of the round."""
+        with self._lock:
+            slot, before = self.state.slot_of(number), self.round(number)
+            if (event := action(before)) is None:
+                return
+            event = ev.relabelled(event, {s.name: s.key for s in before.record.start.seats})
+            after = self._own.outcome_with(slot, event)
+            if slot != self.state.slot and after.record.call is None:
+                raise RefereeError(
+                    f"Round {number} cannot be played on. Change its caller instead."
+                )
+            if isinstance(event, ev.Counted | ev.Tallied | ev.Together | ev.Added):
+                for player in after.record.players:
+                    if _numbers(before, player) != _numbers(after, player):
+                        check_together(after, player)
+            is_resumed = slot == self.state.slot and after.record.call is None
+            self._own.append(slot, event, *(self._held_back if is_resumed else ()))
+            self._held_back = [] if is_resumed else self._held_back
 
     def call(self, player: str | None, at_ns: int | None, by_button: bool = False) -> None:
         """Stops play, unless someone else has just done so."""
-        with self._lock:
-            record = self._record(number := len(self.rounds), player)
-            if record.call and record.caller != player:
-                first = f"{record.caller} called first" if record.caller else "Play has stopped"
-                raise RefereeError(f"{first}. The caller can be changed on the score sheet.")
-            if record.call is None:
-                timed = by_button and at_ns is not None and record.start.watched
-                call = proposed_call(record, player, at_ns or 0) if timed else None
-                self._append(number, call or ev.Called(player, at_ns))
-
-    def name_caller(self, number: int, player: str | None) -> None:
-        """Corrects who called, and keeps the moment."""
-        with self._lock:
-            record = self._stopped(number, player)
-            assert record.call
-            self._append(number, replace(record.call, player=player))
-
-    def move_call(self, number: int, at_ns: int) -> None:
-        """The table's word on when play stopped."""
-        with self._lock:
-            record = self._record(number)
-            if (call := record.call) is None or (last_ns := call.pressed_ns or call.at_ns) is None:
-                raise RefereeError("Play has not been stopped, so there is no call to move.")
-            at_ns = min(max(record.start.at_ns, at_ns), last_ns)
-            self._append(number, ev.Called(call.player, at_ns, last_ns))
+        self.say(len(self.rounds), lambda o: actions.call(o.record, player, at_ns, by_button))
 
     def false_call(self) -> None:
-        with self._lock:
-            if (caller := self._record(len(self.rounds)).caller) is None:
-                raise RefereeError("Nobody has called Demon, so there is no call to overrule.")
-            self._append(len(self.rounds), ev.FalseCall(caller))
+        self.say(len(self.rounds), lambda o: actions.false_call(o.record))
 
-    def count(self, number: int, left: Mapping[str, int]) -> None:
+    def name_caller(self, number: int, player: str | None) -> None:
+        self.say(number, lambda o: actions.name_caller(o.record, player))
+
+    def move_call(self, number: int, at_ns: int) -> None:
+        self.say(number, lambda o: actions.move_call(o.record, at_ns))
+
+    def count(self, number: int, left: Mapping[str, int | None]) -> None:
         """The cards left in some Demon piles."""
-        with self._lock:
-            record = self._stopped(number, *left)
-            for player, count in left.items():
-                check_left(player, count, record.caller)
-            self._say(number, [ev.Counted(player, count) for player, count in left.items()])
+        self.say(number, lambda o: actions.counts(o.record, {"left": left}))
 
-    def tally(self, number: int, what: ev.Tally, counts: Mapping[str, int]) -> None:
-        """The table's own count, which outranks the camera's."""
-        with self._lock:
-            self._stopped(number, *counts)
-            for player, count in counts.items():
-                check_tally(player, what, count)
-            self._say(number, [ev.Tallied(player, what, n) for player, n in counts.items()])
+    def tally(self, number: int, what: ev.Tally, counts: Mapping[str, int | None]) -> None:
+        self.say(number, lambda o: actions.counts(o.record, {what: counts}))
 
     def add(self, number: int, player: str, cards: int) -> None:
         """Foundation cards that the camera missed, or, if negative, made up."""
-        with self._lock:
-            self._record(number, player)
-            played = self.round(number).foundation_cards[player] + cards
-            check_tally(player, ev.Tally.PLAYED, played)
-            self._append(number, ev.Added(player, cards))
+        self.say(number, lambda o: actions.add(o, player, cards))
 
     def challenge(self, number: int, play: int, player: str) -> None:
-        with self._lock:
-            self.round(number).contest(play)
-            if play not in self._record(number, player).challenged:
-                self._append(number, ev.Challenged(play, player))
+        self.say(number, lambda o: actions.challenge(o, play, player))
 
     def decide(self, number: int, play: int, player: str | None) -> None:
-        with self._lock:
-            self._record(number, player)
-            self.round(number).contest(play)
-            self._append(number, ev.Decided(play, player))
+        self.say(number, lambda o: actions.decide(o, play, player))
 
     def settle(self, number: int, play: int, winners: Collection[int]) -> None:
-        """Of a play and its rivals, only `winners` score."""
-        with self._lock:
-            outcome = self.round(number)
-            self._append(number, outcome.contest(play).settled(winners, outcome.record))
+        self.say(number, lambda o: actions.settle(o, play, winners))
 
     def undo(self, number: int) -> None:
-        with self._lock:
-            if self._record(number).last_user_event is None:
-                raise RefereeError("There is nothing to undo in this round.")
-            self._append(number, ev.Undone())
+        self.say(number, lambda o: actions.undo(o.record))
 
-    def _record(self, number: int, *players: str | None) -> Record:
-        """A round's record, once it is known that there is one and that `players` are in it."""
-        record = self.round(number).record
-        for player in players:
-            if player is not None:
-                check_seated(player, record.start.seats)
-        return record
+    def redo(self, number: int) -> None:
+        self.say(number, lambda o: actions.redo(o.record))
 
-    def _stopped(self, number: int, *players: str | None) -> Record:
-        if (record := self._record(number, *players)).call is None:
-            raise RefereeError("Play has not stopped. End the round first.")
-        return record
 
-    def _say(self, number: int, words: Sequence[ev.Counted | ev.Tallied]) -> None:
-        if words:
-            self._append(number, words[0] if len(words) == 1 else ev.Together(tuple(words)))
-
-    def _append(self, number: int, *events: ev.Event) -> None:
-        if number not in self._events:
-            self._events[number] = self.log.events(self.id, number)
-        outcome = Outcome.of([*self._events[number], *events])
-        if number < len(self.rounds) and outcome.record.call is None:
-            raise RefereeError(f"Round {number} cannot be played on. Change its caller instead.")
-        self.log.append(self.id, number, *events)
-        self._events[number] += events
-        self.rounds = (*self.rounds[: number - 1], outcome, *self.rounds[number:])
-        if self._held_back and self.is_in_play:
-            held_back, self._held_back = self._held_back, []
-            self._append(len(self.rounds), *held_back)
+def _numbers(outcome: Outcome, player: str) -> tuple[object, ...]:
+    counts = outcome.tallies[player]
+    return outcome.record.left.get(player), counts[ev.Tally.PLAYED], counts[ev.Tally.KINGS]

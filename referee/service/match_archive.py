@@ -31,8 +31,13 @@ class MatchArchive:
             self._opened.setdefault(match_id, Match.stored(self.log, match_id))
         return self._opened[match_id]
 
+    def has_film(self, match_id: int) -> bool:
+        slots, folder = self.match(match_id).state.outcomes, self.recordings
+        return any(folder and folder.existing(match_id, slot) for slot in slots)
+
     def video(self, match_id: int, number: int) -> Seekable | None:
-        recording = self.recordings.existing(match_id, number) if self.recordings else None
+        slot = self.match(match_id).state.slot_of(number)
+        recording = self.recordings.existing(match_id, slot) if self.recordings else None
         return recording or (self.source() if self.match(match_id) is self.current() else None)
 
     def stills(self, match_id: int, number: int, play: int) -> list[CloseupFrame]:

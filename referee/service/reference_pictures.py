@@ -1,4 +1,4 @@
-"""The table as it was when play stopped, so that what lay there then is not counted."""
+"""The table as it was when play stopped and when the leftovers were counted."""
 
 from __future__ import annotations
 
@@ -7,14 +7,24 @@ from referee.game.rules import SECOND_NS
 
 KEPT_AFTER_CALL = 3
 """Frames, a second apart: at the call itself, hands still hide some of the table."""
+KEPT_COUNTS = 4
 
 
 class ReferencePictures:
     def __init__(self) -> None:
         self._at_call: list[Frame] = []
+        self._at_count: list[Frame] = []
 
     def forget(self) -> None:
-        self._at_call = []
+        self._at_call, self._at_count = [], []
+
+    def note_count(self, frame: Frame | None) -> None:
+        """Some Demon pile's count has just been given."""
+        if frame:
+            self._at_count = [*self._at_count[-KEPT_COUNTS + 1 :], frame]
+
+    def at_count(self, size: tuple[int, int]) -> list[Pixels]:
+        return [frame.preview for frame in self._at_count if frame.size == size]
 
     def notice(self, frame: Frame, end_ns: int | None) -> None:
         """`end_ns` is when the latest round's play ended, if it has."""

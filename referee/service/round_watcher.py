@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from referee.capture.frame import Frame
 from referee.game.events import CameraGap, Event, Landing, Window
+from referee.game.record import Record
 from referee.inference.gaps import GapReconciler
 from referee.inference.landings import LandingFinder
 from referee.inference.observations import GAP_NS, Snapshot
@@ -24,8 +25,8 @@ class RoundWatcher:
     def __init__(self, match: Match, new_observer: Callable[[], Observer] | None = None) -> None:
         self._new_observer = new_observer
         self._observer: Observer | None = None
-        self.match, self.number = match, len(match.rounds)
-        record = match.round(self.number).record
+        self.match, self.slot = match, match.state.slot
+        record = self._record
         self._is_resumed = bool(record.landings or record.found or record.gaps)
         self._last_ns = record.latest_ns if self._is_resumed else record.start.at_ns
         self._was_in_play = record.call is None
@@ -33,6 +34,10 @@ class RoundWatcher:
         self._reporter: PlayReporter | None = None
         self.is_broken_off = False
         self.warnings: set[Trouble] = set()
+
+    @property
+    def _record(self) -> Record:
+        return self.match.state.outcomes[self.slot].record
 
     @property
     def last(self) -> Snapshot | None:
@@ -63,7 +68,7 @@ class RoundWatcher:
             seen = self._track(seen)
         if self._reporter is None or seen.begins:
             self._reporter = self._begin(seen)
-        end_ns = self.match.round(self.number).record.end_ns
+        end_ns = self._record.end_ns
         if end_ns is not None and self._last_ns <= end_ns + FOLLOW_ON_NS < seen.time_ns:
             self._settle(self._reporter)
         self._last_ns = seen.time_ns
@@ -75,10 +80,10 @@ class RoundWatcher:
         """After a gap, they are first joined to what went before it."""
         if self._reconciler:
             events = self._reconciler.join(events, places := reporter.places, self._last_ns)
-            for place in filter(self._reconciler.knows, places):
-                reporter.adopt(place)
+            for place, under in self._reconciler.take_foundations(places):
+                reporter.adopt(place, under)
         doubt_ns = reporter.finder.last.doubt_ns
-        self.match.saw(self.number, [_widened(event, doubt_ns) for event in events], self._last_ns)
+        self.match.saw(self.slot, [_widened(event, doubt_ns) for event in events], self._last_ns)
 
     def _track(self, frame: Frame) -> Snapshot:
         if self._observer is None or self.is_broken_off:
@@ -99,12 +104,12 @@ class RoundWatcher:
 
     def note_no_frames(self) -> None:
         """A round that ends while the camera is lost must not look fully watched."""
-        record = self.match.round(self.number).record
+        record = self._record
         if self._was_in_play and record.start.watched and record.stop_ns is not None:
             gap = Window(self._last_ns, record.stop_ns)
             if gap.width_ns > GAP_NS and gap not in record.gaps:
                 self.finish()
-                self.match.saw(self.number, [CameraGap(gap)], gap.after_ns)
+                self.match.saw(self.slot, [CameraGap(gap)], gap.after_ns)
             elif record.end_ns is not None:
                 self.finish()
 
@@ -112,15 +117,15 @@ class RoundWatcher:
         self.finish()
         old, gap = self._reporter, Window(min(self._last_ns, seen.time_ns - 1), seen.time_ns)
         if old or self._is_resumed or gap.width_ns > GAP_NS:
-            self.match.saw(self.number, [CameraGap(gap)], gap.after_ns)
+            self.match.saw(self.slot, [CameraGap(gap)], gap.after_ns)
             others = [p.at for p in old.places if p.was_there and not p.number] if old else []
             sizes = zip(seen.size, (self.last or seen).size, strict=True)
             across, down = (now / before for now, before in sizes)
             self._reconciler = GapReconciler(
-                self.match.as_seen(self.number), gap, others, (across, down)
+                self.match.as_seen(self.slot), gap, others, (across, down)
             )
         self.is_broken_off = False
-        seats = self.match.round(self.number).record.start.seats
+        seats = [replace(seat, name=seat.key) for seat in self._record.start.seats]
         return PlayReporter(LandingFinder(seen, seats, known=old.finder.arms.known if old else ()))
 
 

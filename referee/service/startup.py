@@ -6,7 +6,7 @@ import hashlib
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -17,14 +17,14 @@ from referee.capture.devices import list_devices
 from referee.capture.open_source import open_source
 from referee.capture.source import Source
 from referee.errors import RefereeError
+from referee.game.names import folded
 from referee.game.rules import Rules
-from referee.game.seats import Seat
-from referee.game.standings import standings
+from referee.game.seats import Seat, seat_of
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
 from referee.service.match import Match
 from referee.store.event_log import FILE_NAME, EventLog
-from referee.store.setup import Keys, Setup
+from referee.store.setup import Keys
 
 logger = logging.getLogger(__name__)
 REOPEN_WON_FOR = timedelta(hours=1)
@@ -39,14 +39,11 @@ class StartOptions:
     seats: Sequence[Seat] = ()
     rules: Rules | None = None
     centre: Sequence[tuple[float, float]] | None = None
+    new_match: bool = False
 
     @property
     def digest(self) -> str:
         return hashlib.sha256(repr((self.seats, self.rules, self.centre)).encode()).hexdigest()
-
-    def allow_resuming(self, setup: Setup) -> bool:
-        """The same command again does, whatever has been changed on the page since."""
-        return not (self.seats or self.rules) or self.digest == setup.wished
 
 
 @contextmanager
@@ -71,15 +68,39 @@ def _folder_lock(data: Path) -> Iterator[None]:
 
 
 def _current_match(log: EventLog, options: StartOptions) -> Match:
-    matches = log.matches()
-    if (last := max(matches, default=0)) > log.setup().shelved:
-        match = Match.stored(log, last)
+    """The same command again goes on with the last match, whatever has been changed on the page.
+    So does any other, unless it seats other people or the match has been won."""
+    matches, setup = log.matches(), log.setup()
+    last = setup.resumed or max((n for n in matches if n > setup.shelved), default=0)
+    if last not in matches or not (match := Match.stored(log, last)).state.is_listed:
+        return Match(log)
+    is_changed = bool(options.seats or options.rules) and options.digest != setup.wished
+    if match.state.standings.winners and not match.is_in_play:
         is_stale = datetime.now(UTC) - matches[last].last_heard > REOPEN_WON_FOR
-        if options.allow_resuming(log.setup()) and not (
-            is_stale and standings(match.rounds).winners
-        ):
-            return match
-    return Match(log)
+        return Match(log) if is_stale or is_changed or options.new_match else match
+    seated, wanted = ({folded(seat.name) for seat in s} for s in (setup.seats, options.seats))
+    if options.new_match or (is_changed and wanted and wanted != seated):
+        logger.warning("Match %d is not finished. To go on with it, open Matches.", last)
+        return Match(log)
+    if is_changed:
+        logger.warning(
+            "Match %d goes on, with these options from its next round. --new-match starts another.",
+            last,
+        )
+    return match
+
+
+def _apply(options: StartOptions, night: GameNight) -> None:
+    """In a match that goes on, players keep their teams and handicaps."""
+    seats = options.seats
+    if night.match.rounds:
+        seats = [replace(seat_of(s.name, night.setup.seats), hours=s.hours) for s in seats]
+    else:  # Another name at the same hour is another person.
+        kept = (s for s in night.setup.seats if folded(s.name) in {folded(n.name) for n in seats})
+        night.change(seats=tuple(kept) if seats else night.setup.seats)
+    if seats:
+        night.seat(seats)
+    night.change(rules=options.rules or night.setup.rules, wished=options.digest)
 
 
 def _source(options: StartOptions, night: GameNight) -> Source | None:
@@ -110,15 +131,14 @@ def open_game_night(
         match = _current_match(log, options)
         with GameNight(match, DeckTeacher(data, indices), data, film_cap_bytes) as night:
             source = _source(options, night)
+            is_same_command = options.digest == night.setup.wished
             if not match.rounds:
-                night.change(
-                    seats=tuple(options.seats) or night.setup.seats,
-                    rules=options.rules or night.setup.rules,
-                    keys=Keys(),
-                    wished=options.digest,
-                )
+                night.new_match()
+                night.change(keys=Keys())
+            if not match.rounds or (not is_same_command and (options.seats or options.rules)):
+                _apply(options, night)
             if source or options.source:
                 night.use(source)
-            if not (match.rounds and night.setup.centre and options.digest == night.setup.wished):
+            if not (match.rounds and night.setup.centre and is_same_command):
                 night.mark_centre_px(options.centre)
             yield night

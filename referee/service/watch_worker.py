@@ -87,6 +87,9 @@ class WatchWorker:
         except queue.Empty:
             return self._note_missing_frames()
         try:
+            if not match.rounds:  # Its only round has just been cancelled.
+                self._watcher = None
+                return None
             watcher, before = self._watcher_of(match), match.rounds
             if frame and match.is_watching(frame.time_ns):
                 watcher.see(frame)
@@ -102,7 +105,7 @@ class WatchWorker:
 
     def _watcher_of(self, match: Match) -> RoundWatcher:
         watcher = self._watcher
-        if watcher is None or watcher.match is not match or watcher.number != len(match.rounds):
+        if watcher is None or watcher.match is not match or watcher.slot != match.state.slot:
             watcher = self._watcher = RoundWatcher(match, self._new_observer)
             release_free_memory()
         return watcher

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.game.seats import check_name
+from referee.game.names import check_name
 from referee.store.files import as_file_name, write_whole
 
 logger = logging.getLogger(__name__)

@@ -15,9 +15,12 @@ from pydantic import TypeAdapter
 
 from referee.errors import RefereeError
 from referee.game import events as ev
+from referee.game import match_events
 from referee.store.setup import Setup
 
 FILE_NAME = "matches.sqlite"
+WHOLE_MATCH = 0
+"""The round under which a match's own events are kept."""
 _KINDS: dict[type, str] = {
     ev.RoundStarted: "round_started",
     ev.PileFound: "pile_found",
@@ -34,6 +37,17 @@ _KINDS: dict[type, str] = {
     ev.Together: "together",
     ev.Challenged: "challenged",
     ev.Undone: "undone",
+    ev.Redone: "redone",
+    ev.OwnerNamed: "owner_named",
+    ev.CardNamed: "card_named",
+    ev.Answered: "answered",
+    ev.Ruled: "ruled",
+    ev.Migrated: "migrated",
+    match_events.Renamed: "renamed",
+    match_events.RoundCancelled: "round_cancelled",
+    match_events.MatchEnded: "match_ended",
+    match_events.MatchTitled: "match_titled",
+    match_events.MatchDeleted: "match_deleted",
 }
 _CODECS: dict[str, TypeAdapter[Any]] = {name: TypeAdapter(kind) for kind, name in _KINDS.items()}
 _SETUP = TypeAdapter(Setup)
@@ -55,6 +69,15 @@ _MIGRATIONS = (
         BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
     """,
     "CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL);",
+    # Each stored name becomes its player's id, so no event is rewritten.
+    """
+    INSERT INTO events (match, round, logged_at, kind, body)
+        SELECT match, round, max(logged_at), 'migrated', '{}' FROM events GROUP BY match, round;
+    UPDATE setup SET body = json_set(body, '$.rules.deck_cards', 40)
+        WHERE json_valid(body) AND json_extract(body, '$.rules.by_hand')
+        AND json_extract(body, '$.rules.demon_pile') = 10
+        AND json_extract(body, '$.rules.target') IN (75, 99);
+    """,
 )
 """Each makes the next version. A new kind of event needs one too, so that older code refuses it."""
 FORMAT_VERSION = len(_MIGRATIONS)
@@ -62,7 +85,7 @@ FORMAT_VERSION = len(_MIGRATIONS)
 
 @dataclass(frozen=True)
 class MatchSummary:
-    """A match, as the log lists it."""
+    """A match, as the log lists it. `rounds` includes any that were cancelled."""
 
     began: datetime
     last_heard: datetime
@@ -134,7 +157,7 @@ class EventLog:
         """Those that have a round, the oldest first."""
         query = (
             "SELECT match, started_at, max(logged_at), max(round) FROM events "
-            "JOIN matches ON match = matches.id GROUP BY match ORDER BY match"
+            "JOIN matches ON match = matches.id WHERE round GROUP BY match ORDER BY match"
         )
         with self._explained():
             return {
@@ -144,7 +167,9 @@ class EventLog:
                 for match, began, last, rounds in self._rows(query)
             }
 
-    def append(self, match: int, round_number: int, *events: ev.Event) -> None:
+    def append(
+        self, match: int, round_number: int, *events: ev.Event | match_events.MatchEvent
+    ) -> None:
         """All of them, or none."""
         query = "INSERT INTO events (match, round, logged_at, kind, body) VALUES (?, ?, ?, ?, ?)"
         with self._explained(), self._db:
@@ -154,6 +179,12 @@ class EventLog:
                 self._db.execute(query, (match, round_number, _now(), kind, body))
 
     def events(self, match: int, round_number: int) -> list[ev.Event]:
+        return self._events(match, round_number)
+
+    def events_of_match(self, match: int) -> list[match_events.MatchEvent]:
+        return self._events(match, WHOLE_MATCH)
+
+    def _events(self, match: int, round_number: int) -> list[Any]:
         query = "SELECT kind, body FROM events WHERE match = ? AND round = ? ORDER BY id"
         with self._explained():
             rows = self._rows(query, match, round_number)

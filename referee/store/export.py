@@ -5,11 +5,13 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Protocol
 
 from referee.game.events import Tally
+from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
 from referee.game.settings import settings_of
 from referee.game.standings import standings
@@ -19,16 +21,20 @@ from referee.store.round_json import play_json
 
 COLUMNS = (
     "match", "began", "round", "player", "team", "played", "left", "called", "kings",
-    "false_calls", "misplays", "score", "total", "open_questions",
+    "false_calls", "misplays", "score", "total", "open_questions", "team_score", "team_total",
 )  # fmt: skip
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _WORDY_VALUE = re.compile(rf"true|false|({_MONTHS})[a-z]*\W*\d.*", re.IGNORECASE)
 
 
 class StoredMatch(Protocol):
-    id: int
     log: EventLog
-    rounds: tuple[Outcome, ...]
+
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def state(self) -> MatchState: ...
 
 
 def _lines(outcome: Outcome) -> list[dict[str, Any]]:
@@ -47,7 +53,7 @@ def _lines(outcome: Outcome) -> list[dict[str, Any]]:
 
 
 def match_json(match: StoredMatch) -> dict[str, Any]:
-    table = standings(rounds := match.rounds)
+    table, rounds = match.state.standings, match.state.rounds
     return {
         "match": match.id,
         "began": match.log.matches()[match.id].began.isoformat(timespec="seconds"),
@@ -68,6 +74,7 @@ def match_json(match: StoredMatch) -> dict[str, Any]:
             }
             for number, outcome in enumerate(rounds, 1)
         ],
+        "title": match.state.title,
     }
 
 
@@ -82,13 +89,17 @@ def _as_text(name: str | None) -> str | None:
 def matches_csv(matches: Sequence[StoredMatch]) -> str:
     sheet = csv.DictWriter(text := io.StringIO(), COLUMNS, extrasaction="ignore")
     sheet.writeheader()
-    for match in map(match_json, matches):
-        totals: dict[str, int] = {}
-        for one in match["rounds"]:
+    for match in matches:
+        whole, rounds, totals = match_json(match), match.state.rounds, Counter[str]()
+        for one, outcome in zip(whole["rounds"], rounds, strict=True):
+            totals.update(outcome.points)
+            sides = standings(rounds[: one["round"]]).sides
             for line in one["players"]:
-                name = line["player"]
-                totals[name] = totals.get(name, 0) + (line["score"] if one["scored"] else 0)
-                names = {"player": _as_text(name), "team": _as_text(line["team"])}
-                numbers = {"called": int(line["called"]), "total": totals[name]}
-                sheet.writerow(match | one | line | names | numbers)
+                name, team = line["player"], line["team"]
+                row = whole | one | line | {"player": _as_text(name), "team": _as_text(team)}
+                row |= {"called": int(line["called"]), "total": totals[name]}
+                if team:
+                    side = next(side for side in sides if side.is_playing and side.name == team)
+                    row |= {"team_score": side.rounds[-1], "team_total": side.total}
+                sheet.writerow(row)
     return text.getvalue()

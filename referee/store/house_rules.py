@@ -10,17 +10,18 @@ import tomllib
 from pathlib import Path
 from urllib.parse import unquote
 
-from referee.errors import RefereeError
+from referee.errors import NeedsConfirmationError, RefereeError
+from referee.game.names import check_name, find_name
 from referee.game.rules import PRESETS, Rules, preset
-from referee.game.seats import check_name
-from referee.game.settings import SettingError, rules_from, settings_of
+from referee.game.settings import SettingError, check_possible, rules_from, settings_of
 from referee.store.files import as_file_name, write_whole
 
 logger = logging.getLogger(__name__)
 MOST_BYTES = 100_000
 
 
-def read_rules(path: Path) -> Rules:
+def read_rules(path: Path, as_saved: bool = False) -> Rules:
+    """Rules that the program saved open `as_saved`, though it would refuse them today."""
     try:
         with path.open("rb") as file:
             packed = file.read(MOST_BYTES + 1)
@@ -29,7 +30,10 @@ def read_rules(path: Path) -> Rules:
         text = packed.decode(json.detect_encoding(packed))
         if not (settings := tomllib.loads(text)):
             raise RefereeError(f"{path} holds no rules. Write lines such as caller_bonus = 5.")
-        return rules_from(settings)
+        rules = rules_from(settings)
+        if not as_saved:
+            check_possible(rules)
+        return rules
     except OSError as error:
         raise RefereeError(f"Cannot open {path}: {error.strerror}. Check its name.") from error
     except UnicodeError as error:
@@ -53,22 +57,38 @@ class RuleStore:
     def _path(self, name: str) -> Path:
         return self._folder / f"rules {as_file_name(name)}.toml"
 
+    def _paths(self) -> dict[str, Path]:
+        files = sorted(self._folder.glob("*.toml"))
+        return {unquote(path.stem.removeprefix("rules ")): path for path in files}
+
     def load(self) -> dict[str, Rules]:
         """A file that cannot be read is reported and left alone."""
         saved = {}
-        for path in sorted(self._folder.glob("*.toml")):
+        for name, path in self._paths().items():
             try:
-                saved[unquote(path.stem.removeprefix("rules "))] = read_rules(path)
+                saved[name] = read_rules(path, as_saved=True)
             except RefereeError as error:
                 logger.warning("%s", error)
         return saved
 
-    def save(self, name: str, rules: Rules) -> None:
+    def save(self, name: str, rules: Rules, replace: bool = True) -> None:
+        """Names that differ only in case are one, as they are on most disks."""
         check_name(name)
-        if name in PRESETS:
+        if find_name(name, PRESETS):
             raise RefereeError(f"{name} is a preset. Give your own rules another name.")
+        used = find_name(name, paths := self._paths())
+        if used and not replace:
+            raise NeedsConfirmationError(f"There are rules called {used} already. Replace them?")
         lines = (f"{key} = {json.dumps(value)}\n" for key, value in settings_of(rules).items())
-        write_whole(self._path(name), "".join(lines).encode())
+        write_whole(paths[used] if used else self._path(name), "".join(lines).encode())
+
+    def delete(self, name: str) -> None:
+        if (used := find_name(name, paths := self._paths())) is None:
+            raise RefereeError(f"No rules are saved as {name}. A preset cannot be deleted.")
+        try:
+            paths[used].unlink()
+        except OSError as error:
+            raise RefereeError(f"Cannot delete {paths[used]}: {error.strerror}.") from error
 
 
 def rules_named(name: str, data: Path | None = None) -> Rules:
@@ -76,6 +96,7 @@ def rules_named(name: str, data: Path | None = None) -> Rules:
     if name in PRESETS:
         return PRESETS[name]
     if name.lower().endswith(".toml") or os.path.isfile(name):  # noqa: PTH113
-        return read_rules(Path(name))
+        is_ours = data is not None and Path(name).resolve().parent == (data / "rules").resolve()
+        return read_rules(Path(name), as_saved=is_ours)
     saved = RuleStore(data).load() if data else {}
-    return saved.get(name) or preset(name)
+    return saved.get(find_name(name, saved) or name) or preset(name)

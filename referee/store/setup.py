@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from referee.game.names import find_name
 from referee.game.rules import Rules
 from referee.game.seats import Seat
 
@@ -13,8 +14,8 @@ Corners = tuple[tuple[float, float], ...]
 
 @dataclass(frozen=True)
 class Keys:
-    """The secrets in the QR codes, while phones are on. `pads` holds the player that each phone
-    has become, under the secret that it was given then."""
+    """The secrets in the QR codes, while phones are on. `pads` holds the id of the player that
+    each phone has become, under the secret that it was given then."""
 
     players: str | None = None
     camera: str | None = None
@@ -26,9 +27,10 @@ class Setup:
     """For the next round, and the next evening.
 
     `source` is as `--source` takes it, or "none" if that would take a password. `centre` is in
-    shares of the picture's width and height. `backs` holds a base64 PNG of each player's.
+    shares of the picture's width and height. `backs` holds a base64 PNG for each player's id.
     `audited` is whether the camera's count has been checked with this source. `shelved` is the
     last match that the table moved on from, and `wished` a digest of the options that began it.
+    `resumed` is an earlier match that the table has gone back to.
     """
 
     source: str | None = None
@@ -41,6 +43,16 @@ class Setup:
     keys: Keys = field(default_factory=Keys)
     shelved: int = 0
     wished: str | None = None
+    resumed: int = 0
+
+    @property
+    def backs_by_name(self) -> dict[str, str]:
+        return {seat.name: self.backs[seat.key] for seat in self.seats if seat.key in self.backs}
+
+    def key_of(self, player: str) -> str:
+        """One who has left their seat is known only by their id."""
+        keys = {seat.name: seat.key for seat in self.seats}
+        return keys.get(find_name(player, keys) or "", player)
 
     def with_keys(self, **changes: Any) -> Setup:
         return replace(self, keys=replace(self.keys, **changes))

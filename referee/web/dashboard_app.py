@@ -10,7 +10,8 @@ from referee.web.base_app import base_app
 from referee.web.phone_servers import PhoneServers
 from referee.web.routes.inspection import inspection_routes
 from referee.web.routes.live import live_routes
-from referee.web.routes.rounds import match_routes, round_routes
+from referee.web.routes.matches import match_routes
+from referee.web.routes.rounds import round_routes
 from referee.web.routes.setup import setup_routes
 
 
@@ -20,7 +21,7 @@ def dashboard_app(night: GameNight, phones: PhoneServers) -> FastAPI:
         live_routes(night, phones),
         setup_routes(night, phones),
         inspection_routes(night),
-        match_routes(night.archive),
+        match_routes(night),
         round_routes(night),
     )
     app.add_middleware(AccessMiddleware)

@@ -10,10 +10,12 @@ from fastapi import APIRouter, Cookie, FastAPI, Response, WebSocket
 from pydantic import BaseModel
 
 from referee.errors import RefereeError
-from referee.game.events import Tally
+from referee.game import actions
+from referee.game.events import Event, Tally
+from referee.game.limits import wants_kings
 from referee.game.outcome import Outcome
 from referee.game.scores import is_tallied
-from referee.game.seats import check_seated
+from referee.game.seats import seat_of
 from referee.service.game_night import GameNight
 from referee.store.setup import Setup
 from referee.web.access import COOKIE_S, AccessMiddleware, LinkSecret
@@ -37,57 +39,78 @@ class Challenge(BaseModel):
 
 
 class OwnCount(BaseModel):
-    """`played` is for a round that is scored by hand."""
+    """`played` and `kings` are for a round that is scored by hand."""
 
     round: int
     left: int | None = None
     played: int | None = None
+    kings: int | None = None
 
 
 @lru_cache(maxsize=1)
-def _brief(match_id: int, number: int, outcome: Outcome) -> Json:
-    whole = round_view(match_id, number, outcome)
-    kept = {key: whole[key] for key in ("number", "players", "lines", "caller", "watched")}
+def _brief(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
+    whole = round_view(match_id, number, slot, outcome)
+    kept = {
+        key: whole[key]
+        for key in ("number", "players", "lines", "caller", "watched", "slot", "deck_cards")
+    }
     return kept | {"plays": whole["plays"][: -PLAYS_SHOWN - 1 : -1]}
 
 
 def _free_names(setup: Setup) -> list[str]:
     """A pair that shares a deck may have a phone each."""
     taken = list(setup.keys.pads.values())
-    return [seat.name for seat in setup.seats if taken.count(seat.name) < len(seat.hours)]
+    return [seat.name for seat in setup.seats if taken.count(seat.key) < len(seat.hours)]
 
 
 def _player(night: GameNight, phone_key: str | None) -> str | None:
-    name = night.setup.keys.pads.get(phone_key or "")
-    in_round = night.match.rounds[-1].record.players if not night.match.is_between_rounds else []
-    return name if name in in_round or name in [seat.name for seat in night.setup.seats] else None
+    """By the name that the latest round has for them, if they are in it."""
+    key, match = night.setup.keys.pads.get(phone_key or ""), night.match
+    seated = {seat.key: seat.name for seat in night.setup.seats}
+    in_round = {s.key: s.name for one in match.rounds[-1:] for s in one.record.start.seats}
+    if key not in seated and (key not in in_round or match.is_between_rounds):
+        return None
+    return (seated | in_round)[key]
 
 
 def _state(night: GameNight, phone_key: str | None) -> Json:
-    match, rounds = night.match, night.match.rounds
+    state = (match := night.match).state
+    rounds = state.rounds
     return {
         "player": _player(night, phone_key),
         "free": _free_names(night.setup),
         "phase": phase(rounds),
         "countdown": countdown(rounds, night.capture.now_ns),
-        "round": _brief(match.id, len(rounds), rounds[-1]) if rounds else None,
-        "match": match_view(match.id, rounds),
+        "round": _brief(match.id, len(rounds), state.slot, rounds[-1]) if rounds else None,
+        "match": match_view(match.id, state),
     }
 
 
 def _give_count(night: GameNight, player: str, body: OwnCount) -> None:
     """Once only: to change a count is to correct it, which is for the host."""
     match = night.match
-    record = match.round(body.round).record
-    if body.round != len(match.rounds):
-        raise RefereeError("That round is over. Ask the host to change it.")
-    is_given = body.played is not None and (record.start.watched or is_tallied(record, player))
-    if is_given or (body.left is not None and player in record.left):
-        raise RefereeError("That has been counted already. Ask the host to change it.")
-    if body.played is not None:
-        match.tally(body.round, Tally.PLAYED, {player: body.played})
-    if body.left is not None:
-        match.count(body.round, {player: body.left})
+    given: dict[actions.Column, int | None] = {
+        Tally.PLAYED: body.played,
+        "left": body.left,
+        Tally.KINGS: body.kings,
+    }
+
+    def own_counts(outcome: Outcome) -> Event | None:
+        record = outcome.record
+        if body.round != len(match.rounds):
+            raise RefereeError("That round is over. Ask the host to change it.")
+        is_open = {
+            Tally.PLAYED: not (record.start.watched or is_tallied(record, player)),
+            "left": player not in record.left,
+            Tally.KINGS: wants_kings(record, player),
+        }
+        columns = {what: {player: count} for what, count in given.items() if count is not None}
+        if not all(is_open[what] for what in columns):
+            raise RefereeError("That has been counted already. Ask the host to change it.")
+        return actions.counts(record, columns)
+
+    match.say(body.round, own_counts)
+    night.note_leftovers_counted(match, body.round)
 
 
 def player_app(night: GameNight) -> FastAPI:
@@ -115,10 +138,10 @@ def player_app(night: GameNight) -> FastAPI:
         new_key = secrets.token_urlsafe(16)
 
         def joined(setup: Setup) -> Setup:
-            check_seated(body.player, setup.seats)
-            if _player(night, phone_key) or body.player not in _free_names(setup):
+            seat = seat_of(body.player, setup.seats)
+            if _player(night, phone_key) or seat.name not in _free_names(setup):
                 raise RefereeError("That name or this phone is taken. The host can free it.")
-            return setup.with_keys(pads=setup.keys.pads | {new_key: body.player})
+            return setup.with_keys(pads=setup.keys.pads | {new_key: seat.key})
 
         night.update(joined)
         response.set_cookie(_PAD, new_key, COOKIE_S, httponly=True)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 import errno
+import logging
 import socket
 import sys
 import threading
@@ -31,6 +33,17 @@ def listen(port: int, host: str = LOOPBACK) -> socket.socket:
 
 def address(listener: socket.socket) -> str:
     return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+
+
+class _QuietStop(logging.Filter):
+    """Requests that are still at work when the server stops are cancelled. That is no fault."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        is_cancelled = record.exc_info and record.exc_info[0] is asyncio.CancelledError
+        return not is_cancelled and "timeout graceful shutdown exceeded" not in str(record.msg)
+
+
+logging.getLogger("uvicorn.error").addFilter(_QuietStop())
 
 
 def _server(app: FastAPI, certificate: Path | None = None) -> uvicorn.Server:

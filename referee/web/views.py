@@ -8,11 +8,14 @@ from functools import lru_cache
 
 from referee.game.contests import Contest
 from referee.game.events import Tally
+from referee.game.limits import missing, queries, wants_kings
+from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS, Ending
+from referee.game.ruling import Ruling
 from referee.game.scores import is_tallied, seen_tallies
 from referee.game.seats import Seat
-from referee.game.standings import aim, standings
+from referee.game.standings import aim
 from referee.game.statistics import closest_finish, player_stats
 from referee.game.text import describe_user_event
 from referee.recording.closeup import span_ns
@@ -47,6 +50,10 @@ def _contest(contest: Contest, outcome: Outcome) -> Json:
     }
 
 
+def _play(ruling: Ruling) -> Json:
+    return {**play_json(ruling), "id": ruling.landing.play, "doubts": ruling.doubts}
+
+
 def _call(outcome: Outcome) -> Json | None:
     call = outcome.record.call
     if call is None or call.at_ns is None:
@@ -66,45 +73,59 @@ def _line(outcome: Outcome, seat: Seat) -> Json:
         "left": record.left.get(name),
         "seen": seen_tallies(outcome.rulings, name)[Tally.PLAYED] if record.start.watched else None,
         "tallied": is_tallied(record, name),
+        "wants_kings": wants_kings(record, name),
+        "queries": queries(outcome, name),
         "score": {"total": score.total, "sum": str(score)} if score else None,
     }
 
 
 @lru_cache(maxsize=2)
-def round_view(match_id: int, number: int, outcome: Outcome) -> Json:
+def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
+    """A cancelled round's `number` is used again, but never its `slot`."""
     record, rules = outcome.record, outcome.record.start.rules
     costs = {Tally.KINGS: rules.king_bonus, Tally.MISPLAYS: rules.misplay}
     return {
         "match": match_id,
         "number": number,
+        "slot": slot,
         "players": record.players,
         "lines": [_line(outcome, seat) for seat in record.start.seats],
         "extras": [*(what for what, points in costs.items() if points), Tally.FALSE_CALLS],
         "started_s": record.start.go_ns / 1e9,
+        "asks_kings": bool(rules.king_bonus) and not record.start.watched,
+        "deck_cards": rules.deck_cards,
+        "missing": missing(outcome),
         "watched": record.start.watched,
         "stopped": record.call is not None,
         "caller": record.caller,
         "call": _call(outcome),
-        "undo": describe_user_event(record.last_user_event, record)
-        if record.last_user_event
-        else None,
+        "undo": describe_user_event(record.to_undo, record) if record.to_undo else None,
+        "redo": describe_user_event(record.to_redo, record) if record.to_redo else None,
         "both_may_stay": rules.ties_both_score,
         "gaps": [[gap.after_ns / 1e9, gap.by_ns / 1e9] for gap in record.gaps_in_play],
-        "plays": [{**play_json(ruling), "id": ruling.landing.play} for ruling in outcome.rulings],
+        "plays": [_play(ruling) for ruling in outcome.rulings],
         "contests": [_contest(contest, outcome) for contest in outcome.contests],
         "questions": [contest.landings[0].play for contest in outcome.questions],
     }
 
 
 @lru_cache(maxsize=2)
-def match_view(match_id: int, rounds: tuple[Outcome, ...]) -> Json | None:
+def match_view(match_id: int, state: MatchState) -> Json | None:
     """`unsettled` are the rounds whose scores may yet change."""
-    if not rounds:
+    if not (rounds := state.rounds):
         return None
-    table, rules, finish = standings(rounds), rounds[-1].record.start.rules, closest_finish(rounds)
+    table, rules, finish = state.standings, rounds[-1].record.start.rules, closest_finish(rounds)
     return {
         "match": match_id,
         "players": list(dict.fromkeys(p for o in reversed(rounds) for p in o.record.players)),
+        "title": state.title,
+        "ended_early": state.is_ended_early,
+        "is_over": bool(table.winners) and rounds[-1].scored,
+        "missing": [
+            {"round": number, "what": lacks}
+            for number, outcome in enumerate(rounds, 1)
+            if (lacks := missing(outcome))
+        ],
         "aim": aim(rules),
         "by_wins": rules.ending is Ending.WINS,
         "sides": [{**asdict(side), "total": side.total} for side in table.sides],

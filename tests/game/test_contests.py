@@ -3,6 +3,7 @@
 import pytest
 
 from referee.errors import RefereeError
+from referee.game.actions import settle
 from referee.game.calls import proposed_call
 from referee.game.events import Called, Decided, Doubt, Retracted, TakenBack
 from referee.game.ruling import Verdict
@@ -15,7 +16,7 @@ def race(gap_ms):
 
 def settled(story, winners, **rules):
     before = outcome(*story, **rules)
-    word = before.contests[0].settled([w.play for w in winners], before.record)
+    word = settle(before, before.contests[0].landings[0].play, [w.play for w in winners])
     return [*story, word]
 
 

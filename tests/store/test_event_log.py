@@ -8,8 +8,9 @@ import pytest
 
 from referee.errors import RefereeError
 from referee.game.events import Added, Called, Event, Undone
-from referee.game.outcome import Outcome
+from referee.game.match_events import MatchEvent
 from referee.game.seats import Seat
+from referee.service.match import Match
 from referee.store.event_log import FORMAT_VERSION, EventLog
 
 
@@ -24,7 +25,11 @@ def stored(tmp_path, version):
     return path
 
 
-TOTALS = {1: {"Ada": 11, "Ben": -16, "Cy": -25}, 2: {"Ada": 16, "Ben": -5, "Zoë": 1}}
+TOTALS = {
+    1: {"Ada": 11, "Ben": -16, "Cy": -25},
+    2: {"Ada": 16, "Ben": -5, "Zoë": 1},
+    3: {"Adah": 11, "Ben": -5},
+}
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -36,7 +41,7 @@ def test_a_stored_log_of_each_version_opens_whole_and_takes_more(tmp_path, versi
     with closing(EventLog(path)) as log:
         assert log.events(1, 1) == [*before, Added("Ada", 1), Undone()]
         assert log.setup().audited
-    scores = Outcome.of(before).scores
+        scores = Match.stored(log, 1).round(1).scores
     assert {name: score.total for name, score in scores.items()} == TOTALS[version]
 
 
@@ -44,9 +49,11 @@ def test_the_stored_logs_hold_every_kind_of_event_and_a_whole_set_up(tmp_path):
     with (
         closing(EventLog(stored(tmp_path, 1))) as first,
         closing(EventLog(stored(tmp_path, 2))) as second,
+        closing(EventLog(stored(tmp_path, 3))) as third,
     ):
         events, setup = first.events(1, 1) + second.events(1, 1), second.setup()
-    assert {type(event) for event in events} == set(get_args(Event))
+        events += third.events(1, 1) + third.events_of_match(1)
+    assert {type(event) for event in events} == set(get_args(Event | MatchEvent))
     assert setup.seats[2] == Seat("Zoë", (2, 4), "Reds", 11)
     assert (setup.rules.ending, setup.centre[0], setup.keys.pads) == (
         "gap",

@@ -106,7 +106,7 @@ def test_a_name_belongs_to_one_phone_until_the_host_frees_it(night):
 def test_a_refusal_says_why(night):
     host, _ = night
     assert "has no seat" in host.post("api/call", json={"player": "Zed"}).json()["detail"]
-    assert "will not do for player" in host.post("api/call", json={"player": 1}).json()["detail"]
+    assert "player's name will not do" in host.post("api/call", json={"player": 1}).json()["detail"]
     assert host.post("api/call", json={"player": "Z" * 200_000}).status_code == 413
 
 

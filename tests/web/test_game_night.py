@@ -104,11 +104,16 @@ def answer_questions(page, host, truth):
             if (real["card"], real["ruling"]) == (plays[0]["card"], "stands")
             and math.dist(real["at"], plays[0]["at"]) < truth["card_px"] / 2
         ]
-        if any(not play["sure"] and play["ruling"] != "too_close" for play in plays):
-            answer = stood[0] if stood else "Nobody"
+        asked = page.locator("#question h2").inner_text()
+        if "Whose" in asked or "Who played" in asked:
+            play = next(p for p in plays if {"player", "unseen"} & set(p["doubts"]))
+            lost = len(plays) > 1 and play["ruling"] != "stands"
+            answer = (play["player"] if lost else stood[0]) if stood else "Nobody"
+        elif asked.startswith(("Was", "Did")):
+            answer = "Yes" if bool(stood) != ("misplay" in asked or "taken back" in asked) else "No"
         else:
             answer = f"{stood[0]} first" if len(plays) > 1 else "Uphold"
-        page.locator("#question").get_by_role("button", name=answer).click()
+        page.locator("#question").get_by_role("button", name=answer).first.click()
         host.wait_for(lambda state, before=now: state["round"] != before)
 
 

@@ -26,6 +26,7 @@ from tests.helpers import (
     lull_after,
     referee,
     served,
+    tally,
     true_counts,
 )
 
@@ -48,6 +49,7 @@ def reviewing(page, tmp_path):
     (tmp_path / "ours.toml").write_text("ties_both_score = true")
     left = [f"--left={name}=1" for name in TRUTH["seats"]]
     flags = [*SEAT_FLAGS, *left, f"--call-at={END_S}", "--rules", tmp_path / "ours.toml"]
+    flags += ["--data", tmp_path]
     with dashboard("score", DEMO_CLIP, "--review", *flags) as client:
         page.goto(f"{client.base_url}#review")
         yield page
@@ -95,6 +97,19 @@ def test_frames_are_stepped_and_the_call_is_dragged(reviewing):
     expect(page.locator("#round-plays .late").last).to_contain_text("after the call")
 
 
+def test_the_answers_of_a_review_are_there_the_next_time(tmp_path):
+    score = ["score", DEMO_CLIP, *SEAT_FLAGS, f"--call-at={END_S}", "--data", tmp_path]
+    with dashboard(*score, "--review") as host:
+        race = next(c["plays"] for c in host.state["round"]["contests"] if len(c["plays"]) > 1)
+        host.tell(f"matches/1/rounds/1/plays/{race[0]}/settle", winners=race[1:])
+        answered = tally(host.state)
+        host.process.kill()
+    with dashboard(*score, "--review", "--left=East=3") as host:
+        assert tally(host.state) == answered != true_counts(to_s=END_S)
+        assert host.state["round"]["lines"][-1]["left"] == 3
+    assert "Add --review for the answers" in referee(*score).stderr
+
+
 def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path):
     data = ["--data", tmp_path]
     with (
@@ -107,7 +122,7 @@ def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path):
         expect(page.locator("#feed .beaten")).to_be_visible()
         page.locator(".pile", has_text=LOSER["card"][:-1]).locator("polygon").click()
         expect(page.locator("#still")).to_be_visible()
-        press(page, "Overturn")
+        press(page, "Overturn:")
         expect(page.locator("#verdict")).to_contain_text("The table decided")
         client.tell("call", player=None)
         client.tell("new-match")

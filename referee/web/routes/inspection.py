@@ -13,9 +13,11 @@ from pydantic import BaseModel
 
 from referee.capture.frame import Frame
 from referee.counting.by_player import PlayerCards
+from referee.counting.leftovers import LeftoverCounter
 from referee.errors import RefereeError
-from referee.game.seats import check_seated
+from referee.game.seats import seat_of
 from referee.service.game_night import GameNight
+from referee.service.table_counting import count_centre, count_leftovers
 from referee.vision.picture_checks import check_picture, check_rate
 from referee.web.base_app import Json
 
@@ -50,31 +52,20 @@ def inspection_routes(night: GameNight) -> APIRouter:
 
     @router.get("/dealt")
     def dealt(what: Literal["left", "played"], only_new: bool = True) -> list[Json]:
-        record, backs = night.match.round(len(night.match.rounds)).record, night.setup.backs
+        count = count_leftovers if what == "left" else count_centre
         with current_frame() as frame:
-            if what == "left":
-                before = night.references.at_call(frame.size) if only_new else []
-                return list(
-                    map(
-                        _share,
-                        night.leftover_counter.leftovers(frame.picture, record, backs, before),
-                    )
-                )
-            return list(
-                map(_share, night.leftover_counter.centre(frame.picture, record.start.seats, backs))
-            )
+            return list(map(_share, count(night, frame, only_new)))
 
     @router.post("/backs/show", status_code=204)
     def show_back(body: Named) -> None:
-        check_seated(body.name, seats := night.setup.seats)
-        backs = {s.name: back for s in seats if (back := night.setup.backs.get(s.name))}
+        seat, backs = seat_of(body.name, night.setup.seats), night.setup.backs_by_name
         with current_frame() as frame:
-            back = night.leftover_counter.back_of(body.name, frame.picture, backs)
-        night.update(lambda setup: replace(setup, backs=setup.backs | {body.name: back}))
+            back = LeftoverCounter(teacher.models).back_of(seat.name, frame.picture, backs)
+        night.update(lambda setup: replace(setup, backs=setup.backs | {seat.key: back}))
 
     @router.post("/backs/forget", status_code=204)
     def forget_back(body: Named) -> None:
-        night.update(lambda setup: setup.without_back(body.name))
+        night.update(lambda setup: setup.without_back(setup.key_of(body.name)))
 
     @router.post("/reach")
     def reach() -> Json:

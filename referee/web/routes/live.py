@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from referee.capture.photos import as_jpeg
 from referee.capture.video_file import VideoFile
 from referee.game.outcome import Outcome
-from referee.game.settings import settings_of
+from referee.game.settings import LABELS, settings_of, unlikely
 from referee.game.standings import aim
 from referee.service.game_night import GameNight
 from referee.store.setup import Setup
@@ -20,6 +20,7 @@ from referee.web.phone_servers import PhoneServers
 from referee.web.push import push
 from referee.web.views import countdown, match_view, phase, round_view
 
+UNWATCHED = "No camera is watching this round. When it ends, type what each player played."
 PICTURE_PX = 1100
 PUSH_EVERY_S, STILL_WAITS = 0.07, 12
 
@@ -40,7 +41,9 @@ def _setup(setup: Setup) -> Json:
         "rules": settings_of(setup.rules),
         "aim": aim(setup.rules),
         "centre": setup.centre,
-        "backs": setup.backs,
+        "backs": setup.backs_by_name,
+        "rule_labels": LABELS,
+        "rule_queries": unlikely(setup.rules),
         "audited": setup.audited,
     }
 
@@ -53,20 +56,26 @@ class _State:
     def __call__(self) -> Json:
         night = self._night
         match, capture, teacher, setup = night.match, night.capture, night.teacher, night.setup
-        rounds, frame, source = match.rounds, capture.frame, capture.source
+        now, frame, source = match.state, capture.frame, capture.source
+        rounds, names = now.rounds, {seat.key: seat.name for seat in setup.seats}
         if self._setup[0] is not setup:
             self._setup = setup, _setup(setup)
-        troubles = (
+        troubles: tuple[object, ...] = (
             capture.trouble,
             night.watch_worker.trouble,
             night.recorder and night.recorder.trouble,
         )
+        is_unwatched = match.is_in_play and rounds[-1].record.start.watched and not source
+        troubles += (UNWATCHED if is_unwatched else None,)
         warnings = night.watch_worker.warnings if match.is_in_play else ()
         return {
             "phase": phase(rounds),
             "countdown": countdown(rounds, capture.now_ns),
-            "round": round_view(match.id, len(rounds), rounds[-1]) if rounds else None,
-            "match": match_view(match.id, rounds),
+            "round": round_view(match.id, len(rounds), now.slot, rounds[-1]) if rounds else None,
+            "match": match_view(match.id, now),
+            "cancelled": {"match": match.id, "number": len(rounds) + 1}
+            if now.restorable_slot
+            else None,
             "freeze": _freeze(rounds[-1], capture.now_ns) if rounds else None,
             "setup": self._setup[1],
             "camera": {
@@ -77,7 +86,10 @@ class _State:
                 "film_ended": capture.has_ended,
             },
             "troubles": [trouble for trouble in (*troubles, *warnings) if trouble],
-            "phones": {**self._phones.codes, "joined": sorted(setup.keys.pads.values())},
+            "phones": {
+                **self._phones.codes,
+                "joined": sorted(names[key] for key in setup.keys.pads.values() if key in names),
+            },
             "decks": {"names": teacher.names, "shown": teacher.shown} if night.data else None,
             "piles": [
                 {"pile": p.number, "corners": p.corners, "top": str(p.top) if p.top else None}

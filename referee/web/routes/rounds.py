@@ -1,24 +1,21 @@
-"""Looking at any match or round again, and the table's word on it."""
+"""Any round of any match: looking at it, and correcting it."""
 
 from __future__ import annotations
 
 import base64
-import json
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from referee.capture.photos import as_jpeg
-from referee.game.events import Tally
+from referee.game import actions
+from referee.game.events import Doubt, Tally
 from referee.game.scores import is_tallied
-from referee.game.standings import standings
 from referee.recording.closeup import CloseupFrame
 from referee.service.game_night import GameNight
-from referee.service.match_archive import MatchArchive
-from referee.store.export import match_json, matches_csv
 from referee.web.base_app import Json
-from referee.web.views import match_view, round_view
+from referee.web.views import round_view
 
 
 class Who(BaseModel):
@@ -34,8 +31,24 @@ class Moment(BaseModel):
 
 
 class Counts(BaseModel):
+    """A count of None rubs one out. Unless it may `replace`, it changes none that was given."""
+
     what: Tally | Literal["left"]
-    counts: dict[str, int]
+    counts: dict[str, int | None]
+    replace: bool = True
+
+
+class Owner(BaseModel):
+    player: str
+
+
+class CardName(BaseModel):
+    card: str
+
+
+class YesOrNo(BaseModel):
+    about: Doubt
+    yes: bool
 
 
 class Addition(BaseModel):
@@ -48,58 +61,22 @@ def _still(still: CloseupFrame) -> Json:
     return {"time": still.time_ns / 1e9, "dropped": still.dropped, "jpeg": jpeg}
 
 
-def match_routes(archive: MatchArchive) -> APIRouter:
-    router = APIRouter(prefix="/matches")
-
-    @router.get("")
-    def history() -> list[Json]:
-        """The latest first."""
-        recordings = archive.recordings
-        return [
-            {
-                "match": match,
-                "began": entry.began.isoformat(),
-                "players": archive.match(match).players,
-                "winners": standings(archive.match(match).rounds).winners,
-                "rounds": entry.rounds,
-                "has_film": any(
-                    recordings and recordings.existing(match, n + 1) for n in range(entry.rounds)
-                ),
-            }
-            for match, entry in reversed(archive.log.matches().items())
-        ]
-
-    @router.get("/{match}")
-    def one_match(match: int) -> Json | None:
-        return match_view(match, archive.match(match).rounds)
-
-    @router.get("/{match}/export")
-    def export(match: int, kind: Literal["csv", "json"]) -> Response:
-        chosen = archive.match(match)
-        text = f"\ufeff{matches_csv([chosen])}" if kind == "csv" else json.dumps(match_json(chosen))
-        headers = {"Content-Disposition": f"attachment; filename=match-{match}.{kind}"}
-        return Response(text, 200, headers, "text/csv" if kind == "csv" else "application/json")
-
-    @router.post("/{match}/delete-film", status_code=204)
-    def delete_film(match: int) -> None:
-        archive.delete_film(match)
-
-    return router
-
-
 def round_routes(night: GameNight) -> APIRouter:
     router, archive = APIRouter(prefix="/matches/{match}/rounds/{number}"), night.archive
 
     @router.get("")
     def one_round(match: int, number: int) -> Json:
-        return round_view(match, number, archive.match(match).round(number))
+        state = archive.match(match).state
+        return round_view(match, number, slot := state.slot_of(number), state.outcomes[slot])
 
     @router.post("/count", status_code=204)
     def count(match: int, number: int, body: Counts) -> None:
         chosen = archive.match(match)
-        if not isinstance(body.what, Tally):
-            return chosen.count(number, body.counts)
-        chosen.tally(number, body.what, body.counts)
+        chosen.say(
+            number, lambda o: actions.counts(o.record, {body.what: body.counts}, body.replace)
+        )
+        if body.what == "left":
+            return night.note_leftovers_counted(chosen, number)
         record = chosen.round(number).record
         if record.start.watched and all(is_tallied(record, player) for player in record.players):
             night.change(audited=True)
@@ -120,6 +97,26 @@ def round_routes(night: GameNight) -> APIRouter:
     @router.post("/undo", status_code=204)
     def undo(match: int, number: int) -> None:
         archive.match(match).undo(number)
+
+    @router.post("/redo", status_code=204)
+    def redo(match: int, number: int) -> None:
+        archive.match(match).redo(number)
+
+    @router.post("/cancel", status_code=204)
+    def cancel(match: int, number: int) -> None:
+        night.cancel_round(archive.match(match), number)
+
+    @router.post("/plays/{play}/owner", status_code=204)
+    def name_owner(match: int, number: int, play: int, body: Owner) -> None:
+        archive.match(match).say(number, lambda o: actions.name_owner(o, play, body.player))
+
+    @router.post("/plays/{play}/card", status_code=204)
+    def name_card(match: int, number: int, play: int, body: CardName) -> None:
+        archive.match(match).say(number, lambda o: actions.name_card(o, play, body.card))
+
+    @router.post("/plays/{play}/answer", status_code=204)
+    def answer(match: int, number: int, play: int, body: YesOrNo) -> None:
+        archive.match(match).say(number, lambda o: actions.answer(o, play, body.about, body.yes))
 
     @router.get("/plays/{play}/frames")
     def frames(match: int, number: int, play: int) -> list[Json]:

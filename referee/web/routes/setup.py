@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Any
 
@@ -15,10 +17,12 @@ from referee.capture.devices import list_devices
 from referee.capture.open_source import open_source
 from referee.capture.photos import as_jpeg
 from referee.errors import RefereeError
+from referee.game.players import smallest_team
 from referee.game.rules import PRESETS
 from referee.game.seats import Seat
-from referee.game.settings import rules_from, settings_of
+from referee.game.settings import SettingError, check_possible, rules_from, settings_of
 from referee.service.game_night import GameNight
+from referee.store.house_rules import RuleStore
 from referee.vision.geometry import area
 from referee.web.base_app import Json
 from referee.web.phone_servers import PhoneServers
@@ -37,13 +41,28 @@ class Centre(BaseModel):
     corners: Annotated[list[tuple[Share, Share]], Field(min_length=3, max_length=16)] | None
 
 
+class SeatChoice(BaseModel):
+    """A newcomer whose `team` is left out joins the smallest, if there are teams."""
+
+    name: str
+    hours: tuple[float, ...]
+    team: str | None = None
+    demon_pile: int | None = None
+    id: Annotated[str | None, Field(max_length=64, pattern=r"^[^\x00-\x1f]*$")] = None
+
+
 class Seats(BaseModel):
-    seats: list[Seat]
+    seats: list[SeatChoice]
 
 
 class HouseRules(BaseModel):
     settings: dict[str, Any]
     save_as: str | None = None
+    replace: bool = True
+
+
+class RulesName(BaseModel):
+    name: str
 
 
 class Switch(BaseModel):
@@ -52,6 +71,18 @@ class Switch(BaseModel):
 
 class Player(BaseModel):
     player: str
+
+
+def _seats(chosen: Sequence[SeatChoice]) -> list[Seat]:
+    seats = [
+        Seat(c.name.strip(), c.hours, c.team and c.team.strip(), c.demon_pile, c.id) for c in chosen
+    ]
+    open_ones = [index for index, c in enumerate(chosen) if "team" not in c.model_fields_set]
+    while open_ones:
+        placed = [seat for index, seat in enumerate(seats) if index not in open_ones]
+        index = open_ones.pop(0)
+        seats[index] = replace(seats[index], team=smallest_team(placed))
+    return seats
 
 
 def _thumbnail(night: GameNight, name: str) -> bytes:
@@ -63,6 +94,11 @@ def _thumbnail(night: GameNight, name: str) -> bytes:
 
 def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     router = APIRouter()
+
+    def rule_store() -> RuleStore:
+        if night.rule_store is None:
+            raise RefereeError("The demo saves nothing. Save rules in `referee play`.")
+        return night.rule_store
 
     @router.get("/cameras")
     def cameras() -> list[Json]:
@@ -85,7 +121,7 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
 
     @router.post("/seats", status_code=204)
     def seat(body: Seats) -> None:
-        night.seat(body.seats)
+        night.seat(_seats(body.seats))
 
     @router.get("/rules")
     def known_rules() -> Json:
@@ -94,12 +130,21 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
 
     @router.post("/rules", status_code=204)
     def choose_rules(body: HouseRules) -> None:
-        rules = rules_from(body.settings)
+        try:
+            check_possible(rules := rules_from(body.settings))
+        except SettingError as error:
+            raise RefereeError(error.for_the_page) from None
         if body.save_as is not None:
-            if night.rule_store is None:
-                raise RefereeError("The demo saves nothing. Save rules in `referee play`.")
-            night.rule_store.save(body.save_as.strip(), rules)
+            rule_store().save(body.save_as.strip(), rules, body.replace)
         night.change(rules=rules)
+
+    @router.post("/rules/delete", status_code=204)
+    def delete_rules(body: RulesName) -> None:
+        rule_store().delete(body.name)
+
+    @router.get("/rules/saved")
+    def saved_rules() -> list[str]:
+        return list(night.rule_store.load()) if night.rule_store else []
 
     @router.post("/phones", status_code=204)
     def let_phones_in(body: Switch) -> None:
@@ -107,6 +152,6 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
 
     @router.post("/phones/free", status_code=204)
     def free_name(body: Player) -> None:
-        night.update(lambda setup: setup.without_phones_of(body.player))
+        night.update(lambda setup: setup.without_phones_of(setup.key_of(body.player)))
 
     return router

@@ -47,7 +47,7 @@ export const cardName = (card) => card.slice(0, -1) + SUITS[card.at(-1)];
 /** Gives cards their suits' signs. It goes by the words before them, since KC may be a player. */
 export const withSigns = (text) =>
   text.replace(
-    /(?<=on |follow )(10|[2-9AJQK])[SHDC]$|(?<=, )(10|[2-9AJQK])[SHDC](?=: )/g,
+    /(?<=on |follow |naming |player of )(10|[2-9AJQK])[SHDC]$|(?<=, )(10|[2-9AJQK])[SHDC](?=: )/g,
     cardName,
   );
 
@@ -90,6 +90,13 @@ export const span = (className, ...children) => el("span", { className }, ...chi
 /** A button whose face is a sign, and whose name says what it does. */
 export const iconButton = (face, ariaLabel, onclick) =>
   Object.assign(button(face, onclick, "sign"), { ariaLabel });
+
+/** One that is meant to be tapped again and again. */
+export function stepButton(face, ariaLabel, onclick) {
+  const step = iconButton(face, ariaLabel, onclick);
+  step.classList.add("repeats");
+  return step;
+}
 
 export const signed = (text) =>
   String(text)

@@ -31,7 +31,8 @@ export async function fetchJson(path, request = {}) {
   if (!response) throw new Error(LOST);
   const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
   const body = isJson ? await response.json() : { detail: await response.text() };
-  if (!response.ok) throw Object.assign(new Error(body.detail), { status: response.status });
+  if (!response.ok)
+    throw Object.assign(new Error(body.detail), { status: response.status, confirm: body.confirm });
   return body;
 }
 
@@ -42,12 +43,15 @@ async function post(command, body) {
     notice("refusal", "");
     return answer;
   } catch (error) {
-    showError(error);
+    if (!error.confirm) showError(error);
+    else if (confirm(error.message))
+      return post(command, JSON.stringify({ ...JSON.parse(body), replace: true }));
     return null;
   }
 }
 
-/** Goes after any edits. Gives the answer, or shows the refusal and gives null. */
+/** Goes after any edits. Gives the answer, or shows the refusal and gives null. With
+ * `replace: false` in the body, the table is asked before anything is overwritten. */
 export function send(command, body = {}) {
   const text = JSON.stringify(body);
   return lastEdit.then(() => post(command, text));
@@ -74,6 +78,9 @@ export async function fetchAfterEdits(path) {
 }
 
 export const roundPath = (round) => `matches/${round.match}/rounds/${round.number}`;
+
+/** A cancelled round's path is used again, but never its key. */
+export const roundKey = (round) => `${round.match}/${round.slot}`;
 
 function connect() {
   const own = new WebSocket(`ws://${location.host}/api/live`);

@@ -16,6 +16,10 @@ export const standingItems = (match) =>
     ),
   );
 
+/** What the totals do not yet hold. */
+export const lacks = ({ missing }) =>
+  missing.map(({ round, what }) => `Round ${round} still needs ${listed(what)}.`).join(" ");
+
 export function result({ winners, level }) {
   if (level) return "Level at the finish: one more round";
   if (winners.length > 1) return `${listed(winners)} share the win`;

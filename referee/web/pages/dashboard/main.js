@@ -1,8 +1,9 @@
 // The table's screen: which view is up, and the buttons along the top.
 
-import { button, byId, render, withSigns } from "./common/dom.js";
-import { notice, roundPath, send, subscribe } from "./common/server.js";
+import { button, byId, render } from "./common/dom.js";
+import { notice, roundKey, roundPath, send, subscribe } from "./common/server.js";
 import { result } from "./common/standings.js";
+import "./common/taps.js";
 import "./keys.js";
 import { showPhones } from "./phones.js";
 import { showPicture } from "./picture.js";
@@ -10,12 +11,13 @@ import { showAlarms } from "./play/alarms.js";
 import { showPlay } from "./play/play.js";
 import { followReview, openReview } from "./review/review.js";
 import { showTimeline } from "./review/timeline.js";
-import { showCounting } from "./scoring/counting.js";
+import { hasCounts, showCounting } from "./scoring/counting.js";
 import "./scoring/history.js";
 import { showMatch } from "./scoring/match.js";
 import { showQuestions } from "./scoring/questions.js";
 import { followRound, openRound } from "./scoring/round.js";
 import { showSheet } from "./scoring/sheet.js";
+import { cancelRound, showUndo } from "./scoring/undo.js";
 import { showCamera } from "./setup/camera.js";
 import { showDecks } from "./setup/decks.js";
 import { saveSeats, showPlayers } from "./setup/players.js";
@@ -26,17 +28,20 @@ import "./theme.js";
 let latest;
 let chosen = {};
 
-const momentOf = ({ phase, round }) => `${round && roundPath(round)} ${phase}`;
+const momentOf = ({ phase, round }) => `${round && roundKey(round)} ${phase}`;
+
+/** A camera that stalls must not take away what it has counted. */
+const canCount = ({ camera, round }) => camera.flowing || hasCounts(round);
 
 /** The view that was chosen holds until the round moves on. */
 function viewOf(state) {
-  const { phase, round, camera } = state;
+  const { phase, round } = state;
   if (phase === "ready") return "setup";
   if (phase === "playing") return round.watched ? "play" : "by-hand";
   const isAnswered = chosen.view === "questions" && round.questions.length === 0;
   if (chosen.at === momentOf(state) && !isAnswered) return chosen.view;
   if (round.questions.length) return "questions";
-  return phase === "counting" && camera.flowing ? "count" : "match";
+  return phase === "counting" && canCount(state) ? "count" : "match";
 }
 
 function choose(view) {
@@ -44,14 +49,15 @@ function choose(view) {
   show(latest);
 }
 
-function showSteps({ phase, round, camera }, view) {
+function showSteps(state, view) {
+  const { phase, round } = state;
   const steps = byId("steps");
   steps.hidden = phase === "ready" || phase === "playing";
   if (steps.hidden) return;
   const names = Object.entries({
     questions: round.questions.length && `Questions (${round.questions.length})`,
-    count: camera.flowing && "Demon piles",
-    audit: camera.flowing && "Centre",
+    count: canCount(state) && "Demon piles",
+    audit: canCount(state) && "Centre",
     match: "Match",
     setup: "Set-up",
   }).filter(([, name]) => name);
@@ -70,12 +76,12 @@ function status({ phase, round, match, camera, setup }) {
     counting: round.caller ? `${round.caller} called Demon` : "stopped",
     scored: "scored",
   }[phase];
-  return result(match) || `Round ${round.number}: ${now}`;
+  return ((match.is_over || match.level) && result(match)) || `Round ${round.number}: ${now}`;
 }
 
 function showHeader(state) {
-  const { phase, round, match, camera, setup } = state;
-  const isWon = match?.winners.length > 0;
+  const { phase, round, match, camera, setup, cancelled } = state;
+  const isWon = Boolean(match?.is_over);
   const byHand = camera.flowing && !setup.rules.by_hand ? "" : ", by hand";
   const start = phase === "ready" ? "Start round" : isWon ? "One more round" : "Start next round";
   byId("status").textContent = status(state);
@@ -85,9 +91,11 @@ function showHeader(state) {
   byId("again").hidden = !isWon;
   byId("abandon").hidden = !round;
   byId("stop").hidden = phase !== "playing";
-  byId("false-call").hidden = !round?.caller || phase !== "counting";
-  byId("undo").hidden = !round?.undo;
-  byId("undo").textContent = withSigns(`Undo ${round?.undo}`);
+  byId("false-call").hidden = !round?.caller || isWon;
+  byId("cancel").hidden = phase !== "playing";
+  byId("cancelled").hidden = !cancelled;
+  byId("cancelled-text").textContent = `Round ${cancelled?.number} was cancelled.`;
+  showUndo(byId("undo"), byId("redo"), round);
 }
 
 function show(state) {
@@ -107,9 +115,11 @@ function show(state) {
   for (const part of [showCamera, showPlayers, showRules, showDecks]) part(state, view);
   for (const part of [showPlay, showQuestions, followReview, followRound]) part(state, view);
   showCounting(state, view, () => choose("match"));
-  if (round?.stopped) showSheet(byId("sheet"), round, () => {}, openRound);
-  if (view === "match" || view === "by-hand") showMatch(byId("match"), state.match);
-  const isTimed = round?.watched && !state.match.winners.length;
+  if (round?.stopped)
+    showSheet(byId("sheet"), round, () => {}, { openPlays: openRound, isLatest: true });
+  if (view === "match" || view === "by-hand")
+    showMatch(byId("match"), state.match, { mayEnd: phase !== "playing" });
+  const isTimed = round?.watched && !state.match.is_over;
   if (!byId("review").open) showTimeline(byId("timeline"), isTimed && round, openReview);
   if (isFirst && round && location.hash === "#review") openReview(round);
 }
@@ -119,6 +129,9 @@ byId("again").onclick = () => send("new-match");
 byId("stop").onclick = () => send("call", { player: null });
 byId("false-call").onclick = () => send("false-call");
 byId("undo").onclick = () => send(`${roundPath(latest.round)}/undo`);
+byId("redo").onclick = () => send(`${roundPath(latest.round)}/redo`);
+byId("cancel").onclick = () => cancelRound(latest.round);
+byId("restore-round").onclick = () => send(`matches/${latest.cancelled.match}/restore-round`);
 byId("audit").onclick = () => choose("audit");
 new MutationObserver(() => show(latest)).observe(byId("review"), { attributeFilter: ["open"] });
 subscribe(show);

@@ -12,8 +12,9 @@ import {
   span,
   withSigns,
 } from "./common/dom.js";
-import { send, subscribe } from "./common/server.js";
-import { result, standingItems } from "./common/standings.js";
+import { send, showError, subscribe } from "./common/server.js";
+import { lacks, result, standingItems } from "./common/standings.js";
+import "./common/taps.js";
 
 const form = byId("count");
 let latest;
@@ -30,15 +31,19 @@ function status({ phase, round, match, countdown }) {
   if (phase === "ready") return "Waiting for the first round";
   if (countdown !== null) return countdown ? `Ready… ${countdown}` : "Go!";
   const stopped = round.caller ? `${round.caller} called Demon` : "stopped";
-  return result(match) || `Round ${round.number}: ${phase === "playing" ? phase : stopped}`;
+  return (
+    ((match.is_over || match.level) && result(match)) ||
+    `Round ${round.number}: ${phase === "playing" ? phase : stopped}`
+  );
 }
 
 function showCount({ phase, round }, line) {
   const wanted = {
     played: line && !round.watched && !line.tallied,
     left: line && line.left === null && line.name !== round.caller,
+    kings: line?.wants_kings,
   };
-  form.hidden = phase !== "counting" || !(wanted.played || wanted.left);
+  form.hidden = phase === "playing" || !Object.values(wanted).includes(true);
   if (form.hidden) return form.reset();
   for (const [name, isWanted] of Object.entries(wanted)) {
     form.elements[name].disabled = form.elements[name].parentNode.hidden = !isWanted;
@@ -61,14 +66,14 @@ function playItem(round, play) {
 function showPlays({ round }) {
   renderList(
     byId("plays"),
-    round.plays.map((play) => [[round.number, play], () => playItem(round, play)]),
+    round.plays.map((play) => [[round.slot, play], () => playItem(round, play)]),
   );
 }
 
 function show(state) {
   const { player, phase, round, match } = state;
   const line = round?.lines.find(({ name }) => name === player);
-  if (round?.number !== latest?.round?.number) byId("challenging").open = false;
+  if (round?.slot !== latest?.round?.slot) byId("challenging").open = false;
   latest = state;
   document.body.className = line ? seatClass(round, player) : "";
   byId("me").textContent = player ?? "Referee";
@@ -77,13 +82,15 @@ function show(state) {
   byId("own").hidden = !line || !(round.watched || line.score);
   byId("figure").textContent = line ? signed(line.score?.total ?? line.played) : "";
   const unit = line?.played === 1 ? "card played" : "cards played";
-  byId("sum").textContent = line?.score ? signed(line.score.sum) : unit;
+  const sum = line?.score ? signed(line.score.sum) : unit;
+  byId("sum").textContent = [sum, ...(line?.queries ?? [])].join(". ");
   byId("challenging").hidden = !line || round.plays.length === 0;
-  byId("so-far").hidden = !player || !match?.forms.length;
+  byId("so-far").hidden = !player || !match?.sides.some((side) => side.rounds[0] !== null);
   showJoining(state);
   showCount(state, line);
   if (!match) return;
   if (!byId("challenging").open) showPlays(state);
+  byId("lacks").textContent = lacks(match);
   byId("aim").textContent = match.aim;
   render(byId("standings"), match, () => standingItems(match));
 }
@@ -92,6 +99,11 @@ byId("call").onclick = () => send("call");
 byId("challenging").ontoggle = () => latest.round && showPlays(latest);
 form.onsubmit = (event) => {
   event.preventDefault();
+  const empty = [...form.querySelectorAll("input:enabled")].find(({ value }) => value === "");
+  if (empty) {
+    empty.focus();
+    return showError(new Error("Type a number in each box."));
+  }
   const counts = [...new FormData(form)].map(([name, value]) => [name, Number(value)]);
   send("count", { round: latest.round.number, ...Object.fromEntries(counts) });
 };

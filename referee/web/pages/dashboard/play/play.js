@@ -6,14 +6,14 @@ import {
   cardName,
   contestOf,
   el,
-  iconButton,
   isRed,
   render,
   span,
+  stepButton,
   svg,
 } from "../common/dom.js";
-import { roundPath, send } from "../common/server.js";
-import { standingItems } from "../common/standings.js";
+import { roundKey, roundPath, send } from "../common/server.js";
+import { lacks, standingItems } from "../common/standings.js";
 import { openReview } from "../review/review.js";
 import { showPlays } from "./rulings.js";
 
@@ -47,9 +47,9 @@ function tile(round, { name, team }, index) {
   Object.assign(call, { ariaLabel: `Demon! for ${name}`, ariaKeyShortcuts: `${index + 1}` });
   const add = (cards) => () => send(`${roundPath(round)}/add`, { player: name, cards });
   const count = [
-    iconButton("−", `One card fewer for ${name}`, add(-1)),
+    stepButton("−", `One card fewer for ${name}`, add(-1)),
     span("count"),
-    iconButton("+", `One card more for ${name}`, add(1)),
+    stepButton("+", `One card more for ${name}`, add(1)),
   ];
   return el(
     "li",
@@ -67,14 +67,17 @@ export function showPlay({ round, match, piles, camera }, view) {
   if (!isCovered)
     render(byId("piles"), piles, () => piles.map((p) => outline(p, camera.size?.[0] / 100 || 1)));
   if (!round) return;
-  render(byId("players"), [roundPath(round), round.players], () =>
-    round.lines.map((line, index) => tile(round, line, index)),
+  render(
+    byId("players"),
+    [roundKey(round), round.players, round.lines.map((line) => line.team)],
+    () => round.lines.map((line, index) => tile(round, line, index)),
   );
   for (const [index, count] of byId("players").querySelectorAll(".count").entries()) {
     count.textContent = round.lines[index].played;
   }
   if (view !== "play" || isCovered) return;
   byId("so-far").hidden = round.number === 1;
+  byId("lacks").textContent = lacks(match);
   render(byId("standings"), match, () => standingItems(match));
   showPlays(byId("feed"), round, byId("every-play").checked, openReview);
 }

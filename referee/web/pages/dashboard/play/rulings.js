@@ -40,7 +40,7 @@ export function showPlays(list, round, every, open) {
   shown.set(list, { round, every });
   const isRuling = (play) => play.ruling !== "stands" || contestOf(round, play.id).challenger;
   const line = (play) => playLine(round, play, () => open(shown.get(list).round, play.id));
-  const which = [round.match, round.number];
+  const which = [round.match, round.slot];
   renderList(
     list,
     [

@@ -1,10 +1,75 @@
-// The buttons by which the table has the last word on a play or a race.
+// The buttons by which the table answers a question, or overrules the camera. Each settles one thing.
 
-import { button, playsOf, span } from "../common/dom.js";
+import { button, cardName, el, isRed, playsOf, span } from "../common/dom.js";
 import { roundPath, send } from "../common/server.js";
 
-function raceAnswers(round, plays, settle) {
+const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+/** In the order of asking, since an early answer can make a later question needless. */
+const QUESTIONS = {
+  touch: (card) => `Did ${card} touch the pile?`,
+  own_pile: (card) => `Was ${card} played to the centre, and not to a player's own pile?`,
+  card: (_, bare) => `Was it the ${bare}?`,
+  unseen: (_, bare) => `The ${bare} was never in view. Who played it?`,
+  player: (_, bare, which) => `Whose was the ${which}${bare}?`,
+  foul: (card) => `Was ${card} a misplay?`,
+  taken_back: (card) => `Was ${card} taken back?`,
+  call: (card) => `Was ${card} down before the call?`,
+};
+
+function nextDoubt(plays) {
+  for (const doubt of Object.keys(QUESTIONS)) {
+    const play = plays.find(({ doubts }) => doubts.includes(doubt));
+    if (play) return { play, doubt };
+  }
+  return {};
+}
+
+const whose = ({ player, card }) => `${player ? `${player}'s` : "the"} ${cardName(card)}`;
+
+/** The one thing that `answers` will settle, if anything is in doubt. */
+export function questionOf(plays) {
+  const { play, doubt } = nextDoubt(plays);
+  if (!play) return plays.find(({ question }) => question)?.question;
+  const which = plays.length > 1 ? `${["first", "second"][plays.indexOf(play)] ?? "later"} ` : "";
+  return QUESTIONS[doubt](whose(play), cardName(play.card), which);
+}
+
+const owners = (post, play, names) =>
+  names.map((player) => post(player, play, "owner", { player }));
+
+const noPlay = (post, play, label) => post(label, play, "answer", { about: "touch", yes: false });
+
+function cardPicker(post, play) {
+  const cards = [..."SHDC"].flatMap((suit) => RANKS.map((rank) => rank + suit));
+  const pick = (card) =>
+    Object.assign(post(cardName(card), play, "card", { card }), {
+      className: isRed(card) ? "card red" : "card",
+    });
+  return el("div", { className: "card-picker" }, ...cards.map(pick));
+}
+
+function doubtAnswers(round, post, play, doubt) {
+  if (doubt === "player" || doubt === "unseen") {
+    const likeliestFirst = [...new Set([...play.candidates, ...round.players])];
+    return [...owners(post, play, likeliestFirst), noPlay(post, play, "Nobody: no card landed")];
+  }
+  if (doubt === "card") {
+    const picker = Object.assign(cardPicker(post, play), { hidden: true });
+    const no = button("No", () => picker.removeAttribute("hidden"));
+    return [post("Yes", play, "card", { card: play.card }), no, picker];
+  }
+  const say = (label, yes) => post(label, play, "answer", { about: doubt, yes });
+  return [say("Yes", true), say("No", false)];
+}
+
+function verdictAnswers(round, post, plays) {
+  const settle = (label, winners) =>
+    post(label, plays[0], "settle", { winners: winners.map((play) => play.id) });
   const standing = plays.filter((play) => play.ruling === "stands");
+  if (plays.length === 1) {
+    const overturn = standing.length ? "Overturn: it does not score" : "Overturn: it scores";
+    return [settle("Uphold", standing), settle(overturn, standing.length ? [] : plays)];
+  }
   const label = (play) => {
     const first = `${play.player ?? "Somebody"} first`;
     if (standing.length !== 1) return first;
@@ -17,37 +82,30 @@ function raceAnswers(round, plays, settle) {
   ];
 }
 
+function corrections(round, post, play) {
+  const others = round.players.filter((name) => name !== play.player);
+  return el(
+    "details",
+    { className: "corrections" },
+    el("summary", {}, `It was not ${whose(play)}`),
+    span(
+      "actions",
+      span("hint", "It was played by"),
+      ...owners(post, play, others),
+      noPlay(post, play, "No card landed"),
+    ),
+    cardPicker(post, play),
+  );
+}
+
 /** `done` is called when an answer has been taken. */
 export function answers(round, contest, done = () => {}) {
   const plays = playsOf(round, contest);
   const post = (label, play, verb, body) =>
     button(label, () => send(`${roundPath(round)}/plays/${play.id}/${verb}`, body).then(done));
-  const settle = (label, winners) =>
-    post(label, plays[0], "settle", { winners: winners.map((play) => play.id) });
-  const owners = (play, names) => names.map((player) => post(player, play, "decide", { player }));
-  const otherwise = (play, names) =>
-    span("actions", span("hint", "Or it scores for:"), ...owners(play, names));
-  const nobody = (play) => post("Nobody", play, "decide", { player: null });
-  const unowned = plays.find((play) => !play.sure && play.ruling !== "too_close");
-  if (unowned) {
-    const whose =
-      plays.length > 1 ? `${unowned.player ?? "Somebody"}'s card scores for:` : "It scores for:";
-    const likeliestFirst = [...new Set([...unowned.candidates, ...round.players])];
-    return [span("hint", whose), ...owners(unowned, likeliestFirst), nobody(unowned)];
-  }
-  if (plays.length > 1) {
-    const standing = plays.filter((play) => play.ruling === "stands");
-    const others = round.players.filter((name) => !plays.some((play) => play.player === name));
-    const reassigned =
-      standing.length === 1 && others.length ? [otherwise(standing[0], others)] : [];
-    return [...raceAnswers(round, plays, settle), ...reassigned];
-  }
-  const [play] = plays;
-  const stands = play.ruling === "stands";
-  const others = round.players.filter((name) => name !== play.player);
+  const { play, doubt } = nextDoubt(plays);
   return [
-    settle("Uphold", stands ? plays : []),
-    settle(stands ? "Overturn: it does not score" : "Overturn: it scores", stands ? [] : plays),
-    otherwise(play, others),
+    ...(play ? doubtAnswers(round, post, play, doubt) : verdictAnswers(round, post, plays)),
+    ...plays.map((one) => corrections(round, post, one)),
   ];
 }

@@ -13,8 +13,8 @@ import {
   seatClass,
   withSigns,
 } from "../common/dom.js";
-import { fetchJson, roundPath, send, showError } from "../common/server.js";
-import { answers } from "./answers.js";
+import { fetchJson, roundKey, roundPath, send, showError } from "../common/server.js";
+import { answers, questionOf } from "./answers.js";
 import { load, pause, step } from "./frame_player.js";
 import { showTimeline } from "./timeline.js";
 
@@ -59,19 +59,20 @@ function show(round) {
   byId("verdict").textContent = withSigns(contest?.verdict ?? "Choose a play on the line below.");
   const isTallied = round.lines.some((line) => line.tallied);
   byId("doubt").textContent =
-    plays.find((play) => play.question)?.question ??
+    questionOf(plays) ??
     (isTallied ? "Where the table has counted a player's cards, its count holds." : "");
   const counts = round.lines.map(({ name, played }) => `${name} ${played}`);
   render(byId("review-counts"), counts, () => counts.map((count) => el("span", {}, count)));
   const key = [roundPath(round), plays];
   render(byId("bars"), key, () => plays.map((play) => bar(round, play, contest.span)));
-  const undo = button(
-    withSigns(`Undo ${round.undo}`),
-    () => send(`${roundPath(round)}/undo`).then(refresh),
-    "quiet",
-  );
-  render(byId("last-word"), [key, round.undo], () =>
-    contest ? [...answers(round, contest, refresh), round.undo ? undo : ""] : [],
+  const back = (verb, what) => {
+    const tell = () => send(`${roundPath(round)}/${verb.toLowerCase()}`).then(refresh);
+    return what ? button(withSigns(`${verb} ${what}`), tell, "quiet") : "";
+  };
+  render(byId("last-word"), [key, round.undo, round.redo], () =>
+    contest
+      ? [...answers(round, contest, refresh), back("Undo", round.undo), back("Redo", round.redo)]
+      : [],
   );
   if (contest) {
     loadFilm(round, current.id, contest.span);
@@ -93,8 +94,14 @@ export function openReview(round, id) {
   if (!dialog.open) dialog.showModal();
 }
 
-export function followReview({ round }) {
-  if (dialog.open && round && roundPath(round) === roundPath(current.round)) show(round);
+export function followReview({ round, phase }) {
+  const callers = phase === "playing" ? round.players : [];
+  const call = (label, player) => button(label, () => send("call", { player }), "primary");
+  render(byId("review-calls"), callers, () => [
+    ...callers.map((name) => call(`Demon! ${name}`, name)),
+    ...(callers.length ? [button("Stop play", () => send("call", { player: null }))] : []),
+  ]);
+  if (dialog.open && round && roundKey(round) === roundKey(current.round)) show(round);
 }
 
 dialog.onclose = () => {

@@ -1,7 +1,7 @@
 // The camera counts what is dealt out: the Demon piles, or the centre for an audit.
 
-import { byId, el, iconButton, render, seatClass, span, svg } from "../common/dom.js";
-import { fetchJson, roundPath, send } from "../common/server.js";
+import { byId, el, render, seatClass, span, stepButton, svg } from "../common/dom.js";
+import { fetchJson, roundKey, roundPath, send } from "../common/server.js";
 import { edgeAt, placed, sizeOf } from "../picture.js";
 
 const PAUSE_MS = 400;
@@ -11,13 +11,22 @@ const ADVICE = {
   count: "Deal what is left of your Demon pile out in front of your seat, face up or down.",
   audit: "Deal the centre's cards out face down, each deck in front of its own seat.",
 };
-/** `kept` are counts from earlier pictures. Once a count has been changed, the rest are `held`. */
+const IGNORED = {
+  count: "Ignore cards that lay there at the call",
+  audit: "Ignore leftovers, and cards that lay there at the call",
+};
+/**
+ * A job for each view of the round, which outlasts a change of view or a reload. `kept` are counts
+ * from earlier lots. A share that has been corrected is `held`; the camera goes on with the others.
+ */
+let jobs = JSON.parse(sessionStorage.getItem("counts")) ?? {};
 let job = { shares: [] };
 let latest;
 let done;
 
 const whatOf = (view) => (view === "count" ? "left" : "played");
-const countOf = ({ player, cards, by = 0 }) => (job.kept.get(player) ?? 0) + cards.length + by;
+const countOf = ({ player, cards, by = 0 }) =>
+  (new Map(job.kept).get(player) ?? 0) + cards.length + by;
 /** No Demon pile but the caller's is likely to be empty, so nothing seen is no count. */
 const counted = () =>
   job.shares.filter((share) => job.view === "audit" || countOf(share) || share.by === 0);
@@ -25,14 +34,13 @@ const counted = () =>
 function badge(share) {
   const step = (by) => () => {
     if (countOf(share) + by < 0) return;
-    Object.assign(share, { by: (share.by ?? 0) + by, sure: true });
-    job.held = true;
+    Object.assign(share, { by: (share.by ?? 0) + by, sure: true, held: true });
     draw();
   };
   const count = [
-    iconButton("−", `${share.player}: one fewer`, step(-1)),
+    stepButton("−", `${share.player}: one fewer`, step(-1)),
     span("count"),
-    iconButton("+", `${share.player}: one more`, step(1)),
+    stepButton("+", `${share.player}: one more`, step(1)),
   ];
   return el(
     "p",
@@ -81,53 +89,89 @@ function draw() {
   byId("use-counts").disabled = !job.shares.some(countOf);
   byId("count-more").disabled = !job.shares.some((share) => share.cards.length);
   byId("count-more").hidden = job.view !== "audit";
-  byId("count-again").hidden = !job.held && job.kept.size === 0;
-  byId("only-new-label").hidden = job.view !== "count";
+  byId("count-again").hidden = !job.shares.some((share) => share.held) && job.kept.length === 0;
+  byId("only-new-label").textContent = IGNORED[job.view];
+  sessionStorage.setItem("counts", JSON.stringify(jobs));
+}
+
+/** Each share is changed in place, since its badge's buttons hold on to it. */
+function take(found) {
+  const old = new Map(job.shares.map((share) => [share.player, share]));
+  if (found.length !== old.size || found.some(({ player }) => !old.has(player))) job.look++;
+  job.shares = found.map((share) => {
+    const before = old.get(share.player);
+    return before?.held ? before : Object.assign(before ?? {}, share);
+  });
 }
 
 async function keepLooking() {
   const asked = job;
-  if (asked.view && !asked.held && !document.hidden) {
+  if (asked.view && !asked.isClearing && !document.hidden) {
     const path = `dealt?what=${whatOf(asked.view)}&only_new=${byId("only-new").checked}`;
     const found = await fetchJson(path).catch((error) => error);
-    if (asked === job && !job.held) {
-      const shares = found instanceof Error ? [] : found;
-      const isSameSeats = shares.length === job.shares.length;
-      if (isSameSeats)
-        job.shares.forEach((share, index) => void Object.assign(share, shares[index]));
-      else Object.assign(job, { shares, look: job.look + 1 });
+    if (asked === job && !job.isClearing) {
       job.fault = found.message;
+      if (!job.fault) take(found);
       draw();
     }
   }
   setTimeout(keepLooking, PAUSE_MS);
 }
 
-function begin(key, view, kept = new Map()) {
-  job = { key, view, kept, shares: [], look: job.look + 1 || 0 };
-  if (view) draw();
+/** A false call ends a job, since the next call is at another time. */
+const keyOf = (round, view) => JSON.stringify([roundKey(round), round.call?.latest, view]);
+
+function begin(key, view, kept = []) {
+  job = { key, view, kept, shares: [], look: Date.now() };
+  jobs[key] = job;
+  draw();
 }
+
+export const hasCounts = (round) =>
+  Object.keys(ADVICE).some((view) => {
+    const one = jobs[keyOf(round, view)];
+    return one?.kept.length || one?.shares.some((share) => share.held || share.cards.length);
+  });
 
 /** `onDone` is called when the counts have been taken. */
 export function showCounting(state, view, onDone) {
   [latest, done] = [state, onDone];
-  const key =
-    view in ADVICE ? JSON.stringify([roundPath(state.round), view, state.round.caller]) : null;
-  if (key !== job.key) begin(key, key && view);
+  const { phase, round } = state;
+  if (phase === "playing") jobs = {};
+  if (!(view in ADVICE)) {
+    job = { shares: [] };
+    return;
+  }
+  const key = keyOf(round, view);
+  if (!jobs[key]) return begin(key, view);
+  const isCounted = ({ player }) =>
+    round.players.includes(player) && (view === "audit" || player !== round.caller);
+  if (job === jobs[key] && job.shares.every(isCounted)) return;
+  job = Object.assign(jobs[key], { shares: jobs[key].shares.filter(isCounted), look: Date.now() });
+  draw();
 }
 
 const totals = () => counted().map((share) => [share.player, countOf(share)]);
 
-byId("count-again").onclick = () => begin(job.key, job.view, job.isClearing ? job.kept : new Map());
+byId("count-again").onclick = () => begin(job.key, job.view, job.isClearing ? job.kept : []);
 byId("count-more").onclick = () => {
-  job.kept = new Map(totals());
+  Object.assign(job, { kept: totals(), isClearing: true });
   for (const share of job.shares) Object.assign(share, { cards: [], by: 0, sure: true });
-  Object.assign(job, { held: true, isClearing: true });
   draw();
 };
+/** A count that differs from one already given goes by itself, so that the table is asked. */
 byId("use-counts").onclick = async () => {
-  const body = { what: whatOf(job.view), counts: Object.fromEntries(totals()) };
-  const isAudit = job.view === "audit";
-  if ((await send(`${roundPath(latest.round)}/count`, body)) && isAudit) done();
+  const [{ round }, what] = [latest, whatOf(job.view)];
+  const isClash = ([player, count]) => {
+    const line = round.lines.find(({ name }) => name === player);
+    const given = what === "played" && !line.tallied ? null : line[what];
+    return given !== null && given !== count;
+  };
+  const use = (counts) =>
+    send(`${roundPath(round)}/count`, { what, counts: Object.fromEntries(counts), replace: false });
+  const all = totals();
+  if (!(await use(all.filter((count) => !isClash(count))))) return;
+  for (const count of all.filter(isClash)) await use([count]);
+  if (what === "played") done();
 };
 keepLooking();

@@ -7,31 +7,67 @@ import { showMatch } from "./match.js";
 
 let opened;
 
-function open(match) {
+const tell = async (match, verb, body) => {
+  const isTaken = await send(`matches/${match}/${verb}`, body);
+  await list();
+  return isTaken;
+};
+
+function open({ match, title, is_current }) {
   opened = match;
-  fetchJson(`matches/${match}`).then((found) => showMatch(byId("old-match"), found), showError);
+  fetchJson(`matches/${match}`).then(
+    (found) => opened === match && showMatch(byId("old-match"), found),
+    showError,
+  );
   for (const item of byId("matches").children) item.firstChild.ariaCurrent = item.value === match;
+  byId("match-title").value = title ?? "";
+  byId("resume").hidden = is_current;
 }
 
-function matchItem({ match, began, players, rounds, winners, has_film }) {
+function about({ title, began, players, rounds, winners }) {
   const when = new Date(began).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const opener = button(span("name", players.join(", ")), () => open(match));
   const length = `${rounds} round${rounds > 1 ? "s" : ""}`;
-  opener.append(span("hint", [when, length, result({ winners })].filter(Boolean).join(" · ")));
-  const remove = button("Delete its film", async () => {
-    if (!confirm("Delete this match's film? Its scores are kept.")) return;
-    await send(`matches/${match}/delete-film`);
-    list();
-  });
-  return el("li", { value: match }, opener, has_film ? remove : "");
+  const facts = [title && players.join(", "), when, length, result({ winners })];
+  return [
+    span("name", title ?? players.join(", ")),
+    span("hint", facts.filter(Boolean).join(" · ")),
+  ];
+}
+
+function filmButton({ match, has_film }) {
+  const remove = () =>
+    confirm("Delete this match's film? Its scores are kept.") && tell(match, "delete-film");
+  return has_film ? button("Delete its film", remove) : "";
+}
+
+function matchItem(entry) {
+  const opener = button("", () => open(entry));
+  opener.append(...about(entry));
+  return el("li", { value: entry.match }, opener, filmButton(entry));
+}
+
+function deletedItem(entry) {
+  const restore = button("Bring it back", () => tell(entry.match, "restore"));
+  return el("li", { className: "actions" }, ...about(entry), restore, filmButton(entry));
 }
 
 const list = () =>
-  fetchJson("matches").then((all) => {
+  Promise.all([fetchJson("matches"), fetchJson("matches?deleted=true")]).then(([all, deleted]) => {
     byId("matches").replaceChildren(...all.map(matchItem));
-    if (all.length) open(opened ?? all[0].match);
+    byId("deleted-matches").replaceChildren(...deleted.map(deletedItem));
+    byId("bin").hidden = deleted.length === 0;
+    byId("match-name").hidden = byId("old-match").hidden = all.length === 0;
+    if (all.length) open(all.find(({ match }) => match === opened) ?? all[0]);
   }, showError);
 
+byId("match-name").onsubmit = (event) => {
+  event.preventDefault();
+  tell(opened, "name", { name: byId("match-title").value });
+};
+byId("resume").onclick = async () => (await tell(opened, "resume")) && byId("history").close();
+byId("delete-match").onclick = () =>
+  confirm("Delete this match? It can be brought back from Deleted matches.") &&
+  tell(opened, "delete");
 byId("past").onclick = () => {
   opened = null;
   list();

@@ -1,7 +1,8 @@
 // A whole match: who leads, how it went, and what is worth talking about.
 
 import { button, el, listed, render, signed, span } from "../common/dom.js";
-import { merit, result, sideClass } from "../common/standings.js";
+import { send } from "../common/server.js";
+import { lacks, merit, result, sideClass } from "../common/standings.js";
 import { chart } from "./chart.js";
 import { openRound } from "./round.js";
 
@@ -48,12 +49,19 @@ function highlights({ forms, closest }) {
     .map(([title, who, what]) => el("li", {}, span("hint", title), span("name", who), what));
 }
 
-export function showMatch(parent, match) {
-  render(parent, match, () => {
+function ending(match) {
+  const tell = (verb) => send(`matches/${match.match}/${verb}`);
+  if (match.ended_early) return button("Reopen the match", () => tell("reopen"), "quiet");
+  const end = () => confirm("End the match now? Whoever leads wins.") && tell("end");
+  return match.winners.length ? "" : button("End the match", end, "quiet");
+}
+
+export function showMatch(parent, match, { mayEnd } = {}) {
+  render(parent, [match, mayEnd], () => {
     const link = (kind) =>
       el("a", { href: `api/matches/${match.match}/export?kind=${kind}` }, kind.toUpperCase());
-    const caveat =
-      match.winners.length && match.unsettled.length ? "Unless an open question changes it" : "";
+    const unless = match.is_over ? match.unsettled.length && "an open question" : "this round";
+    const caveat = match.winners.length && unless ? `Unless ${unless} changes it` : "";
     const title = el(
       "h2",
       { className: match.winners.length ? "winner" : "" },
@@ -65,9 +73,10 @@ export function showMatch(parent, match) {
         { className: "heading" },
         title,
         span("hint", caveat),
-        span("actions hint", link("csv"), link("json")),
+        span("actions hint", mayEnd ? ending(match) : "", link("csv"), link("json")),
       ),
       totals(match),
+      el("p", { className: "caution" }, lacks(match)),
       match.forms.length ? chart(match) : "",
       el("ul", { className: "highlights" }, ...highlights(match)),
     ];

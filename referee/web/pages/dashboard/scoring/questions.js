@@ -11,8 +11,8 @@ import {
   render,
   withSigns,
 } from "../common/dom.js";
-import { fetchJson, roundPath } from "../common/server.js";
-import { answers } from "../review/answers.js";
+import { fetchJson, roundKey, roundPath } from "../common/server.js";
+import { answers, questionOf } from "../review/answers.js";
 import { pauseAfter } from "../review/frame_player.js";
 import { openReview } from "../review/review.js";
 
@@ -40,7 +40,7 @@ async function showFilm(path) {
 
 function question(round, contest) {
   const plays = playsOf(round, contest);
-  const asked = plays.find((play) => play.question)?.question;
+  const asked = questionOf(plays);
   const left = round.questions.length;
   return [
     el(
@@ -52,7 +52,7 @@ function question(round, contest) {
     ),
     el("h2", {}, asked ?? `${contest.challenger} challenges this play.`),
     el("p", { className: "hint" }, `As it stands: ${withSigns(contest.verdict)}`),
-    el("p", { className: "answers" }, ...answers(round, contest)),
+    el("div", { className: "answers" }, ...answers(round, contest)),
     el(
       "p",
       {},
@@ -65,7 +65,7 @@ export function showQuestions({ round }, view) {
   latest = round;
   if (view !== "questions") return showFilm(null);
   const contest = contestOf(round, round.questions[0]);
-  const key = [roundPath(round), playsOf(round, contest), round.questions.length];
+  const key = [roundKey(round), playsOf(round, contest), round.questions.length];
   render(byId("question"), key, () => question(round, contest));
-  showFilm(`${roundPath(round)}/plays/${round.questions[0]}/frames`);
+  showFilm(`${roundPath(round)}/plays/${round.questions[0]}/frames?slot=${round.slot}`);
 }

@@ -1,10 +1,18 @@
 // Any round of any match, opened to be corrected.
 
-import { byId, withSigns } from "../common/dom.js";
-import { fetchAfterEdits, fetchJson, roundPath, send, showError } from "../common/server.js";
+import { byId } from "../common/dom.js";
+import {
+  fetchAfterEdits,
+  fetchJson,
+  roundKey,
+  roundPath,
+  send,
+  showError,
+} from "../common/server.js";
 import { showPlays } from "../play/rulings.js";
 import { openReview } from "../review/review.js";
 import { showSheet } from "./sheet.js";
+import { showUndo } from "./undo.js";
 
 const dialog = byId("round");
 let current;
@@ -13,8 +21,7 @@ function show(round) {
   current = round;
   showSheet(byId("round-sheet"), round, refresh);
   showPlays(byId("round-plays"), round, true, openReview);
-  byId("round-undo").disabled = !round.undo;
-  byId("round-undo").textContent = withSigns(`Undo ${round.undo ?? ""}`);
+  showUndo(byId("round-undo"), byId("round-redo"), round);
 }
 
 const refresh = () => fetchAfterEdits(roundPath(current)).then(show, showError);
@@ -30,8 +37,9 @@ export async function openRound(which) {
 }
 
 export function followRound({ round }) {
-  if (dialog.open && round && roundPath(round) === roundPath(current)) show(round);
+  if (dialog.open && round && roundKey(round) === roundKey(current)) show(round);
 }
 
 byId("round-undo").onclick = () => send(`${roundPath(current)}/undo`).then(refresh);
+byId("round-redo").onclick = () => send(`${roundPath(current)}/redo`).then(refresh);
 byId("review").addEventListener("close", () => dialog.open && refresh());

@@ -1,9 +1,10 @@
 // A round's score sheet. Every number on it can be changed.
 
-import { button, el, iconButton, render, setValue, signed, span } from "../common/dom.js";
-import { edit, roundPath } from "../common/server.js";
+import { button, el, render, signed, span } from "../common/dom.js";
+import { edit, roundKey, roundPath } from "../common/server.js";
+import { countBox, showCount } from "./count_box.js";
+import { cancelRound } from "./undo.js";
 
-const TYPED_MS = 700;
 const COLUMNS = {
   played: "Played",
   left: "Left",
@@ -17,85 +18,59 @@ const labelOf = (name, what) =>
   ({ played: `Cards ${name} played`, left: `Cards ${name} has left` })[what] ??
   `${name}'s ${COLUMNS[what].toLowerCase()}`;
 
-const countOf = (round, line, what) =>
-  what === "played" && !round.watched && !line.tallied ? null : line[what];
+function countOf(round, line, what) {
+  const isOpen = { played: !round.watched && !line.tallied, kings: line.wants_kings }[what];
+  return isOpen ? null : line[what];
+}
 
-function stepper(parent, index, what) {
-  const now = () => ({ ...shown.get(parent), line: shown.get(parent).round.lines[index] });
-  const name = now().line.name;
-  const input = el("input", { type: "number", inputMode: "numeric", min: 0, max: 52, name: what });
+function box(parent, index, what) {
+  const round = () => shown.get(parent).round;
+  const { name } = round().lines[index];
   const tell = async (verb, body) => {
-    const isTaken = await edit(`${roundPath(now().round)}/${verb}`, body);
-    if (!isTaken) input.value = countOf(now().round, now().line, what) ?? "";
-    now().changed();
+    const isTaken = await edit(`${roundPath(round())}/${verb}`, body);
+    shown.get(parent).changed();
+    return isTaken;
   };
   const set = (count) => tell("count", { what, counts: { [name]: count } });
-  let timer;
-  const typed = () => {
-    const isWaiting = timer !== undefined;
-    timer = clearTimeout(timer);
-    if (isWaiting && input.value) set(Number(input.value));
-  };
-  input.oninput = () => {
-    clearTimeout(timer);
-    timer = setTimeout(typed, TYPED_MS);
-  };
-  Object.assign(input, {
-    ariaLabel: labelOf(name, what),
-    onchange: typed,
-    onfocus: () => input.select(),
+  return countBox({
+    name: what,
+    label: labelOf(name, what),
+    set,
+    // A card more or fewer is kept apart from the camera's count, so later rulings still tell.
+    step: (cards, count) =>
+      what === "played" && round().watched ? tell("add", { player: name, cards }) : set(count),
+    stored: () => countOf(round(), round().lines[index], what),
   });
-  // A card more or fewer is kept apart from the camera's count, so later rulings still tell.
-  const step = (by) => () => {
-    input.value = Math.max(0, Number(input.value) + by);
-    if (what === "played" && now().round.watched) tell("add", { player: name, cards: by });
-    else set(Number(input.value));
-  };
-  const [fewer, more] = [`${input.ariaLabel}: one fewer`, `${input.ariaLabel}: one more`];
-  return el(
-    "div",
-    { className: "stepper" },
-    iconButton("−", fewer, step(-1)),
-    input,
-    iconButton("+", more, step(1)),
-  );
 }
 
+/** With more than two columns, a player's name has a line of its own. */
 function table(parent, round, columns) {
+  const isWide = columns.length > 2;
   const head = (text) => el("th", { scope: "col" }, text);
-  const cell = (line, index, what) =>
-    el(
-      "td",
-      {},
-      what === "left" && line.name === round.caller ? "Out" : stepper(parent, index, what),
+  const rows = round.lines.map((line, index) => {
+    const isOut = (what) => what === "left" && line.name === round.caller;
+    const cells = columns.map((what) =>
+      el("td", {}, isOut(what) ? "Out" : box(parent, index, what)),
     );
-  const rows = round.lines.map((line, index) =>
-    el(
-      "tbody",
-      { className: `seat-${index}` },
-      el(
-        "tr",
-        {},
-        el("th", { scope: "row" }, span("name", line.name)),
-        ...columns.map((what) => cell(line, index, what)),
-        el("td", { className: "round-score", rowSpan: 2 }),
-      ),
-      el("tr", {}, el("td", { className: "sum", colSpan: columns.length + 1 })),
-    ),
-  );
-  const heads = ["Player", ...columns.map((what) => COLUMNS[what]), "Score"].map(head);
-  return el("table", {}, el("thead", {}, el("tr", {}, ...heads)), ...rows);
+    const colSpan = isWide ? columns.length : 1;
+    const name = el("th", { scope: "rowgroup", colSpan }, span("name", line.name));
+    const score = el("td", { className: "round-score", rowSpan: isWide ? 3 : 2 });
+    const sum = el("td", { className: "sum", colSpan: columns.length + !isWide });
+    const lines = isWide ? [[name, score], cells, [sum]] : [[name, ...cells, score], [sum]];
+    return el("tbody", { className: `seat-${index}` }, ...lines.map((l) => el("tr", {}, ...l)));
+  });
+  const heads = [...(isWide ? [] : ["Player"]), ...columns.map((what) => COLUMNS[what]), "Score"];
+  const top = el("thead", {}, el("tr", {}, ...heads.map(head)));
+  return el("table", { className: isWide ? "wide" : "" }, top, ...rows);
 }
 
-function sumOf(round, line) {
+function sumOf(line) {
   const remarks = [
     line.score && signed(line.score.sum),
     line.seen !== null && line.seen !== line.played && `the camera saw ${line.seen}`,
-    line.left > line.demon_pile &&
-      line.name !== round.caller &&
-      `only ${line.demon_pile} were dealt`,
   ];
-  return remarks.filter(Boolean).join("; ");
+  const queries = line.queries.map((query) => span("query", query));
+  return [remarks.filter(Boolean).join("; "), ...queries];
 }
 
 function notesOf({ lines, questions, gaps, watched, caller }) {
@@ -117,6 +92,8 @@ function notesOf({ lines, questions, gaps, watched, caller }) {
     !isScored && !caller && "Choose the caller, if there was one.",
     !isScored &&
       (watched ? "Count each Demon pile, or type it." : "Type what each played, and has left."),
+    lines.some((line) => line.wants_kings) &&
+      "Type each player's Kings. An empty box counts as none.",
     questions.length && !isAudited && "These scores may change when the questions are answered.",
     blind &&
       !isAudited &&
@@ -126,14 +103,15 @@ function notesOf({ lines, questions, gaps, watched, caller }) {
   ].filter(Boolean);
 }
 
-function frame(parent, round, openPlays) {
+function frame(parent, round, { openPlays, isLatest }) {
   const now = () => shown.get(parent);
-  const names = round.players.map((name) => el("option", {}, name));
+  const names = round.players.map((name) => el("option", { value: name }, name));
   const caller = el("select", {}, el("option", { value: "" }, "Nobody"), ...names);
   caller.onchange = () =>
     edit(`${roundPath(round)}/caller`, { player: caller.value || null }).then(now().changed);
   const extras = el("input", { type: "checkbox", onchange: () => draw(parent) });
   const plays = openPlays && round.watched ? button("All plays", () => openPlays(now().round)) : "";
+  const cancel = isLatest ? button("Cancel round", () => cancelRound(now().round), "quiet") : "";
   return [
     el(
       "div",
@@ -143,21 +121,29 @@ function frame(parent, round, openPlays) {
     ),
     el("div", { className: "lines" }),
     el("div", { className: "notes", ariaLive: "polite" }),
-    el("p", { className: "heading" }, el("label", {}, extras, "Bonuses and penalties"), plays),
+    el(
+      "p",
+      { className: "heading" },
+      el("label", {}, extras, "Bonuses and penalties"),
+      plays,
+      cancel,
+    ),
   ];
 }
 
 function draw(parent) {
   const { round } = shown.get(parent);
   const part = (selector) => parent.querySelector(selector);
-  const columns = part("[type=checkbox]").checked ? round.extras : ["played", "left"];
+  const columns = part("[type=checkbox]").checked
+    ? round.extras
+    : ["played", "left", ...(round.asks_kings ? ["kings"] : [])];
   part("select").value = round.caller ?? "";
   render(part(".lines"), [round.caller, columns], () => [table(parent, round, columns)]);
   for (const [index, row] of parent.querySelectorAll("tbody").entries()) {
     const line = round.lines[index];
     for (const input of row.querySelectorAll("input"))
-      setValue(input, countOf(round, line, input.name));
-    row.querySelector(".sum").textContent = sumOf(round, line);
+      showCount(input, countOf(round, line, input.name));
+    row.querySelector(".sum").replaceChildren(...sumOf(line));
     row.querySelector(".round-score").textContent = line.score ? signed(line.score.total) : "";
   }
   const notes = notesOf(round);
@@ -165,9 +151,9 @@ function draw(parent) {
 }
 
 /** `changed` is called after each change. */
-export function showSheet(parent, round, changed, openPlays) {
+export function showSheet(parent, round, changed, extras = {}) {
   if (shown.get(parent)?.round === round) return;
   shown.set(parent, { round, changed });
-  render(parent, roundPath(round), () => frame(parent, round, openPlays));
+  render(parent, [roundKey(round), round.players], () => frame(parent, round, extras));
   draw(parent);
 }

@@ -8,7 +8,7 @@ const MOST = 8;
 const ADVICE = "Type each name. Then reach in to claim your seat, or drag your marker to it.";
 let seats = [];
 let latest;
-let known;
+let known = null;
 
 const named = () => seats.filter((seat) => seat.name);
 const onClock = (hour) => (Math.round(hour * 4) / 4 + 12) % 12 || 12;
@@ -24,10 +24,11 @@ function freeHour() {
   return hours.length ? onClock(hours[widest] + gaps[widest] / 2) : 6;
 }
 
-const addSeat = () => seats.push({ name: "", hours: [freeHour()], team: null, demon_pile: null });
+/** With no `team`, the referee puts them in the smallest. */
+const addSeat = () => seats.push({ name: "", hours: [freeHour()], demon_pile: null });
 
 export async function saveSeats() {
-  const sent = JSON.stringify(named());
+  const sent = structuredClone(named());
   const answer = await edit("seats", { seats: named() });
   if (answer) known = sent;
   return answer;
@@ -124,7 +125,10 @@ function row(seat, index) {
     "div",
     { className: `seat-row seat-${index}` },
     field("", name, ({ value }) => {
-      seat.name = value.trim();
+      const [before, after] = [seat.name, value.trim()];
+      if (after && latest.match?.players.includes(before) && !latest.match.is_over)
+        advise(`${before} is now ${after}, with the same score. For someone new, add a player.`);
+      seat.name = after;
     }),
     field("", { ...team, className: "team" }, ({ value }) => {
       seat.team = value.trim() || null;
@@ -162,12 +166,35 @@ function draw() {
   );
 }
 
+const isAs = (ours, theirs) =>
+  ["name", "hours", "team", "demon_pile"].every(
+    (key) => ours[key] === undefined || JSON.stringify(ours[key]) === JSON.stringify(theirs[key]),
+  );
+
+/** What the referee adds to our seats: each player's id, and a newcomer's team. */
+function adopt(theirs) {
+  for (const [index, seat] of seats.entries()) {
+    const same = theirs.find(({ name }) => name === seat.name);
+    if (!same || seats.some((other) => other !== seat && other.name === seat.name)) continue;
+    seat.id = same.id ?? same.name;
+    if (seat.team !== undefined) continue;
+    seat.team = same.team;
+    const field = byId("seat-rows").children[index].querySelector(".team");
+    if (field.value) continue;
+    field.value = same.team ?? "";
+    if (field === document.activeElement) field.select();
+  }
+}
+
 export function showPlayers(state, view) {
-  const isNews = state.setup !== latest?.setup && JSON.stringify(state.setup.seats) !== known;
+  const theirs = state.setup.seats;
+  const isOurs = known?.length === theirs.length && known.every((seat, n) => isAs(seat, theirs[n]));
+  const isFresh = state.setup !== latest?.setup;
   latest = state;
-  if (isNews) {
-    known = JSON.stringify(state.setup.seats);
-    seats = structuredClone(state.setup.seats);
+  if (isFresh && isOurs) adopt(theirs);
+  if (isFresh && !isOurs) {
+    known = theirs;
+    seats = structuredClone(theirs).map((seat) => ({ ...seat, id: seat.id ?? seat.name }));
     advise(seats.length ? "As last time. Change anything, or just start the round." : ADVICE);
     while (seats.length < 2) addSeat();
     const teams = new Set(seats.map((seat) => seat.team).filter(Boolean)).size;

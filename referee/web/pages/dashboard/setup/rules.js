@@ -3,42 +3,24 @@
 import { byId, el, render, setValue, signed } from "../common/dom.js";
 import { edit, fetchJson, showError } from "../common/server.js";
 
-const ENDING = {
-  ending: [
-    "The match goes to",
-    {
-      rounds: "The highest score",
-      target: "The first to a target",
-      gap: "A runaway leader",
-      wins: "The most rounds won",
-    },
-  ],
-  rounds: ["Rounds"],
-  target: ["Target"],
-  gap: ["Gap from first to last, more than"],
-};
-const HOUSE = {
-  per_foundation_card: ["Each card played"],
-  per_demon_card: ["Each Demon card left"],
-  caller_bonus: ["Calling Demon"],
-  king_bonus: ["Each King played"],
-  false_call: ["A false call"],
-  misplay: ["A misplay"],
-  demon_pile: ["Cards in a Demon pile"],
-  grace_seconds: ["Seconds of grace after the call"],
-  race_seconds: ["Seconds until a race is a misplay"],
-  ties_both_score: ["In a tie, both cards stay"],
-  built_on_misplay_scores: ["Cards built on a misplay score"],
-  by_hand: ["Score by hand"],
-  level_finish: ["A level finish", { share: "Shares the win", "play-on": "Takes another round" }],
+const ENDING = ["ending", "rounds", "target", "gap"];
+const CHOICES = {
+  ending: {
+    rounds: "The highest score",
+    target: "The first to a target",
+    gap: "A runaway leader",
+    wins: "The most rounds won",
+  },
+  level_finish: { share: "Shares the win", "play-on": "Takes another round" },
 };
 const form = byId("rules");
-let [known, rules, picked] = [{}, null, ""];
+let [known, saved, labels, rules, picked] = [{}, [], {}, null, ""];
 
 const options = (names) =>
   Object.entries(names).map(([value, name]) => el("option", { value }, name));
 
-function field([name, [label, choices]]) {
+function field(name) {
+  const [label, choices] = [labels[name], CHOICES[name]];
   const type = typeof rules[name] === "boolean" ? "checkbox" : "number";
   const input = choices
     ? el("select", { name }, ...options(choices))
@@ -47,8 +29,12 @@ function field([name, [label, choices]]) {
 }
 
 function draw() {
-  render(byId("ending"), 1, () => Object.entries(ENDING).map(field));
-  render(byId("house"), 1, () => Object.entries(HOUSE).map(field));
+  render(byId("ending"), 1, () => ENDING.map(field));
+  render(byId("house"), 1, () =>
+    Object.keys(labels)
+      .filter((name) => !ENDING.includes(name))
+      .map(field),
+  );
   for (const [name, value] of Object.entries(rules)) {
     if (typeof value === "boolean") form.elements[name].checked = value;
     else setValue(form.elements[name], value);
@@ -64,6 +50,7 @@ function draw() {
     el("option", { value: "", hidden: true }, "Our own"),
   ]);
   byId("preset").value = alike.includes(picked) ? picked : (alike[0] ?? "");
+  byId("delete-rules").hidden = !saved.includes(byId("preset").value);
   byId("save-rules").hidden = alike.length > 0;
   const points = (number) => signed(number > 0 ? `+${number}` : number);
   byId("rules-summary").textContent = [
@@ -77,15 +64,16 @@ function draw() {
 }
 
 const load = () =>
-  fetchJson("rules").then((all) => {
-    known = all;
+  Promise.all([fetchJson("rules"), fetchJson("rules/saved")]).then((found) => {
+    [known, saved] = found;
     draw();
   }, showError);
 
 export function showRules({ setup }) {
   if (setup.rules === rules) return;
   if (!rules) load();
-  rules = setup.rules;
+  [rules, labels] = [setup.rules, setup.rule_labels];
+  byId("rule-queries").textContent = setup.rule_queries.join(" ");
   draw();
 }
 
@@ -96,7 +84,10 @@ function typed() {
   );
 }
 
-form.onchange = () => edit("rules", { settings: typed() });
+form.onchange = async ({ target }) => {
+  const isTaken = await edit("rules", { settings: typed() });
+  if (!isTaken && target.type === "number") target.value = rules[target.name];
+};
 form.onsubmit = (event) => event.preventDefault();
 byId("preset").onchange = ({ target }) => {
   picked = target.value;
@@ -107,5 +98,10 @@ byId("preset").onchange = ({ target }) => {
 byId("save-rules").onsubmit = async (event) => {
   event.preventDefault();
   picked = byId("rules-name").value.trim();
-  if (await edit("rules", { settings: typed(), save_as: picked })) load();
+  if (await edit("rules", { settings: typed(), save_as: picked, replace: false })) load();
+};
+byId("delete-rules").onclick = async () => {
+  const name = byId("preset").value;
+  const question = `Delete the rules called ${name}? They stay in use here, and can be saved again.`;
+  if (confirm(question) && (await edit("rules/delete", { name }))) load();
 };

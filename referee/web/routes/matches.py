@@ -1,0 +1,85 @@
+"""Whole matches: listing, exporting, naming, ending, resuming and deleting them."""
+
+from __future__ import annotations
+
+import json
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from referee.service.game_night import GameNight
+from referee.store.export import match_json, matches_csv
+from referee.web.base_app import Json
+from referee.web.views import match_view
+
+
+class Title(BaseModel):
+    name: str
+
+
+def match_routes(night: GameNight) -> APIRouter:
+    router, archive = APIRouter(prefix="/matches"), night.archive
+
+    @router.get("")
+    def history(deleted: bool = False) -> list[Json]:
+        """The latest first."""
+        return [
+            {
+                "match": match,
+                "began": entry.began.isoformat(),
+                "title": state.title,
+                "players": archive.match(match).players,
+                "winners": state.standings.winners,
+                "rounds": len(state.rounds),
+                "has_film": archive.has_film(match),
+                "is_current": match == night.match.id,
+            }
+            for match, entry in reversed(archive.log.matches().items())
+            if (state := archive.match(match).state).rounds and state.is_deleted == deleted
+        ]
+
+    @router.get("/{match}")
+    def one_match(match: int) -> Json | None:
+        return match_view(match, archive.match(match).state)
+
+    @router.get("/{match}/export")
+    def export(match: int, kind: Literal["csv", "json"]) -> Response:
+        chosen = archive.match(match)
+        text = f"\ufeff{matches_csv([chosen])}" if kind == "csv" else json.dumps(match_json(chosen))
+        headers = {"Content-Disposition": f"attachment; filename=match-{match}.{kind}"}
+        return Response(text, 200, headers, "text/csv" if kind == "csv" else "application/json")
+
+    @router.post("/{match}/delete-film", status_code=204)
+    def delete_film(match: int) -> None:
+        archive.delete_film(match)
+
+    @router.post("/{match}/name", status_code=204)
+    def name(match: int, body: Title) -> None:
+        archive.match(match).set_title(body.name)
+
+    @router.post("/{match}/end", status_code=204)
+    def end(match: int) -> None:
+        archive.match(match).end()
+
+    @router.post("/{match}/reopen", status_code=204)
+    def reopen(match: int) -> None:
+        archive.match(match).end(False)
+
+    @router.post("/{match}/restore-round", status_code=204)
+    def restore_round(match: int) -> None:
+        archive.match(match).restore_round()
+
+    @router.post("/{match}/resume", status_code=204)
+    def resume(match: int) -> None:
+        night.resume(match)
+
+    @router.post("/{match}/delete", status_code=204)
+    def delete(match: int) -> None:
+        night.set_deleted(match, True)
+
+    @router.post("/{match}/restore", status_code=204)
+    def restore(match: int) -> None:
+        night.set_deleted(match, False)
+
+    return router

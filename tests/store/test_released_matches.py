@@ -1,0 +1,63 @@
+"""Matches that a2188b8 stored, with all that is now refused or scored otherwise, beside what that
+release exported for them."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from referee.store.event_log import FILE_NAME
+from referee.store.house_rules import rules_named
+from scripts.harness import dashboard
+from tests.helpers import referee
+from tests.store.test_event_log import run_sql
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+@pytest.fixture
+def data(tmp_path):
+    run_sql(tmp_path / FILE_NAME, (DATA / "log-v2-awkward.sql").read_text("utf-8"))
+    return tmp_path
+
+
+def as_far_as(then, now):
+    """Without the keys that have been added since."""
+    if isinstance(then, dict):
+        return {key: as_far_as(then[key], now[key]) for key in then}
+    if isinstance(then, list):
+        return [as_far_as(*pair) for pair in zip(then, now, strict=True)]
+    return now
+
+
+def test_they_export_as_they_did(data):
+    then = json.loads((DATA / "log-v2-awkward.json").read_bytes())
+    now = json.loads(referee("export", "--all", "--json", "--data", data).stdout)
+    assert as_far_as(then, now) == then
+    rows = list(csv.reader((DATA / "log-v2-awkward.csv").read_text("utf-8-sig").splitlines()))
+    lines = referee("export", "--all", "--data", data).stdout.splitlines()
+    assert [row[: len(rows[0])] for row in csv.reader(lines)] == rows
+
+
+def test_the_unfinished_one_goes_on_with_its_players_and_phones(data):
+    with dashboard("play", "--data", data) as host:
+        assert host.state["setup"]["rules"] == host.get("api/rules").json()["dutch-blitz"]
+        host.tell("matches/2/rounds/2/count", what="left", counts={"Ben": 1})
+        assert "Two seats are named" in host.post("api/start").json()["detail"]
+        seats = host.state["setup"]["seats"]
+        host.tell("seats", seats=[seats[0], seats[1] | {"name": "Adam"}, seats[2]])
+        host.tell("start")
+        state = host.state
+    assert {s["name"]: s["total"] for s in state["match"]["sides"]} == {
+        "Ada": 55,
+        "Ben": 14,
+        "Adam": -20,
+    }
+    assert state["phones"]["joined"] == ["Adam"]
+
+
+def test_saved_rules_that_are_now_refused_still_open(tmp_path):
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules" / "rules Odd.toml").write_text("false_call = 10")
+    assert rules_named("Odd", tmp_path).false_call == 10
