@@ -21,7 +21,7 @@ from pathlib import Path
 import httpx
 
 from referee.bundled import DEMO_CLIP, DEMO_SEATS
-from referee.game.events import Added, Counted, Landing
+from referee.game.events import Added, Counted, Landing, relabelled
 from referee.store.event_log import FILE_NAME, EventLog
 from scripts.harness import COMMAND, ROOT, Dashboard, dashboard
 
@@ -41,7 +41,9 @@ class Acknowledged:
     def check(self, data: Path) -> None:
         with closing(EventLog(data / FILE_NAME)) as log:
             assert list(log.matches()) in ([], [1]), "A new match was begun."
-            logged = [(n, e) for n in range(1, self.rounds + 1) for e in log.events(1, n)]
+            names = {seat.key: seat.name for seat in log.setup().seats}
+            numbers = range(1, self.rounds + 1)
+            logged = [(n, relabelled(e, names)) for n in numbers for e in log.events(1, n)]
         rest = iter(logged)
         assert all(word in rest for word in self.words), "A count was lost."
         plays = {(number, event.play) for number, event in logged if isinstance(event, Landing)}

@@ -22,9 +22,12 @@ SEATS = ["--seat=Ada=12", "--seat=Ben=9", "--seat=Cy=3"]
 
 
 def dealt(ben=0, cy=0):
-    """Always the same table, and Ben's cards lie the same way whatever Cy has."""
-    counts = {hour: n for hour, n in ((9, ben), (3, cy)) if n}
-    return as_jpeg(leftovers(np.random.default_rng(1), counts, down=1), 90)
+    """Always the same table, and Ben's half of it stays the same whatever Cy has."""
+    left, right = (
+        leftovers(np.random.default_rng(1), {hour: count} if count else {}, down=1)
+        for hour, count in ((9, ben), (3, cy))
+    )
+    return as_jpeg(np.hstack([left[:, :640], right[:, 640:]]), 90)
 
 
 def expect_badges(page, *counts):

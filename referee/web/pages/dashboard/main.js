@@ -28,7 +28,7 @@ import "./theme.js";
 let latest;
 let chosen = {};
 
-const momentOf = ({ phase, round }) => `${round && roundKey(round)} ${phase}`;
+const momentOf = ({ round }) => round && `${roundKey(round)} ${round.call?.latest}`;
 
 /** A camera that stalls must not take away what it has counted. */
 const canCount = ({ camera, round }) => camera.flowing || hasCounts(round);
@@ -38,14 +38,17 @@ function viewOf(state) {
   const { phase, round } = state;
   if (phase === "ready") return "setup";
   if (phase === "playing") return round.watched ? "play" : "by-hand";
-  const isAnswered = chosen.view === "questions" && round.questions.length === 0;
-  if (chosen.at === momentOf(state) && !isAnswered) return chosen.view;
+  const isDone = {
+    questions: round.questions.length === 0,
+    count: phase === "scored" && chosen.phase === "counting",
+  }[chosen.view];
+  if (chosen.at === momentOf(state) && !isDone) return chosen.view;
   if (round.questions.length) return "questions";
   return phase === "counting" && canCount(state) ? "count" : "match";
 }
 
 function choose(view) {
-  chosen = { view, at: momentOf(latest) };
+  chosen = { view, at: momentOf(latest), phase: latest.phase };
   show(latest);
 }
 
