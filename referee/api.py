@@ -87,24 +87,24 @@ def read_photo(
     path: StrPath, *, indices: str = "english", data: StrPath | None = None
 ) -> list[SeenCard]:
     """The uncovered cards, from left to right. With a `data` folder, its taught decks are used."""
-    from referee.capture.photos import load_photo
+    from referee.capture.photos import load_scaled_photo
     from referee.service.deck_teaching import DeckTeacher
     from referee.vision.photo import read_picture
 
-    picture = load_photo(Path(path))
+    picture, scale = load_scaled_photo(Path(path))
     models = DeckTeacher(Path(data) if data else None, indices, quick=False).models
     return [
         SeenCard(
             seen.name,
             seen.confidence,
-            tuple((round(x), round(y)) for x, y in seen.corners.tolist()),
+            tuple((round(x), round(y)) for x, y in (seen.corners * scale).tolist()),
         )
         for seen in read_picture(picture, models.finder, models.reader)
     ]
 
 
 def score_film(
-    path: StrPath,
+    path: StrPath | Sequence[StrPath],
     seats: Mapping[str, float | Sequence[float]],
     *,
     rules: StrPath = DEFAULT_PRESET,
@@ -133,8 +133,11 @@ def score_film(
         caller,
         left or {},
     )
+    paths = [Path(path)] if isinstance(path, str | PathLike) else [Path(part) for part in path]
+    if not paths:
+        raise RefereeError("No film is given. Give its file, or the files of its parts.")
     models = DeckTeacher(folder, indices).models
-    watcher = referee_round(read_round(Path(path), options), options, models)
+    watcher = referee_round(read_round(paths, options), options, models)
     return replace(
         _round(watcher.match.round(1)), warnings=tuple(sorted(map(str, watcher.warnings)))
     )

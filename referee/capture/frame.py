@@ -86,7 +86,9 @@ class Frame:
 
     The picture stays as the decoder left it, and only the parts asked for are turned to colour.
     `preview` is its brightness, `shrink` times smaller a side; most frames need little more.
-    `jpeg` is the picture as the camera sent it, if it sent it so.
+    `jpeg` is the picture as the camera sent it, if it sent it so. If the picture has just jumped,
+    `frozen_ns` is since when it had stood. If it `was_repeated`, the source shows each picture
+    more than once.
     """
 
     time_ns: int
@@ -97,6 +99,8 @@ class Frame:
     full_range: bool
     doubt_ns: int = 0
     jpeg: bytes | None = None
+    frozen_ns: int | None = None
+    was_repeated: bool = False
 
     @classmethod
     def of(cls, source: VideoFrame, time_ns: int, turn: Rotation = _AS_IT_IS) -> Frame:
@@ -131,6 +135,11 @@ class Frame:
         """In colour, SMALL times smaller a side than the preview."""
         height, width = (max(1, side // SMALL) for side in self.preview.shape)
         return self.cut((0, 0, *self.size), (width, height))
+
+    @cached_property
+    def cells(self) -> Pixels:
+        """The preview in squares of 8 pixels, in which a sensor's noise is lost."""
+        return halved(halved(halved(self.preview))).astype(np.float32)
 
     def for_encoding(self) -> VideoFrame:
         """Upright, and cut to even sides."""

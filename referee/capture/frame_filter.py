@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from referee.capture.frame import Frame, Pixels, halved
+from referee.capture.frame import Frame, Pixels
 
 LEAST_STEP_NS = 15_000_000
 STILL_AFTER_NS, STILL_STEP_NS = 1_500_000_000, 250_000_000
@@ -14,20 +14,20 @@ LEAST_CHANGE, LEAST_CELLS = 0.06, 3
 NOISE_LEVELS = 2
 
 
-def _cells(frame: Frame) -> Pixels:
-    return halved(halved(halved(frame.preview))).astype(np.float32)
+def changed_cells(cells: Pixels, before: Pixels) -> Pixels:
+    """A mask. Flicker is evened out."""
+    gaps = cv2.absdiff(cells * np.float32((before.sum() + 1) / (cells.sum() + 1)), before)
+    return np.asarray(gaps > before * LEAST_CHANGE + NOISE_LEVELS)
 
 
 def _differ(cells: Pixels, rest: Pixels | None) -> bool:
-    """Flicker is evened out."""
     if rest is None or rest.shape != cells.shape:
         return True
-    gaps = cv2.absdiff(cells * np.float32((rest.sum() + 1) / (cells.sum() + 1)), rest)
-    return bool(np.count_nonzero(gaps > rest * LEAST_CHANGE + NOISE_LEVELS) >= LEAST_CELLS)
+    return bool(np.count_nonzero(changed_cells(cells, rest)) >= LEAST_CELLS)
 
 
 def has_changed(before: Frame, after: Frame) -> bool:
-    return _differ(_cells(after), _cells(before))
+    return _differ(after.cells, before.cells)
 
 
 class FrameFilter:
@@ -42,15 +42,20 @@ class FrameFilter:
     def kept(self, frame: Frame) -> list[Frame]:
         """When something stirs, the frame before it is given too."""
         step_ns = frame.time_ns - self._kept_ns
-        if 0 <= step_ns < LEAST_STEP_NS:
+        if 0 <= step_ns < LEAST_STEP_NS and frame.frozen_ns is None:
             return []
         # Compared with when it last stirred, so that a slow hand adds up.
-        if _differ(cells := _cells(frame), self._rest) or step_ns < 0:
+        if _differ(cells := frame.cells, self._rest) or step_ns < 0:
             self._rest, self._changed_ns = cells, frame.time_ns
         self.is_still = frame.time_ns - self._changed_ns > STILL_AFTER_NS
         if self.is_still and step_ns < STILL_STEP_NS:
             self._skipped = frame
             return []
         before, self._skipped, self._kept_ns = self._skipped, None, frame.time_ns
-        is_wanted = before and not self.is_still and frame.time_ns - before.time_ns >= LEAST_STEP_NS
+        is_wanted = (
+            before
+            and frame.frozen_ns is None
+            and not self.is_still
+            and frame.time_ns - before.time_ns >= LEAST_STEP_NS
+        )
         return [before, frame] if before and is_wanted else [frame]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import io
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -16,7 +19,8 @@ from referee.capture.frame import Pixels
 from referee.errors import RefereeError
 from referee.files import atomic_write
 
-MOST_MEGAPIXELS = 210
+MOST_MEGAPIXELS, MOST_KEPT_PIXELS = 210, 52_000_000
+_JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF")
 _BEHIND = (96, 96, 96, 255)
 """What shows through a clear pixel. A card shows against it; the pixel's own colour is anything."""
@@ -39,11 +43,41 @@ def _flattened(photo: Image.Image) -> Image.Image:
         photo = Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
     if photo.has_transparency_data:
         photo = Image.alpha_composite(Image.new("RGBA", photo.size, _BEHIND), photo.convert("RGBA"))
-    return photo.convert("RGB")
+    return photo if photo.mode == "RGB" else photo.convert("RGB")
+
+
+def _decoded(file: BinaryIO) -> tuple[Pixels, float]:
+    with _own_limit(), Image.open(file, "r", _FORMATS) as opened:
+        side, times = (
+            max(opened.size),
+            math.ceil(math.sqrt(math.prod(opened.size) / MOST_KEPT_PIXELS)),
+        )
+        if times > 1:  # A JPEG is then never whole in memory.
+            opened.draft(None, (opened.width // times, opened.height // times))
+        ImageOps.exif_transpose(opened, in_place=True)
+        photo = _flattened(opened)
+        if times > 1 and max(photo.size) == side:
+            photo = photo.reduce(times)
+        return cv2.cvtColor(np.asarray(photo), cv2.COLOR_RGB2BGR), side / max(photo.size)
+
+
+def _without_its_end(packed: bytes) -> tuple[Pixels, float]:
+    """A JPEG that lacks only its end marker shows the same whatever follows it."""
+    first, second = (
+        _decoded(io.BytesIO(packed + more + _JPEG_END)) for more in (b"", b"\x55" * 64)
+    )
+    if not np.array_equal(first[0], second[0]):
+        raise EOFError
+    return first
 
 
 def load_photo(path: Path) -> Pixels:
-    """BGR pixels, turned as the photo's EXIF orientation asks."""
+    return load_scaled_photo(path)[0]
+
+
+def load_scaled_photo(path: Path) -> tuple[Pixels, float]:
+    """BGR pixels, turned as the photo's EXIF orientation asks, and how many of the photo's pixels
+    each is wide. That is 1 unless the photo is very large."""
     try:
         file = path.open("rb")
     except OSError as error:
@@ -51,13 +85,16 @@ def load_photo(path: Path) -> Pixels:
             f"Cannot open {path}: {error.strerror}. Check its name and folder."
         ) from error
     try:
-        with (
-            file,
-            _own_limit(),
-            Image.open(file, "r", _FORMATS) as photo,
-        ):
-            ImageOps.exif_transpose(photo, in_place=True)
-            return cv2.cvtColor(np.asarray(_flattened(photo)), cv2.COLOR_RGB2BGR)
+        with file:
+            try:
+                return _decoded(file)
+            except OSError:
+                file.seek(0)
+                if file.read(2) != _JPEG_START:
+                    raise
+                return _without_its_end(_JPEG_START + file.read())
+    except MemoryError as error:
+        raise RefereeError(f"{path} is too large for this memory. Save a smaller copy.") from error
     except Image.DecompressionBombError as error:
         raise RefereeError(
             f"{path} has over {MOST_MEGAPIXELS} megapixels. Save a smaller copy."

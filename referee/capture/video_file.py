@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import logging
 import os
+from bisect import insort
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from fractions import Fraction
+from functools import cached_property
 from itertools import chain, takewhile
 from pathlib import Path
 
@@ -15,11 +18,13 @@ from av.container import InputContainer
 from referee.capture.clock import stamp_ns
 from referee.capture.frame import Frame, Rotation
 from referee.capture.source import Frames, Source, check_size
+from referee.capture.timestamps import TimestampMender
 from referee.errors import RefereeError
 
 logger = logging.getLogger(__name__)
 MOST_HOURS, LEAST_FPS, MOST_FPS = 6, 8, 1000
 SEEK_BACK_NS = (0, 2_000_000_000, 12_000_000_000)
+MOST_REORDERED = 16
 SHORT_BY_S = 0.5
 """Frames that end this long before the header says show that the file was cut off."""
 _FORMATS = "mov,matroska,avi,mpegts,mpeg,flv,asf,nut,ogg"
@@ -50,7 +55,7 @@ class VideoFile(Source):
         with container:
             self.seconds, fps = _promised_s(container, stream), stream.average_rate or 0
             check_size(self.name, stream.width, stream.height)
-        if (self.seconds or 0) > MOST_HOURS * 3600:
+        if (self.seconds or 0) > MOST_HOURS * 3600 and self._by_stamps[0] > MOST_HOURS * 3600e9:
             raise RefereeError(f"{path} lasts over {MOST_HOURS} hours. Cut out the round first.")
         if fps > MOST_FPS:
             raise RefereeError(
@@ -90,24 +95,37 @@ class VideoFile(Source):
         stream.thread_type = "AUTO"
         return container, stream
 
+    @cached_property
+    def _by_stamps(self) -> tuple[int, bool]:
+        """Its length in ns as far as the limit, and whether its stamps are sound. The header's
+        length is that of the wildest stamp. This reads the file, but decodes nothing."""
+        (container, stream), mender, length_ns = self._open(), TimestampMender(), 0
+        with container, suppress(av.FFmpegError):  # `frames` reports damage.
+            stamps = (p.pts * p.time_base for p in container.demux(stream) if p.pts is not None)
+            for length_ns, _ in mender.times((int(s * 10**9), None) for s in _as_shown(stamps)):
+                if length_ns > MOST_HOURS * 3600e9:
+                    break
+        return length_ns, not mender.has_mended
+
     def frames(self) -> Frames:
         """Damage is stepped over, with a warning."""
         container, stream = self._open()
         faults: set[str] = set()
-        first_ns, last_ns, turn = None, -1, Rotation()
+        last_ns, turn, mender = -1, None, TimestampMender()
         with container:
-            for time_ns, decoded in _timed(container, stream, faults):
-                if first_ns is None:
-                    first_ns, turn = time_ns, Rotation.of(decoded)
-                if time_ns - first_ns > last_ns:
-                    last_ns = time_ns - first_ns
-                    yield Frame.of(decoded, last_ns, turn)
+            for last_ns, decoded in mender.times(_timed(container, stream, faults)):
+                turn = turn or Rotation.of(decoded)
+                yield Frame.of(decoded, last_ns, turn)
         if last_ns < 0:
             raise RefereeError(
                 f"{self._path} has no timed frames that can be read. Export it again as MP4."
             )
         last_s = last_ns / 1e9
-        if self.seconds is None or self.seconds - last_s > SHORT_BY_S:
+        if mender.has_mended:
+            logger.warning(
+                "%s has faulty timestamps. Its frames are timed by the sound ones.", self.name
+            )
+        elif self.seconds is None or self.seconds - last_s > SHORT_BY_S:
             seems = "is" if self.seconds else "may be"
             logger.warning("%s %s cut off. It is read as far as %.1f s.", self.name, seems, last_s)
         elif faults:
@@ -120,7 +138,7 @@ class VideoFile(Source):
             if (start := next(_timed(container, stream, set()), None)) is None:
                 return
             first_ns, turn = start[0], Rotation.of(start[1])
-            for back_ns in (b for b in SEEK_BACK_NS if b < from_ns):
+            for back_ns in (b for b in SEEK_BACK_NS if b < from_ns and self._by_stamps[1]):
                 try:
                     container.seek((first_ns + from_ns - back_ns) // 1000)
                 except av.FFmpegError:
@@ -134,6 +152,19 @@ class VideoFile(Source):
         with closing(self.frames()) as frames:
             so_far = takewhile(lambda frame: frame.time_ns <= to_ns, frames)
             yield from (frame for frame in so_far if frame.time_ns >= from_ns)
+
+
+def _as_shown(stamps: Iterator[Fraction]) -> Iterator[Fraction]:
+    """Packets come in the order of decoding, a few frames from the order of showing."""
+    waiting: list[Fraction] = []
+    for stamp in stamps:
+        if waiting and abs(stamp - waiting[-1]) > 2:
+            yield from waiting
+            waiting = []
+        insort(waiting, stamp)
+        if len(waiting) > MOST_REORDERED:
+            yield waiting.pop(0)
+    yield from waiting
 
 
 def _timed(

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from referee.capture.photos import load_photo, save_photo
+from referee.capture.photos import load_scaled_photo, save_photo
 from referee.counting.by_player import DealtCard, cards_by_player, dealt_cards
 from referee.errors import RefereeError
 from referee.game.seats import Seat
@@ -72,9 +72,15 @@ def _summary(report: dict[str, Any]) -> str:
 def count_photo(photo: Path, seats: Sequence[Seat], as_json: bool, draw: Path | None) -> None:
     if draw and draw.resolve() == photo.resolve():
         raise RefereeError(f"--draw {draw} would overwrite the photo. Choose another name.")
-    picture = load_photo(photo)
+    picture, scale = load_scaled_photo(photo)
     report = _report(dealt_cards(picture, Models()), picture.shape[1::-1], seats)
-    print(json.dumps({"file": str(photo), **report}) if as_json else _summary(report))
+    cards = [
+        c | {"corners": [[round(n * scale) for n in at] for at in c["corners"]]}
+        for c in report["cards"]
+    ]
+    print(
+        json.dumps({"file": str(photo), **report, "cards": cards}) if as_json else _summary(report)
+    )
     if draw:
         marks = [(c["corners"], str(c["seat"] or c["back"] or "up")) for c in report["cards"]]
         save_photo(draw, labelled(picture, marks))

@@ -41,7 +41,7 @@ def label_film(video: Path, out: Path, options: RoundOptions, models: Models) ->
         if path.exists():
             raise RefereeError(f"{path} exists already. Choose another name for the round.")
     film = VideoFile(video)
-    watcher, seats, centre = watched(video, options, models), options.seats, options.centre
+    watcher, seats, centre = watched([video], options, models), options.seats, options.centre
     match = watcher.match
     truth, times_s = RoundLabels(match.rounds[-1].rulings, seats), []
     _take_corrections(truth)

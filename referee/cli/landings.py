@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from referee.capture.chapters import open_film
 from referee.capture.frame import Pixels
 from referee.capture.video_file import VideoFile
 from referee.cli.score import read_with_progress, warn
@@ -53,25 +54,26 @@ def _drawn(
 
 
 def list_landings(
-    video: Path,
+    videos: Sequence[Path],
     options: RoundOptions,
     models: Models,
     as_json: bool,
     draw: Path | None,
     save: Path | None,
 ) -> None:
+    video = videos[0]
     if video.suffix == stream.SUFFIX and draw:
         raise RefereeError(f"{video} has no pictures to draw on. Give the video.")
     if save and save.suffix != stream.SUFFIX:
         save = save.with_name(save.name + stream.SUFFIX)
-    if any(out and out.resolve() == video.resolve() for out in (draw, save)):
+    if any(out and out.resolve() == v.resolve() for out in (draw, save) for v in videos):
         raise RefereeError(f"That would write over {video}. Choose another name.")
     kept: list[Snapshot] = []
 
     def snapshots() -> Iterator[Snapshot]:
         with ExitStack() as files:
             add = files.enter_context(stream.saving(save)) if save else None
-            for seen in observations(read_with_progress(video, options), options, models):
+            for seen in observations(read_with_progress(videos, options), options, models):
                 if add:
                     add(seen)
                 if draw:
@@ -85,4 +87,4 @@ def list_landings(
     else:
         print("\n".join(map(_line, landings)) or "No card was seen to land.")
     if draw:
-        write_clip(draw, _drawn(VideoFile(video), kept, landings))
+        write_clip(draw, _drawn(open_film(videos), kept, landings))

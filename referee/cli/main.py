@@ -20,6 +20,10 @@ from referee.store.house_rules import rules_named
 if TYPE_CHECKING:
     from referee.service.deck_teaching import DeckTeacher
 
+NO_RUNTIME = (
+    "Install the Microsoft Visual C++ Redistributable from "
+    "https://aka.ms/vs/17/release/vc_redist.x64.exe. On Windows N, add the Media Feature Pack too."
+)
 app = Typer(
     help="A camera referee and scorer for Racing Demon.",
     add_completion=False,
@@ -71,7 +75,7 @@ def learn_deck(
 
 @app.command()
 def score(
-    video: Annotated[Path, Argument(metavar="VIDEO", readable=False)],
+    videos: Annotated[list[Path], Argument(metavar="VIDEO...", readable=False)],
     seat: o.Seats = None,
     left: Annotated[
         list[str] | None, Option(metavar="NAME=N", help="Cards left in a Demon pile. Repeat it.")
@@ -88,7 +92,7 @@ def score(
     port: o.Port = o.DEFAULT_PORT,
     browser: o.Browser = True,
 ) -> None:
-    """Referee and score a filmed round."""
+    """Referee and score a filmed round. Several files are the parts of one film, in order."""
     from referee.cli.score import score_film
     from referee.service.file_scoring import RoundOptions
 
@@ -102,15 +106,15 @@ def score(
     )
     teacher, folder = _teacher(data, indices), o.data_folder(data)
     if not review:
-        return score_film(video, options, teacher.models, folder, as_json)
+        return score_film(videos, options, teacher.models, folder, as_json)
     from referee.cli.review import review_film
 
-    return review_film(video, options, teacher, folder, as_json, port, browser)
+    return review_film(videos, options, teacher, folder, as_json, port, browser)
 
 
 @app.command()
 def landings(
-    video: Annotated[Path, Argument(metavar="VIDEO", readable=False)],
+    videos: Annotated[list[Path], Argument(metavar="VIDEO...", readable=False)],
     seat: o.Seats = None,
     start: o.From = "0",
     centre: o.Centre = None,
@@ -134,7 +138,7 @@ def landings(
 
     seats, from_ns = o.parse_seats(seat or []), o.parse_time_ns("--from", start)
     options = RoundOptions(seats, Rules(), o.parse_centre(centre), from_ns)
-    list_landings(video, options, _teacher(data, indices).models, as_json, draw, save)
+    list_landings(videos, options, _teacher(data, indices).models, as_json, draw, save)
 
 
 @app.command()
@@ -282,6 +286,22 @@ def main() -> None:
     share_one_heap()
     logging.basicConfig(format="referee: %(message)s")
     try:
-        app(prog_name="referee")
+        try:
+            app(prog_name="referee")
+        finally:
+            sys.stdout.flush()
     except RefereeError as error:
         sys.exit(f"referee: {error}")
+    except ImportError as error:
+        if "DLL load failed" not in str(error):
+            raise
+        sys.exit(f"referee: {error}. {NO_RUNTIME}")
+    except MemoryError:
+        sys.exit(
+            "referee: There is not enough memory. Close other programs, or give a smaller file."
+        )
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Else Python tries to write it again at exit.
+        sys.exit(
+            f"referee: Cannot use {error.filename or 'the output'}: {error.strerror or error}."
+        )

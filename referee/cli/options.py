@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +16,12 @@ from referee.errors import RefereeError
 from referee.game.names import find_name
 from referee.game.rules import PRESETS, SECOND_NS
 from referee.game.seats import Seat, check_seats
+from referee.game.text import describe_seat
 
+logger = logging.getLogger(__name__)
+MOST_TYPED = 500
+_FIRST_OF_SEVERAL = re.compile(r"(.[^=]*=\s*[\d.:]+(?:\s*,\s*[\d.:]+)*)[\s,;]+(?=[^=]+=)")
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 Seats = Annotated[
     list[str] | None,
     Option(
@@ -64,17 +71,41 @@ def data_folder(data: Path | None) -> Path:
     return data or user_data_path("referee", appauthor=False)
 
 
+def _each(texts: Sequence[str]) -> list[str]:
+    """`Ada=6,Ben=12` and `Ada=6 Ben=12` are two. A name may hold anything else."""
+    parts = []
+    for text in texts:
+        rest = text.replace("\uff1d", "=")
+        while found := _FIRST_OF_SEVERAL.match(rest[:MOST_TYPED]):
+            parts.append(found[1])
+            rest = rest[found.end() :]
+        if re.search(r".=\s*\d.*=", rest[:MOST_TYPED]) or (
+            rest != text and re.match(r"\d+\s", rest)
+        ):
+            raise RefereeError(
+                f"{text!r} may be more than one player. Give each an option of their own."
+            )
+        parts.append(rest.rstrip(" ,;"))
+    return parts
+
+
 def parse_seats(texts: Sequence[str]) -> list[Seat]:
-    seats = [Seat.parse(text) for text in texts]
+    seats = [Seat.parse(text) for text in _each(texts)]
     check_seats(seats)
+    if len(seats) > len(texts):
+        logger.warning("The seats are %s.", "; ".join(map(describe_seat, seats)))
+    for seat in (seat for seat in seats if seat.hours[1:] == (5,)):
+        logger.warning(
+            "%s. For half past, write %s=%g:30.", describe_seat(seat), seat.name, seat.hours[0]
+        )
     return seats
 
 
 def parse_left(texts: Sequence[str]) -> dict[str, int]:
     counts: dict[str, int] = {}
-    for text in texts:
+    for text in _each(texts):
         name, _, count = (part.strip() for part in text.rpartition("="))
-        if not name or not count.isdecimal():
+        if not name or not count.isdecimal() or len(count) > 9:
             raise RefereeError(f"--left {text!r} is not NAME=N. Write one such as Ada=4.")
         name = find_name(name, counts) or name
         if counts.setdefault(name, int(count)) != int(count):
@@ -84,8 +115,12 @@ def parse_left(texts: Sequence[str]) -> dict[str, int]:
 
 def parse_time_ns(flag: str, text: str) -> int:
     """Seconds, or minutes and seconds as a video player shows them."""
+    if re.fullmatch(r"[1-9]\d*,\d{3}", text.strip()):
+        raise RefereeError(
+            f"{flag} {text!r} may have a decimal comma or not. Write a point, or none."
+        )
     try:
-        parts = [float(part) for part in text.split(":")]
+        parts = [float(part) for part in text.replace(",", ".").split(":")]
     except ValueError:
         parts = []
     if not 1 <= len(parts) <= 3 or not all(0 <= part < 1e6 for part in parts):
@@ -101,9 +136,9 @@ def parse_span_ns(start: str, call_at: str | None) -> tuple[int, int | None]:
 def parse_centre(text: str | None) -> list[tuple[float, float]] | None:
     if text is None:
         return None
-    try:
-        corners = [(float(x), float(y)) for x, y in (pair.split(",") for pair in text.split())]
-    except ValueError:
+    pair = rf"({_NUMBER})\s*,\s*({_NUMBER})"
+    corners = [(float(x), float(y)) for x, y in re.findall(pair, text)]
+    if re.sub(pair, "", text).strip(" \t\n\u00a0,;()[]") or re.search(r"\d,\d+,\d+,\d+\s", text):
         corners = []
     if len(corners) < 3 or not all(math.isfinite(x + y) for x, y in corners):
         raise RefereeError(

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from referee.capture.photos import load_photo, save_photo
+from referee.capture.photos import load_scaled_photo, save_photo
 from referee.errors import RefereeError
 from referee.vision.annotate import outlined
 from referee.vision.detection import CardDetection
@@ -18,11 +18,11 @@ from referee.vision.photo import read_picture
 logger = logging.getLogger(__name__)
 
 
-def _card_json(detection: CardDetection) -> dict[str, Any]:
+def _card_json(detection: CardDetection, scale: float) -> dict[str, Any]:
     return {
         "card": detection.name,
         "confidence": round(detection.confidence, 3),
-        "corners": detection.corners.round().astype(int).tolist(),
+        "corners": (detection.corners * scale).round().astype(int).tolist(),
     }
 
 
@@ -42,14 +42,14 @@ def read_photos(photos: Sequence[str], as_json: bool, draw: Path | None, models:
     failed = False
     for index, photo in enumerate(photos):
         try:
-            picture = load_photo(Path(photo))
+            picture, scale = load_scaled_photo(Path(photo))
         except RefereeError as error:
             logger.error("%s", error)
             failed = True
             continue
         detections = read_picture(picture, models.finder, models.reader)
         if as_json:
-            print(json.dumps({"file": photo, "cards": [_card_json(s) for s in detections]}))
+            print(json.dumps({"file": photo, "cards": [_card_json(s, scale) for s in detections]}))
         else:
             print(f"{photo}: {' '.join(s.name or '?' for s in detections) or 'no cards'}")
         if drawings:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import socket
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
+from referee.capture.chapters import open_film
 from referee.capture.video_file import VideoFile
 from referee.cli.play import host
 from referee.cli.score import report, warn, watched
@@ -33,7 +35,7 @@ def _show(
 
 
 def review_film(
-    video: Path,
+    videos: Sequence[Path],
     options: RoundOptions,
     teacher: DeckTeacher,
     data: Path,
@@ -41,14 +43,14 @@ def review_film(
     port: int,
     browser: bool,
 ) -> None:
-    film, saved = VideoFile(video), SavedReview(data, video, options)
+    film, saved = open_film(videos), SavedReview(data, videos, options)
     with listen(port) as listener:
         if saved.has_answers:
             match, warnings = saved.reopen()
             warn([f"The answers from last time are kept. To start afresh, delete {saved.folder}"])
             warn(warnings)
         else:
-            watcher = watched(video, options, teacher.models)
+            watcher = watched(videos, options, teacher.models)
             warnings = sorted(map(str, watcher.warnings))
             match = saved.start(watcher.match, warnings)
         with closing(match.log):

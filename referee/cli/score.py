@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress
 
+from referee.capture.chapters import open_film
 from referee.capture.frame import Frame
-from referee.capture.video_file import VideoFile
 from referee.game.limits import queries
 from referee.game.outcome import Outcome
 from referee.game.ruling import Ruling
 from referee.game.settings import unlikely
-from referee.game.text import clock, describe, question
+from referee.game.text import clock, describe, describe_seat, question
 from referee.inference.observations import Snapshot
 from referee.service.file_scoring import RoundOptions, read_round, referee_round
 from referee.service.round_watcher import RoundWatcher
@@ -40,6 +40,7 @@ def _summary(outcome: Outcome) -> str:
     sure = [ruling for ruling in outcome.rulings if ruling.sure]
     scores = {player: str(score) for player, score in outcome.scores.items()}
     sections = {
+        "Seats": [f"  {describe_seat(seat)}" for seat in outcome.record.start.seats],
         "Foundation cards": [f"  {p:{width}}  {n}" for p, n in outcome.foundation_cards.items()],
         "Races": [_line(ruling) for ruling in sure if ruling.rival],
         "Misplays and late cards": [_line(r) for r in sure if not r.rival and not r.stands],
@@ -55,12 +56,12 @@ def _summary(outcome: Outcome) -> str:
     return "\n\n".join("\n".join([title, *lines]) for title, lines in sections.items() if lines)
 
 
-def read_with_progress(video: Path, options: RoundOptions) -> Iterator[Frame | Snapshot]:
+def read_with_progress(videos: Sequence[Path], options: RoundOptions) -> Iterator[Frame | Snapshot]:
     console = Console(stderr=True)
-    is_shown = console.is_terminal and video.suffix != stream.SUFFIX
+    is_shown = console.is_terminal and videos[0].suffix != stream.SUFFIX
     with Progress(console=console, transient=True, disable=not is_shown) as bar:
-        task = bar.add_task("Watching", total=VideoFile(video).seconds if is_shown else None)
-        for seen in read_round(video, options):
+        task = bar.add_task("Watching", total=open_film(videos).seconds if is_shown else None)
+        for seen in read_round(videos, options):
             bar.update(task, completed=seen.time_ns / 1e9)
             yield seen
 
@@ -70,8 +71,8 @@ def warn(warnings: Iterable[str]) -> None:
         logger.warning("%s", warning)
 
 
-def watched(video: Path, options: RoundOptions, models: Models) -> RoundWatcher:
-    watcher = referee_round(read_with_progress(video, options), options, models)
+def watched(videos: Sequence[Path], options: RoundOptions, models: Models) -> RoundWatcher:
+    watcher = referee_round(read_with_progress(videos, options), options, models)
     warn(watcher.warnings)
     return watcher
 
@@ -84,10 +85,10 @@ def report(outcome: Outcome, warnings: Iterable[str], as_json: bool) -> None:
 
 
 def score_film(
-    video: Path, options: RoundOptions, models: Models, data: Path, as_json: bool
+    videos: Sequence[Path], options: RoundOptions, models: Models, data: Path, as_json: bool
 ) -> None:
     warn(unlikely(options.rules))
-    watcher = watched(video, options, models)
+    watcher = watched(videos, options, models)
     report(watcher.match.round(1), watcher.warnings, as_json)
-    if video.is_file() and SavedReview(data, video, options).has_answers:
+    if SavedReview(data, videos, options).has_answers:
         warn(["This is the camera's word alone. Add --review for the answers that were given."])

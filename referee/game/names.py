@@ -26,8 +26,9 @@ def check_name(name: str) -> None:
         for c in name
     )
     if has_control or not folded(name) or len(name) > LONGEST_NAME:
+        shown = name[:LONGEST_NAME] + "..." * (len(name) > LONGEST_NAME)
         raise RefereeError(
-            f"{name!r} will not do as a name. Use 1 to {LONGEST_NAME} printable characters."
+            f"{shown!r} will not do as a name. Use 1 to {LONGEST_NAME} printable characters."
         )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from referee.errors import RefereeError
+from referee.game.names import folded
 
 SECOND_NS = 1_000_000_000
 DEFAULT_PRESET = "racing-demon"
@@ -71,7 +72,12 @@ PRESETS = {
 }
 
 
+def as_key(text: str) -> str:
+    """The same for `Racing Demon`, `racing_demon` and `racing-demon`."""
+    return "-".join(folded(text).replace("_", " ").replace("-", " ").split())
+
+
 def preset(name: str) -> Rules:
-    if name not in PRESETS:
+    if as_key(name) not in PRESETS:
         raise RefereeError(f"There are no rules called {name!r}. Choose from {', '.join(PRESETS)}.")
-    return PRESETS[name]
+    return PRESETS[as_key(name)]

@@ -48,10 +48,20 @@ class Seat:
         name, _, hours = text.rpartition("=")
         try:
             if name.strip():
-                return cls(name.strip(), tuple(float(hour) for hour in hours.split(",")))
+                return cls(name.strip(), tuple(map(_hour, hours.split(","))))
         except ValueError:
             pass
         raise RefereeError(f"The seat {text!r} is not NAME=HOUR. Write one such as Ada=6.")
+
+
+def _hour(text: str) -> float:
+    """Such as 6, 6.5 or 6:30."""
+    hour, colon, minutes = text.strip().partition(":")
+    if not colon:
+        return float(hour)
+    if not (len(minutes) == 2 and 0 <= int(minutes) < 60):
+        raise ValueError
+    return (int(hour) % 12 + int(minutes) / 60 or 12) if 0 <= int(hour) <= 12 else int(hour)
 
 
 def _check_team_and_handicap(seat: Seat, seats: Sequence[Seat]) -> None:

@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from referee.errors import RefereeError
-from referee.game.rules import DEFAULT_PRESET, SECOND_NS, Rules, preset
+from referee.game.rules import DEFAULT_PRESET, SECOND_NS, Ending, Rules, as_key, preset
 from referee.game.seats import LARGEST_DEMON_PILE
 
 MOST_POINTS, MOST_SECONDS = 1000, 60
@@ -68,8 +68,8 @@ def _value(key: str, value: Any) -> Any:
             return round(value * SECOND_NS)
         wanted = f"0 to {MOST_SECONDS}"
     elif isinstance(usual, StrEnum):
-        if value in list(type(usual)):
-            return type(usual)(value)
+        if isinstance(value, str) and as_key(value) in list(type(usual)):
+            return type(usual)(as_key(value))
         wanted = " or ".join(f'"{choice}"' for choice in type(usual))
     elif isinstance(usual, bool):
         if isinstance(value, bool):
@@ -84,18 +84,40 @@ def _value(key: str, value: Any) -> Any:
     raise RefereeError(f"{key} cannot be {given}. Give {wanted}.")
 
 
+def rule_key(written: str) -> str:
+    return as_key(written).replace("-", "_")
+
+
+def without_effect(settings: Mapping[str, Any], rules: Rules) -> list[str]:
+    """A warning for each key that the way the match ends makes idle. A saved file has them all."""
+    ends = {
+        "rounds": (Ending.ROUNDS, Ending.WINS),
+        "target": (Ending.TARGET,),
+        "gap": (Ending.GAP,),
+    }
+    given = [key for key in map(rule_key, settings) if key in ends]
+    return [
+        f'{key} has no effect while the ending is "{rules.ending}". Add ending = "{key}".'
+        for key in given
+        if rules.ending not in ends[key] and len(given) < len(ends)
+    ]
+
+
 def rules_from(settings: Mapping[str, Any]) -> Rules:
     """Changes to the `preset` that they name, or to the default one."""
     rules, changes = preset(DEFAULT_PRESET), {}
-    for key, value in settings.items():
+    keys = [rule_key(written) for written in settings]
+    for key, (written, value) in zip(keys, settings.items(), strict=True):
         try:
+            if keys.count(key) > 1:
+                raise RefereeError(f"{key} is given twice. Keep the right one.")
             if key == "preset":
                 rules = preset(str(value))
             else:
                 checked = _value(key, value)
                 changes[_FIELDS[key].name] = checked
         except RefereeError as error:
-            raise SettingError(key, str(error)) from None
+            raise SettingError(written, str(error)) from None
     return replace(rules, **changes)
 
 

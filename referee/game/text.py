@@ -9,6 +9,7 @@ from referee.game import events as ev
 from referee.game.events import Doubt, Landing
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
+from referee.game.seats import Seat
 
 _REASONS = {
     Reason.STARTS_PILE: "starts a pile",
@@ -44,6 +45,13 @@ def clock(time_ns: int, digits: int = 1) -> str:
     """Such as 1:07.3."""
     minutes, rest = divmod(max(0, round(time_ns / 10 ** (9 - digits))), 60 * 10**digits)
     return f"{minutes}:{rest / 10**digits:0{digits + 3}.{digits}f}"
+
+
+def describe_seat(seat: Seat) -> str:
+    """Such as "Ada at 6:30"."""
+    minutes = (round(hour * 60) for hour in seat.hours)
+    hours = " and ".join(f"{(m // 60) or 12}:{m % 60:02}" for m in minutes)
+    return f"{seat.name} at {hours}" + ", a pair with one deck" * (len(seat.hours) > 1)
 
 
 def margin(a: Landing, b: Landing) -> str:

@@ -13,7 +13,7 @@ from referee.inference.candidates import Candidate
 from referee.inference.matching import Choice
 from referee.inference.observations import MS, CameraPose, Reading, Snapshot
 from referee.inference.owners import ArmEvidence
-from referee.inference.piles import ON_TOP, SAME_PILE, Pile, nearest
+from referee.inference.piles import MOST_BURIED, ON_TOP, SAME_PILE, Pile, nearest
 from referee.inference.stacks import close_off, stack_of
 from referee.inference.tracks import KEPT_NS, Tracks
 from referee.inference.visibility import Trouble, Visibility
@@ -89,7 +89,7 @@ class LandingFinder:
         return self._weigh_again(0)
 
     def _add(self, reading: Reading, arm: complex = 0) -> None:
-        if reading.buried > 1.5 * ON_TOP or reading.confidence < 0.15:
+        if reading.buried > MOST_BURIED or reading.confidence < 0.15:
             return
         if (pile := nearest(self.stacks, reading.at, SAME_PILE * reading.length)) is None:
             if reading.buried > ON_TOP:

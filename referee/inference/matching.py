@@ -11,7 +11,7 @@ from referee.inference.arrivals import Arrival, arm_likeness
 from referee.inference.broken_tracks import ECHO_NS, one_for_each_reach
 from referee.inference.candidates import LEVEL_NS, Candidate
 from referee.inference.observations import MS, Reading, turn_between
-from referee.inference.piles import Pile, Rest
+from referee.inference.piles import MOST_BURIED, Pile, Rest
 from referee.inference.removals import departures, who_left
 from referee.inference.touch_time import WIDE_WINDOW_NS, WINDOW_NS, around
 from referee.inference.weights import Features, Weights
@@ -37,7 +37,8 @@ def _own_readings(arrival: Arrival, pile: Pile) -> list[Reading]:
     return [
         reading
         for reading in arrival.readings
-        if not any(r.names.name == reading.name and r.is_posed_as(reading) for r in lying)
+        if reading.buried <= MOST_BURIED
+        and not any(r.names.name == reading.name and r.is_posed_as(reading) for r in lying)
     ]
 
 

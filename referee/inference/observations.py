@@ -109,7 +109,8 @@ class Snapshot:
     lay and none does now. A snapshot that `begins` follows on from no other: places and tracks
     start afresh. One that `stutters` comes after missed frames in which something moved. If it
     `is_zoned`, only cards in the centre were read. If it `is_lost`, nothing told whether the camera
-    had moved.
+    had moved. `frozen_ns` is since when the picture had stood, if it has just jumped, and it
+    `was_repeated` if the source shows each picture more than once.
     """
 
     time_ns: int
@@ -127,3 +128,5 @@ class Snapshot:
     has_colour: bool = True
     is_zoned: bool = False
     is_lost: bool = False
+    frozen_ns: int | None = None
+    was_repeated: bool = False

@@ -93,9 +93,11 @@ def _likelihoods(seen: Candidate, weights: Weights) -> tuple[dict[Card | None, f
     if first >= weights.sure["name"]:
         return read, 0
     seconds = {_CARDS.get(name): chance for name, chance in list(names.odds.items())[1:4]}
-    listed, card = sum(seconds.values()) + 0.05, _CARDS.get(names.name)
+    # With pips under fingers, the true name need not be among the reader's next best.
+    unlisted = 0.05 + weights.priors["misread as none of the next best"] * (1 - names.clearest)
+    listed, card = sum(seconds.values()) + unlisted, _CARDS.get(names.name)
     alike = {c: n for c in DECK if card and (n := _mistaken_for(card, c)) > 1}
-    stray = (1 - first) * 0.05 / listed / (len(DECK) + sum(alike.values()))
+    stray = (1 - first) * unlisted / listed / (len(DECK) + sum(alike.values()))
     for other in dict.fromkeys([*alike, *seconds]):
         times = alike.get(other, 1) if other else 1
         read[other] = stray * times + (1 - first) * seconds.get(other, 0) / listed

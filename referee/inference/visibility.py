@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from enum import StrEnum
 from itertools import pairwise
+from statistics import median
 
 from referee.inference.observations import MS, Snapshot
 
@@ -16,6 +17,7 @@ UNREAD_NS, LEAST_UNREAD, LEGIBLE = 20_000 * MS, 6, 0.6
 SAME_LOOK_NS = 700 * MS
 """Looks at one card count once in this long."""
 CARDLESS_NS = 8000 * MS
+STEPS_KEPT, LONGEST_STEP_NS = 7, 130 * MS
 
 
 class Trouble(StrEnum):
@@ -29,6 +31,14 @@ class Trouble(StrEnum):
         "this deck."
     )
     NO_COLOUR = "The picture has no colour, so no play is sure. Turn off the camera's night mode."
+    REPEATED = (
+        "Each picture comes more than once, so landings are timed loosely and quick plays can be "
+        "missed. Add light, or set the recorder to the camera's own frame rate."
+    )
+    FEW_PICTURES = (
+        "There are under 8 new pictures a second, so no play is sure. Add light, or use a smaller "
+        "picture."
+    )
     NO_CARDS = (
         "Hands are moving, but no card has been seen. Check that the camera looks down on the "
         "centre, and that cards are at least 90 px long."
@@ -44,6 +54,7 @@ class Visibility:
         self._spells: dict[Trouble, list[list[int]]] = {trouble: [] for trouble in Trouble}
         self._corners: deque[tuple[int, complex, complex]] = deque()
         self._looks: deque[tuple[int, bool, complex]] = deque()
+        self._steps_ns: deque[int] = deque(maxlen=STEPS_KEPT)
         self._changed_ns, self._has_seen_a_card = 0, False
 
     @property
@@ -60,7 +71,7 @@ class Visibility:
             trouble
             for trouble, spells in self._spells.items()
             if any(start - SHAKE_NS <= time_ns <= end for start, end in spells)
-            and trouble is not Trouble.NO_CARDS
+            and trouble not in (Trouble.NO_CARDS, Trouble.REPEATED)
         }
 
     def see(self, seen: Snapshot) -> None:
@@ -71,6 +82,8 @@ class Visibility:
             Trouble.MOVING: self._is_moving(seen),
             Trouble.UNREADABLE: self._is_unreadable(seen),
             Trouble.NO_COLOUR: bool(seen.card_px) and not seen.has_colour,
+            Trouble.REPEATED: seen.was_repeated,
+            Trouble.FEW_PICTURES: self._are_few(seen),
             Trouble.NO_CARDS: not seen.card_px and self._changed_ns > CARDLESS_NS,
         }
         for trouble in (trouble for trouble in Trouble if holds[trouble]):
@@ -80,6 +93,12 @@ class Visibility:
         self.troubles, self._last_ns = {t for t in Trouble if holds[t]}, now_ns
         if holds[Trouble.MOVING]:
             self.steady_ns = now_ns
+
+    def _are_few(self, seen: Snapshot) -> bool:
+        """A still table has few frames on purpose, so only those with movement count."""
+        if seen.is_stirring:
+            self._steps_ns.append(seen.time_ns - self._last_ns)
+        return len(self._steps_ns) == STEPS_KEPT and median(self._steps_ns) > LONGEST_STEP_NS
 
     def _is_moving(self, seen: Snapshot) -> bool:
         """A camera that has been moving is not taken to be still until it is seen to be."""

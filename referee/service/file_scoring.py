@@ -11,10 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from referee.capture.chapters import open_film
 from referee.capture.frame import Frame
 from referee.capture.frame_filter import FrameFilter
+from referee.capture.picture_faults import BLACK, PictureFaults
 from referee.capture.source import Frames
-from referee.capture.video_file import VideoFile
 from referee.errors import RefereeError
 from referee.game.events import RoundStarted
 from referee.game.record import Record
@@ -72,10 +73,13 @@ def _decoded_ahead(frames: Frames) -> Frames:
 
 
 def _filtered(frames: Frames) -> Frames:
-    frame_filter = FrameFilter()
+    faults, frame_filter, has_picture = PictureFaults(fills_waits=True), FrameFilter(), False
     with closing(frames):
-        for frame in frames:
-            yield from frame_filter.kept(frame)
+        for sound in (sound for frame in frames for sound in faults.sound(frame)):
+            has_picture = True
+            yield from frame_filter.kept(sound)
+    if faults.trouble is BLACK and not has_picture:
+        raise RefereeError("The film is black throughout. Check that it is the right one.")
 
 
 def frames_of_round(
@@ -94,14 +98,17 @@ def _observer(options: RoundOptions, models: Models) -> Observer:
     return Observer(models, lambda _: options.centre)
 
 
-def read_round(path: Path, options: RoundOptions) -> Generator[Frame | Snapshot, None, None]:
-    """A film's frames, or the observations that were saved from one."""
+def read_round(
+    paths: Sequence[Path], options: RoundOptions
+) -> Generator[Frame | Snapshot, None, None]:
+    """A film's frames, from one file or several, or the observations that were saved from one."""
+    path = paths[0]
     if options.rules.by_hand:
         raise RefereeError("The camera cannot read this game's cards. Score it in `referee play`.")
     record = options.match().round(1).record
     items: Generator[Frame | Snapshot, None, None]
-    if path.suffix != stream.SUFFIX:
-        items = _decoded_ahead(_filtered(frames_of_round(VideoFile(path).frames(), record)))
+    if path.suffix != stream.SUFFIX or paths[1:]:
+        items = _decoded_ahead(_filtered(frames_of_round(open_film(paths).frames(), record)))
     elif options.centre:
         raise RefereeError(f"{path} keeps the centre that it was saved with. Leave out --centre.")
     else:

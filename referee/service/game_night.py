@@ -14,6 +14,7 @@ from typing import Any
 from referee.capture.frame import Frame
 from referee.capture.frame_filter import FrameFilter
 from referee.capture.open_source import NO_CAMERA
+from referee.capture.picture_faults import BLACK, PictureFaults
 from referee.capture.source import Source
 from referee.capture.video_file import VideoFile
 from referee.errors import RefereeError
@@ -57,6 +58,7 @@ class GameNight:
             self.log, RecordingFolder(data) if data else None, lambda: self.match, self._source_file
         )
         self.rule_store = RuleStore(data) if data else None
+        self.picture_faults = PictureFaults()
         self.references = ReferencePictures()
         self.seat_calibration, self.frame_filter = SeatCalibration(), FrameFilter()
         self.watch_worker = WatchWorker(self._new_observer, self._match_if_no_frames)
@@ -120,6 +122,7 @@ class GameNight:
 
     def _capture_from(self, source: Source | None, now_ns: int) -> None:
         self.capture.close()
+        self.picture_faults = PictureFaults(fills_waits=isinstance(source, VideoFile))
         self.capture = CaptureWorker.of(source, self._take, now_ns, self._film_wanted_ns)
 
     def _film_wanted_ns(self) -> int | None:
@@ -205,7 +208,11 @@ class GameNight:
         return source if isinstance(source := self.capture.source, VideoFile) else None
 
     def _match_if_no_frames(self) -> Match | None:
-        return None if self.capture.is_flowing else self.match
+        return (
+            None
+            if self.capture.is_flowing and self.picture_faults.trouble is not BLACK
+            else self.match
+        )
 
     def _new_observer(self) -> Observer:
         return Observer(self.teacher.models, self._centre_in_pixels)
@@ -223,7 +230,8 @@ class GameNight:
             self.change(centre=tuple((x / width, y / height) for x, y in corners))
         if capture.source:
             capture.source.hold_focus(match.is_in_play)
-        for kept in self.frame_filter.kept(frame):
+        sound = self.picture_faults.sound(frame)
+        for kept in (kept for one in sound for kept in self.frame_filter.kept(one)):
             was_watching, self._was_watching = self._was_watching, match.is_watching(kept.time_ns)
             if self._was_watching:
                 if self.recorder:

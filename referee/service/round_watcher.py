@@ -115,7 +115,9 @@ class RoundWatcher:
 
     def _begin(self, seen: Snapshot) -> PlayReporter:
         self.finish()
-        old, gap = self._reporter, Window(min(self._last_ns, seen.time_ns - 1), seen.time_ns)
+        last_ns = self._last_ns if seen.frozen_ns is None else seen.frozen_ns
+        last_ns = max(last_ns, self._record.start.at_ns)
+        old, gap = self._reporter, Window(min(last_ns, seen.time_ns - 1), seen.time_ns)
         if old or self._is_resumed or gap.width_ns > GAP_NS:
             self.match.saw(self.slot, [CameraGap(gap)], gap.after_ns)
             others = [p.at for p in old.places if p.was_there and not p.number] if old else []

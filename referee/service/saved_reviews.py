@@ -35,13 +35,14 @@ class _Notes:
 _NOTES = TypeAdapter(_Notes)
 
 
-def _digest(video: Path, options: RoundOptions) -> str:
+def _digest(videos: Sequence[Path], options: RoundOptions) -> str:
     """Of the film's size and ends, so that it may be renamed, and of all that changes its plays."""
-    size = video.stat().st_size
-    with video.open("rb") as file:
-        first = file.read(SAMPLE_BYTES)
-        file.seek(max(0, size - SAMPLE_BYTES))
-        ends = first + file.read()
+    size, ends = sum(video.stat().st_size for video in videos), b""
+    for video in videos:
+        with video.open("rb") as file:
+            ends += file.read(SAMPLE_BYTES)
+            file.seek(max(0, video.stat().st_size - SAMPLE_BYTES))
+            ends += file.read()
     seats = sorted((seat.name, seat.hours) for seat in options.seats)
     usual = settings_of(Rules())
     rules = {key: str(v) for key, v in settings_of(options.rules).items() if v != usual[key]}
@@ -52,8 +53,8 @@ def _digest(video: Path, options: RoundOptions) -> str:
 class SavedReview:
     """One film with one set of options."""
 
-    def __init__(self, data: Path, video: Path, options: RoundOptions) -> None:
-        self.folder = data / "reviews" / _digest(video, options)
+    def __init__(self, data: Path, videos: Sequence[Path], options: RoundOptions) -> None:
+        self.folder = data / "reviews" / _digest(videos, options)
         self._notes, self._log = self.folder / "notes.json", self.folder / "round.sqlite"
         self._options = options
 

@@ -8,16 +8,46 @@ import os
 import re
 import tomllib
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from referee.errors import NeedsConfirmationError, RefereeError
 from referee.game.names import check_name, find_name
-from referee.game.rules import PRESETS, Rules, preset
-from referee.game.settings import SettingError, check_possible, rules_from, settings_of
+from referee.game.rules import PRESETS, Rules, as_key, preset
+from referee.game.settings import (
+    SettingError,
+    check_possible,
+    rules_from,
+    settings_of,
+    without_effect,
+)
 from referee.store.files import as_file_name, write_whole
 
 logger = logging.getLogger(__name__)
-MOST_BYTES = 100_000
+MOST_BYTES, MOST_MARKS = 100_000, 100
+"""The second is of brackets and dots outside comments, which cost the parser time and depth."""
+_SLIPS = {
+    "[\u2018\u2019\u201c\u201d\u201e]": 'it has curly quotes. Type straight ones, as in "target"',
+    r"=\s*(True|TRUE|False|FALSE)\b": "true and false take small letters. Write them so",
+    "[\u2010-\u2015\u2212]": "it has a dash for a minus sign. Type a plain -",
+    r"=\s*[+-]?\d+,\d": "a number has a comma. Write a point, as in 0.5",
+    r"=\s*(?!true|false)[A-Za-z]": 'a word needs quotes. Write it as in "target"',
+    "\u00a0": "it has a no-break space. Type a plain one",
+}
+
+
+def _parsed(path: Path, text: str) -> dict[str, Any]:
+    lines = [line.partition("#")[0] for line in text.split("\n")]
+    if sum(line.count(mark) for line in lines for mark in "[{.") > MOST_MARKS:
+        raise ValueError(f"it has over {MOST_MARKS} brackets and dots")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        found = re.search(r"line (\d+)", str(error))
+        number = int(found[1]) if found else len(lines)
+        for cause in (c for slip, c in _SLIPS.items() if re.search(slip, lines[number - 1])):
+            raise RefereeError(f"{path}, line {number}: {cause}.") from None
+        raise
 
 
 def read_rules(path: Path, as_saved: bool = False) -> Rules:
@@ -28,11 +58,13 @@ def read_rules(path: Path, as_saved: bool = False) -> Rules:
         if len(packed) > MOST_BYTES:
             raise ValueError(f"it is longer than {MOST_BYTES} bytes")
         text = packed.decode(json.detect_encoding(packed))
-        if not (settings := tomllib.loads(text)):
+        if not (settings := _parsed(path, text)):
             raise RefereeError(f"{path} holds no rules. Write lines such as caller_bonus = 5.")
         rules = rules_from(settings)
         if not as_saved:
             check_possible(rules)
+        for warning in without_effect(settings, rules):
+            logger.warning("%s: %s", path, warning)
         return rules
     except OSError as error:
         raise RefereeError(f"Cannot open {path}: {error.strerror}. Check its name.") from error
@@ -43,7 +75,9 @@ def read_rules(path: Path, as_saved: bool = False) -> Rules:
             f"{path} is not TOML: {error}. Write lines such as caller_bonus = 5."
         ) from error
     except SettingError as error:
-        found = re.search(rf"^[ \t\[\"']*{re.escape(error.key)}\b", text, re.MULTILINE)
+        found = re.search(
+            rf"^[ \t\[\"']*{re.escape(error.key)}\b", text, re.MULTILINE | re.IGNORECASE
+        )
         line = text.count("\n", 0, found.start() if found else 0) + 1
         raise RefereeError(f"{path}, line {line}: {error}") from None
 
@@ -74,7 +108,7 @@ class RuleStore:
     def save(self, name: str, rules: Rules, replace: bool = True) -> None:
         """Names that differ only in case are one, as they are on most disks."""
         check_name(name)
-        if find_name(name, PRESETS):
+        if as_key(name) in PRESETS and name not in self._paths():
             raise RefereeError(f"{name} is a preset. Give your own rules another name.")
         used = find_name(name, paths := self._paths())
         if used and not replace:

@@ -83,7 +83,8 @@ class Tracker:
         self._read_ns, self._last_read = first.time_ns, list[Reading]()
 
     def follows(self, frame: Frame) -> bool:
-        return frame.size == self._last.size and frame.time_ns - self._last.time_ns <= GAP_NS
+        is_soon = frame.time_ns - self._last.time_ns <= GAP_NS and frame.frozen_ns is None
+        return is_soon and frame.size == self._last.size
 
     def see(self, frame: Frame) -> Snapshot:
         last, self._last, seen = self._last, frame, self._background.see(frame)
@@ -103,7 +104,7 @@ class Tracker:
             tuple(scan.readings), tuple(scan.bare), seen.camera, frame.doubt_ns, last is frame,
             frame.time_ns - last.time_ns > STUTTER_NS and has_changed(last, frame),
             bool(seen.moving.mean() > 0.005), bool(np.ptp(seen.now[::6, ::6], axis=2).max() > 3),
-            self._is_zoned, seen.is_lost,
+            self._is_zoned, seen.is_lost, frame.frozen_ns, frame.was_repeated,
         )  # fmt: skip
 
     def _catch_up(self, seen: MotionFrame) -> tuple[list[TrackPoint], list[TrackPoint]]:

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable
+from dataclasses import replace
+
+import cv2
+import numpy as np
 
 from referee.vision.detection import CardDetection
 from referee.vision.finder import CardOutline, Finder
@@ -19,6 +24,10 @@ from referee.vision.geometry import (
 from referee.vision.model_io import FINDER_CARD_PX
 from referee.vision.reader import Reader
 
+logger = logging.getLogger(__name__)
+LEAST_COLOUR = 4
+OTHER_COLOUR = np.array([[0, 0.5, 0.5, 0], [0.5, 0, 0, 0.5], [0.5, 0, 0, 0.5], [0, 0.5, 0.5, 0]])
+"""From each suit to those of the other colour, in the order of DECK."""
 LEAST_SCORE, GOOD_SCORE = 0.3, 0.55
 MOST_SHARED = 0.45
 SMALLEST_CARD_PX = 50
@@ -75,6 +84,22 @@ def _is_card(find: CardOutline, seen: CardDetection) -> bool:
     return agreed and seen.buried <= MOST_BURIED and (find.score >= GOOD_SCORE or bool(seen.card))
 
 
+def _has_colour(picture: Picture) -> bool:
+    """A picture that is grey, or all of one tint, has none."""
+    step = max(1, max(picture.shape) // 640)
+    small = cv2.resize(picture, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+    pixels = small.reshape(-1, 3).astype(np.float32)
+    brightness = np.vander(pixels.mean(1) / 255, 3)
+    tinted = brightness @ np.linalg.lstsq(brightness, pixels)[0]
+    return bool(np.abs(pixels - tinted).max() > LEAST_COLOUR)
+
+
+def _unsure_of_suit(seen: CardDetection) -> CardDetection:
+    """The reader goes by colour first, and takes any grey ink for black."""
+    odds = seen.odds.reshape(-1, 4)
+    return replace(seen, odds=((odds + odds @ OTHER_COLOUR) / 2).ravel())
+
+
 def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[CardDetection]:
     """The uncovered cards, from left to right."""
     low, high = FINDER_CARD_PX
@@ -93,5 +118,8 @@ def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[CardD
             readings.append((find, seen))
             if find.score >= GOOD_SCORE and seen.confidence > 0.97 and seen.buried < 0.05:
                 settled.append(seen)
-    shown = (seen for seen in _uncovered(readings) if _shows_enough(seen, picture))
+    shown = [seen for seen in _uncovered(readings) if _shows_enough(seen, picture)]
+    if shown and not _has_colour(picture):
+        logger.warning("The picture has no colour, so no suit is sure. Take it again in colour.")
+        shown = [_unsure_of_suit(seen) for seen in shown]
     return sorted(shown, key=lambda seen: seen.centre[0])

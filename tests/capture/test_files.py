@@ -63,7 +63,7 @@ def made(path, options):
 def check_plays(path, models, hour=lambda hour: hour, to_s=TO_S, may_tie=False):
     seats = [Seat(name, (hour(at),)) for name, at in TRUTH["seats"].items()]
     filmed = RoundOptions(seats)
-    rulings = referee_round(read_round(path, filmed), filmed, models).match.round(1).rulings
+    rulings = referee_round(read_round([path], filmed), filmed, models).match.round(1).rulings
     true = [play for play in TRUTH["plays"] if FROM_S < play["time"] < to_s]
     assert len(rulings) == len(true) > 0
     for ruling, real in zip(rulings, true, strict=True):

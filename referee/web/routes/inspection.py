@@ -47,7 +47,14 @@ def inspection_routes(night: GameNight) -> APIRouter:
         with current_frame() as frame:
             size, *others = check_picture(frame.picture, teacher.models)
         return [
-            asdict(c) for c in (size, check_rate(night.capture.fps, not frame.doubt_ns), *others)
+            asdict(c)
+            for c in (
+                size,
+                check_rate(
+                    night.picture_faults.pictures_a_second or night.capture.fps, not frame.doubt_ns
+                ),
+                *others,
+            )
         ]
 
     @router.get("/dealt")

@@ -67,7 +67,9 @@ class _State:
         )
         is_unwatched = match.is_in_play and rounds[-1].record.start.watched and not source
         troubles += (UNWATCHED if is_unwatched else None,)
-        warnings = night.watch_worker.warnings if match.is_in_play else ()
+        warnings = (
+            (night.picture_faults.trouble, *night.watch_worker.warnings) if match.is_in_play else ()
+        )
         return {
             "phase": phase(rounds),
             "countdown": countdown(rounds, capture.now_ns),
