@@ -7,7 +7,7 @@ import os
 import struct
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import av
@@ -19,6 +19,7 @@ from referee.capture.devices import Device
 from referee.capture.frame import Frame
 from referee.capture.source import Frames, Source
 from referee.capture.stream import live_frames
+from referee.capture.watchdog import until_silent
 from referee.errors import RefereeError
 
 logger = logging.getLogger(__name__)
@@ -74,6 +75,21 @@ class Camera(Source):
 
     def frames(self) -> Frames:
         number, device = self._find()
+        # macOS gives only the rates that it lists, which may all be too high.
+        least_ns, last_ns = 0.7e9 / (device.best.most_fps if device.best else 60), None
+        is_too_quick = (
+            devices.DRIVER == "avfoundation"
+            and device.best
+            and (device.best.fps or 0) > 1.5 * device.best.most_fps
+        )
+        with closing(until_silent(self._read(number, device))) as frames:
+            for frame in frames:
+                if not is_too_quick or last_ns is None or frame.time_ns - last_ns >= least_ns:
+                    last_ns = frame.time_ns
+                    yield frame
+        raise RefereeError(f"{self.name} stopped sending. Check its cable.")
+
+    def _read(self, number: int, device: Device) -> Frames:
         options = devices.options_for(devices.DRIVER, device.best)
         try:
             container = av.open(device.path, format=devices.DRIVER, container_options=options)
@@ -82,7 +98,6 @@ class Camera(Source):
             yield from self._by_opencv(number, device, cause)
         else:
             yield from live_frames(container, self.name)
-        raise RefereeError(f"{self.name} stopped sending. Check its cable.")
 
     def _by_opencv(self, number: int, device: Device, cause: str | None) -> Frames:
         """For a camera that FFmpeg cannot open. Its frames are timed as they arrive."""

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 
 import av
 
-from referee.capture.frame import Frame
 from referee.capture.source import Frames, Source, check_size
+from referee.capture.upright import Upright
 from referee.errors import RefereeError
 
 logger = logging.getLogger(__name__)
@@ -55,6 +55,7 @@ class PhoneCamera(Source):
 
     def __init__(self) -> None:
         self.is_held, self._connection = False, _Connection()
+        self._upright = Upright()
 
     def hold_focus(self, held: bool) -> None:
         self.is_held = held
@@ -69,8 +70,9 @@ class PhoneCamera(Source):
         self._connection = connection = _Connection(heard_s=time.monotonic())
         return connection.ticket
 
-    def take(self, ticket: str, body: bytes) -> None:
-        """Waits for room. Packets may be sent again, since Wi-Fi can lose the answer."""
+    def take(self, ticket: str, body: bytes) -> float:
+        """Waits for room. Returns the phone's time, in ms, of the last packet that has come, so
+        that an empty `body` asks what is still to send. One that comes twice is used once."""
         connection = self._connection
         if not secrets.compare_digest(ticket.encode(), connection.ticket.encode()):
             raise RefereeError("This phone is no longer the camera. It will try again.")
@@ -79,6 +81,7 @@ class PhoneCamera(Source):
                 with suppress(queue.Full):
                     connection.waiting.put(packet, timeout=WAIT_S)
                     connection.last_ns, connection.heard_s = packet[0], time.monotonic()
+        return connection.last_ns / 1e6
 
     def frames(self) -> Frames:
         """When a frame arrives is of no account, so Wi-Fi cannot move it."""
@@ -97,7 +100,7 @@ class PhoneCamera(Source):
             for decoded in pictures:
                 if decoded.pts is not None and decoded.pts > last_ns:
                     check_size(self.name, decoded.width, decoded.height)
-                    yield Frame.of(decoded, last_ns := decoded.pts)
+                    yield self._upright.frame(decoded, last_ns := decoded.pts)
 
 
 def _decode(sent: Packet, decoders: dict[str, av.VideoCodecContext]) -> list[av.VideoFrame]:

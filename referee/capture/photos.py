@@ -7,12 +7,12 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
 
 import cv2
 import numpy as np
-import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from referee.capture.frame import Pixels
@@ -21,10 +21,13 @@ from referee.files import atomic_write
 
 MOST_MEGAPIXELS, MOST_KEPT_PIXELS = 210, 52_000_000
 _JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
-_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF")
 _BEHIND = (96, 96, 96, 255)
 """What shows through a clear pixel. A card shows against it; the pixel's own colour is anything."""
-pi_heif.register_heif_opener()
+if HAS_HEIF := find_spec("pi_heif") is not None:  # It has no build for Windows on ARM.
+    import pi_heif
+
+    pi_heif.register_heif_opener()
+_FORMATS = ("JPEG", "PNG", "WEBP", *["HEIF"] * HAS_HEIF, "AVIF", "BMP", "TIFF")
 
 
 @contextmanager
@@ -101,7 +104,8 @@ def load_scaled_photo(path: Path) -> tuple[Pixels, float]:
         ) from error
     except UnidentifiedImageError as error:
         raise RefereeError(
-            f"{path} is not a photo that can be read. Give a JPEG, PNG, WebP or HEIC."
+            f"{path} is not a photo that can be read. Give a JPEG, PNG"
+            + (", WebP or HEIC." if HAS_HEIF else " or WebP.")
         ) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise RefereeError(f"{path} is damaged or cut off. Copy it again.") from error

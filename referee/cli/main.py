@@ -163,6 +163,14 @@ def cameras(as_json: o.Json = False) -> None:
 
 
 @app.command()
+def doctor(data: o.Data = None) -> None:
+    """Check the models, cameras, speed and network, for a bug report."""
+    from referee.cli.doctor import examine
+
+    examine(o.data_folder(data))
+
+
+@app.command()
 def export(
     match: o.MatchNumber = None,
     every: o.EveryMatch = False,
@@ -244,15 +252,21 @@ def play(
         float, Option(metavar="GB", min=0, help="Past this, the oldest film is dropped.")
     ] = 5,
     phones: Annotated[bool, Option("--phones", help="Let players' phones join at once.")] = False,
+    network: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The network that phones are on, by its name or this address."),
+    ] = None,
     new_match: Annotated[
         bool, Option("--new-match", help="Start a new match. An unfinished one is kept.")
     ] = False,
 ) -> None:
     """Referee a live game, with the dashboard."""
-    from referee.cli.play import host
+    from referee.cli.play import host, kept_awake
     from referee.service.startup import StartOptions, open_game_night
+    from referee.web.networks import check_network
     from referee.web.server import listen
 
+    check_network(network)
     folder, seats = o.data_folder(data), o.parse_seats(seat) if seat else []
     house = rules_named(rules, folder) if rules else None
     options, cap = (
@@ -262,8 +276,9 @@ def play(
     with (
         open_game_night(folder, options, indices, cap if record else None) as night,
         listen(port) as listener,
+        kept_awake(),
     ):
-        host(night, listener, browser, phones)
+        host(night, listener, browser, phones, network=network)
 
 
 @app.command()

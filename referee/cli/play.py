@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import logging
 import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import wakepy
 
 from referee.bundled import DEMO_CLIP, DEMO_SEATS
 from referee.capture.video_file import VideoFile
@@ -19,6 +23,8 @@ from referee.web.dashboard_app import dashboard_app
 from referee.web.phone_servers import PhoneServers
 from referee.web.server import address, serve
 
+logger = logging.getLogger(__name__)
+
 
 def host(
     night: GameNight,
@@ -26,10 +32,14 @@ def host(
     browser: bool,
     with_phones: bool = False,
     page: str = "",
+    network: str | None = None,
 ) -> None:
     """Serves it until Ctrl+C. A `page` follows a command's own output, so it goes to stderr."""
     where = address(listener) + page
-    with PhoneServers(night, listener.getsockname()[1]) as phones, suppress(KeyboardInterrupt):
+    with (
+        PhoneServers(night, listener.getsockname()[1], network) as phones,
+        suppress(KeyboardInterrupt),
+    ):
         if with_phones:
             phones.set_players_enabled(True)
         print(
@@ -40,6 +50,17 @@ def host(
         if browser:  # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(where,), daemon=True).start()
         serve(dashboard_app(night, phones), listener)
+
+
+@contextmanager
+def kept_awake() -> Iterator[None]:
+    """Nobody touches the computer during a round."""
+    with wakepy.keep.presenting(on_fail="pass") as mode:
+        if not mode.active:
+            logger.warning(
+                "This computer cannot be kept awake. Turn off its sleep for the evening."
+            )
+        yield
 
 
 def demonstrate(listener: socket.socket, browser: bool) -> None:

@@ -15,7 +15,7 @@ from referee.service.match_archive import MatchArchive
 
 
 def list_contests(match: Match) -> None:
-    began = match.log.matches()[match.id].began.astimezone()
+    began = match.log.matches(match.id)[match.id].began.astimezone()
     print(f"Match {match.id}, {began:%Y-%m-%d %H:%M}: {', '.join(match.players)}")
     for number, outcome in enumerate(match.rounds, 1):
         for contest in (contest for contest in outcome.contests if contest.is_contested):

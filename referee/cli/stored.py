@@ -20,7 +20,7 @@ def stored(data: Path, match_id: int | None, every: bool) -> Iterator[list[Match
     )
     if not (data / FILE_NAME).exists():
         raise nothing
-    with closing(EventLog(data / FILE_NAME)) as log:
+    with closing(EventLog.for_reading(data / FILE_NAME)) as log:
         if match_id is not None:
             yield [Match.stored(log, match_id)]
             return

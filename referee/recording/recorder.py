@@ -7,7 +7,8 @@ import queue
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +24,7 @@ MOST_FRAMES_WAITING = 30
 """With the writer's own delay, this bounds what a crash can lose."""
 TRIM_EVERY_S, IDLE_S = 2.0, 0.3
 _FAULTS = (OSError, sqlite3.Error, av.FFmpegError)
-RoundId = tuple[int, int]
+RoundId = tuple[str, int]
 """A match and one of its rounds."""
 
 
@@ -38,8 +39,10 @@ class Recorder:
         self._folder, self._cap_bytes, self._is_in_play = recordings, cap_bytes, is_in_play
         self._waiting: queue.Queue[tuple[RoundId, Frame, bool]] = queue.Queue(MOST_FRAMES_WAITING)
         self._writer: RecordingWriter | None = None
-        self._round, self._failed_round, self._trimmed_s = (0, 0), (0, 0), 0.0
+        self._round, self._failed_round, self._trimmed_s = ("", 0), ("", 0), 0.0
+        self._is_released = False
         self._left_alone: set[Path] = set()
+        self._writing = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, daemon=True)
 
@@ -59,28 +62,44 @@ class Recorder:
         except queue.Full:
             self.dropped += 1
 
+    @contextmanager
+    def released(self, match: str) -> Iterator[None]:
+        """Meanwhile it has none of this match's film open, since Windows could not delete that."""
+        with self._writing:
+            if self._round[0] == match:
+                self._close()
+            self._is_released = True
+            try:
+                yield
+            finally:
+                self._is_released = False
+
     def _work(self) -> None:
         while not (self._stopping.is_set() and self._waiting.empty()):
             try:
                 which, frame, hurry = self._waiting.get(timeout=IDLE_S)
             except queue.Empty:
-                self._close()
+                with self._writing:
+                    self._close()
                 self._compact_one()
                 continue
-            try:
-                if which != self._failed_round:
-                    self._write(which, frame, hurry or self._waiting.qsize() > 1)
-            except (*_FAULTS, RefereeError) as error:
-                cause = getattr(error, "strerror", None) or error
-                self.trouble = f"This round is not being recorded: {cause}. Scoring goes on."
-                self._failed_round = which
-                self._close()
+            with self._writing:
+                try:
+                    if which != self._failed_round:
+                        self._write(which, frame, hurry or self._waiting.qsize() > 1)
+                except (*_FAULTS, RefereeError) as error:
+                    cause = getattr(error, "strerror", None) or error
+                    self.trouble = f"This round is not being recorded: {cause}. Scoring goes on."
+                    self._failed_round = which
+                    self._close()
         self._close()
 
     def _write(self, which: RoundId, frame: Frame, hurry: bool) -> None:
         recording = self._folder.recording(*which)
         if which == self._round and not recording.path.exists():  # Its film has just been deleted.
             return self._close()
+        if self._folder.free_bytes() < 0:
+            raise RefereeError("the disk is nearly full")
         if self._writer is None or which != self._round:
             self._close()
             self._writer, self._round, self.trouble = RecordingWriter(recording.path), which, None
@@ -101,14 +120,17 @@ class Recorder:
 
     def _is_idle(self, recording: Recording) -> bool:
         busy = self._is_in_play() or self._stopping.is_set() or not self._waiting.empty()
-        return not busy and recording.path.exists()
+        return not (busy or self._is_released) and recording.path.exists()
 
     def _compact_one(self) -> None:
         for recording in self._folder.recordings():
             if recording.path in self._left_alone or not self._is_idle(recording):
                 continue
             try:
-                if not recording.is_compact:
+                if (
+                    not recording.is_compact
+                    and self._folder.free_bytes() > recording.path.stat().st_size
+                ):
                     return recording.compact(partial(self._is_idle, recording))
             except (*_FAULTS, RefereeError) as error:
                 logger.warning("%s was not compacted: %s", recording.path, error)

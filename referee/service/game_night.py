@@ -5,7 +5,7 @@ from __future__ import annotations
 import secrets
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -63,6 +63,8 @@ class GameNight:
         self.seat_calibration, self.frame_filter = SeatCalibration(), FrameFilter()
         self.watch_worker = WatchWorker(self._new_observer, self._match_if_no_frames)
         self.recorder = None
+        if self.archive.recordings:
+            self.log.make_room = self.archive.recordings.drop_oldest
         if self.archive.recordings and film_cap_bytes is not None:
             self.recorder = Recorder(
                 self.archive.recordings, film_cap_bytes, lambda: self.match.is_in_play
@@ -164,6 +166,14 @@ class GameNight:
         if match is self.match and number == len(match.rounds):
             self.references.note_count(self.capture.frame)
 
+    def delete_film(self, match_id: int) -> None:
+        """A round that is in play goes on unrecorded."""
+        match, folder = self.archive.match(match_id), self.archive.recordings
+        for name in {match.film_of(slot)[0] for slot in match.state.outcomes}:
+            with self.recorder.released(name) if self.recorder else nullcontext():
+                if folder:
+                    folder.delete(name)
+
     def new_match(self) -> None:
         """The old one stays in the log as it stands."""
         with self._lock:
@@ -199,7 +209,9 @@ class GameNight:
 
     def _resumed_ns(self) -> int:
         """The table's clock ran on while the referee was stopped."""
-        if not (self.match.rounds and (entry := self.log.matches().get(self.match.id))):
+        if not (
+            self.match.rounds and (entry := self.log.matches(self.match.id).get(self.match.id))
+        ):
             return 0
         away_s = max(0, (datetime.now(UTC) - entry.last_heard).total_seconds())
         return self.match.rounds[-1].record.latest_ns + round(away_s * SECOND_NS)
@@ -234,10 +246,8 @@ class GameNight:
         for kept in (kept for one in sound for kept in self.frame_filter.kept(one)):
             was_watching, self._was_watching = self._was_watching, match.is_watching(kept.time_ns)
             if self._was_watching:
-                if self.recorder:
-                    self.recorder.take(
-                        (match.id, match.state.slot), kept, hurry=self.watch_worker.is_busy
-                    )
+                if self.recorder and (slot := match.state.slot):
+                    self.recorder.take(match.film_of(slot), kept, hurry=self.watch_worker.is_busy)
                 self.watch_worker.take(match, kept, can_wait=isinstance(capture, FileCaptureWorker))
             elif was_watching:
                 self.watch_worker.take(match, None, can_wait=True)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
+from datetime import datetime
+from functools import cached_property
 
 from referee.errors import RefereeError
 from referee.game import actions
@@ -15,6 +17,7 @@ from referee.game.names import check_name
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS
 from referee.game.seats import Seat, check_seats
+from referee.recording.folder import film_name
 from referee.service.match_log import MatchLog
 from referee.store.event_log import EventLog
 
@@ -35,7 +38,7 @@ class Match:
 
     @classmethod
     def stored(cls, log: EventLog, match_id: int) -> Match:
-        if match_id not in (matches := log.matches()):
+        if match_id not in (matches := log.matches(match_id)):
             raise RefereeError(f"There is no match {match_id}. `referee replay --all` lists them.")
         return cls(log, match_id, matches[match_id].rounds)
 
@@ -43,6 +46,17 @@ class Match:
     def id(self) -> int:
         """Its number in the log, from the first round on."""
         return self._own.id
+
+    @cached_property
+    def _began(self) -> datetime:
+        return self.log.matches(self.id)[self.id].began
+
+    def film_of(self, slot: int) -> tuple[str, int]:
+        """What a round's recording is kept under. A number alone is used again if the log is moved
+        aside, so the time at which the match began goes with it."""
+        if self.state.outcomes[slot].record.is_migrated:
+            return str(self.id), slot
+        return film_name(self.id, self._began), slot
 
     @property
     def state(self) -> MatchState:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from referee.capture.source import Seekable
 from referee.capture.video_file import VideoFile
@@ -31,24 +33,34 @@ class MatchArchive:
             self._opened.setdefault(match_id, Match.stored(self.log, match_id))
         return self._opened[match_id]
 
-    def has_film(self, match_id: int) -> bool:
-        slots, folder = self.match(match_id).state.outcomes, self.recordings
-        return any(folder and folder.existing(match_id, slot) for slot in slots)
+    def summary(self, match_id: int) -> dict[str, Any]:
+        """Its line in the list of matches. Working one out takes every ruling of the match."""
+
+        def make() -> str:
+            state = (match := Match.stored(self.log, match_id)).state
+            return json.dumps(
+                {
+                    "title": state.title,
+                    "players": match.players,
+                    "winners": state.standings.winners,
+                    "rounds": len(state.rounds),
+                    "is_deleted": state.is_deleted,
+                    "films": [match.film_of(slot) for slot in state.outcomes],
+                }
+            )
+
+        summary, folder = json.loads(self.log.summary(match_id, make)), self.recordings
+        films = summary.pop("films")
+        return {**summary, "has_film": any(folder and folder.existing(*film) for film in films)}
 
     def video(self, match_id: int, number: int) -> Seekable | None:
-        slot = self.match(match_id).state.slot_of(number)
-        recording = self.recordings.existing(match_id, slot) if self.recordings else None
-        return recording or (self.source() if self.match(match_id) is self.current() else None)
+        match = self.match(match_id)
+        film = match.film_of(match.state.slot_of(number))
+        recording = self.recordings.existing(*film) if self.recordings else None
+        return recording or (self.source() if match is self.current() else None)
 
     def stills(self, match_id: int, number: int, play: int) -> list[CloseupFrame]:
         contest = self.match(match_id).round(number).contest(play)
         if (video := self.video(match_id, number)) is None:
             raise RefereeError("This round's film was not kept. The ruling stands as it is.")
         return closeup(video, contest)
-
-    def delete_film(self, match_id: int) -> None:
-        match = self.match(match_id)
-        if match is self.current() and match.is_in_play:
-            raise RefereeError("This match is being played. End the round first.")
-        if self.recordings:
-            self.recordings.delete(match_id)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 import sqlite3
+import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from errno import ENOSPC
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +76,11 @@ _MIGRATIONS = (
     # Each stored name becomes its player's id, so no event is rewritten.
     """
     INSERT INTO events (match, round, logged_at, kind, body)
-        SELECT match, round, max(logged_at), 'migrated', '{}' FROM events GROUP BY match, round;
+        SELECT match, round, max(logged_at), 'migrated', '{}' FROM events
+        GROUP BY match, round ORDER BY 3;
+    CREATE TABLE summaries (
+        match INTEGER PRIMARY KEY, last_event INTEGER NOT NULL, body TEXT NOT NULL
+    );
     UPDATE setup SET body = json_set(body, '$.rules.deck_cards', 40)
         WHERE json_valid(body) AND json_extract(body, '$.rules.by_hand')
         AND json_extract(body, '$.rules.demon_pile') = 10
@@ -81,6 +89,12 @@ _MIGRATIONS = (
 )
 """Each makes the next version. A new kind of event needs one too, so that older code refuses it."""
 FORMAT_VERSION = len(_MIGRATIONS)
+_MATCHES = """
+SELECT id, started_at,
+    (SELECT max(round) FROM events WHERE match = matches.id),
+    (SELECT logged_at FROM events WHERE id = (SELECT max(id) FROM events WHERE match = matches.id))
+FROM matches
+"""
 
 
 @dataclass(frozen=True)
@@ -92,15 +106,30 @@ class MatchSummary:
     rounds: int
 
 
+def _is_full(error: Exception) -> bool:
+    name = getattr(error, "sqlite_errorname", "")
+    return name.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error, "errno", 0) == ENOSPC
+
+
+def _remedy(error: Exception) -> str:
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return "Close the other program that has it open"
+    return "Make room" if _is_full(error) else "Check that the folder may be written"
+
+
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
 class EventLog:
-    """Any thread may use it. What it has taken is on disk; with no path, it lives in memory."""
+    """Any thread may use it. What it has taken is on disk; with no path, it lives in memory.
+
+    If the disk is full, `make_room` is called for as long as it says that it has made some.
+    """
 
     def __init__(self, path: Path | None = None) -> None:
         self._path, self._lock = path, threading.RLock()
+        self.make_room: Callable[[], bool] = lambda: False
         with self._explained():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -110,6 +139,21 @@ class EventLog:
             except BaseException:
                 self._db.close()
                 raise
+
+    @classmethod
+    def for_reading(cls, path: Path) -> EventLog:
+        """SQLite must write beside a file to read it, so one that may not be written is copied."""
+        if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+            return cls(path)
+        log = cls()
+        log._path = path
+        with log._explained(), tempfile.TemporaryDirectory() as spare:
+            for part in filter(Path.exists, (path, path.with_name(f"{path.name}-wal"))):
+                shutil.copyfile(part, Path(spare, part.name))
+            with closing(sqlite3.connect(Path(spare, path.name))) as copy:
+                copy.backup(log._db)
+            log._prepare()
+        return log
 
     def _prepare(self) -> None:
         """Writes nothing until the file is known to be sound and ours."""
@@ -125,6 +169,8 @@ class EventLog:
             raise sqlite3.DatabaseError("it holds another program's tables")
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute("PRAGMA fullfsync = ON")  # Else macOS leaves it in the drive's cache.
+        self._db.execute("PRAGMA wal_autocheckpoint = 64")  # So that little room is needed.
         for made, script in enumerate(_MIGRATIONS[version:], version + 1):
             self._db.executescript(f"BEGIN; {script} PRAGMA user_version = {made}; COMMIT;")
 
@@ -136,7 +182,7 @@ class EventLog:
         except (sqlite3.OperationalError, OSError) as error:
             raise RefereeError(
                 f"Cannot keep scores in {self._path}: {error}. "
-                "Make room, or choose another --data folder."
+                f"{_remedy(error)}, or choose another --data folder."
             ) from error
         except (sqlite3.Error, ValueError, KeyError) as error:
             cause = error if isinstance(error, sqlite3.Error) else "an entry cannot be read"
@@ -148,35 +194,58 @@ class EventLog:
     def _rows(self, query: str, *values: int) -> list[Any]:
         return self._db.execute(query, values).fetchall()
 
-    def new_match(self) -> int:
-        with self._explained(), self._db:
-            added = self._db.execute("INSERT INTO matches (started_at) VALUES (?)", (_now(),))
-        return added.lastrowid or 0
+    def _write(self, query: str, rows: Sequence[Sequence[object]]) -> None:
+        """All of them, or none."""
+        while True:
+            try:
+                with self._db:
+                    self._db.executemany(query, rows)
+                return
+            except sqlite3.OperationalError as error:
+                if not (_is_full(error) and self.make_room()):
+                    raise
 
-    def matches(self) -> dict[int, MatchSummary]:
+    def new_match(self) -> int:
+        with self._explained():
+            self._write("INSERT INTO matches (started_at) VALUES (?)", [(_now(),)])
+            return int(self._rows("SELECT last_insert_rowid()")[0][0])
+
+    def matches(self, only: int | None = None) -> dict[int, MatchSummary]:
         """Those that have a round, the oldest first."""
-        query = (
-            "SELECT match, started_at, max(logged_at), max(round) FROM events "
-            "JOIN matches ON match = matches.id WHERE round GROUP BY match ORDER BY match"
-        )
+        which = "" if only is None else f"WHERE id = {only if 0 < only < 2**63 else 0}"
         with self._explained():
             return {
-                match: MatchSummary(
-                    datetime.fromisoformat(began), datetime.fromisoformat(last), rounds
-                )
-                for match, began, last, rounds in self._rows(query)
+                match: MatchSummary(datetime.fromisoformat(began), datetime.fromisoformat(last), n)
+                for match, began, n, last in self._rows(f"{_MATCHES} {which} ORDER BY id")
+                if n
             }
+
+    def summary(self, match: int, make: Callable[[], str]) -> str:
+        """What `make` gives, which is kept until the match has another event."""
+        with self._explained():
+            ((last,),) = self._rows("SELECT max(id) FROM events WHERE match = ?", match)
+            kept = self._rows(
+                "SELECT body FROM summaries WHERE match = ? AND last_event = ?", match, last
+            )
+        if kept:
+            return str(kept[0][0])
+        body = make()
+        with self._explained():
+            self._write("INSERT OR REPLACE INTO summaries VALUES (?, ?, ?)", [(match, last, body)])
+        return body
 
     def append(
         self, match: int, round_number: int, *events: ev.Event | match_events.MatchEvent
     ) -> None:
         """All of them, or none."""
         query = "INSERT INTO events (match, round, logged_at, kind, body) VALUES (?, ?, ?, ?, ?)"
-        with self._explained(), self._db:
-            for event in events:
-                kind = _KINDS[type(event)]
-                body = _CODECS[kind].dump_json(event).decode()
-                self._db.execute(query, (match, round_number, _now(), kind, body))
+        with self._explained():
+            kinds = [_KINDS[type(event)] for event in events]
+            bodies = [_CODECS[k].dump_json(e).decode() for k, e in zip(kinds, events, strict=True)]
+            self._write(
+                query,
+                [(match, round_number, _now(), *row) for row in zip(kinds, bodies, strict=True)],
+            )
 
     def events(self, match: int, round_number: int) -> list[ev.Event]:
         return self._events(match, round_number)
@@ -196,10 +265,9 @@ class EventLog:
             return _SETUP.validate_json(rows[0][0]) if rows else Setup()
 
     def save_setup(self, setup: Setup) -> None:
-        with self._explained(), self._db:
-            self._db.execute(
-                "INSERT OR REPLACE INTO setup VALUES (1, ?)", (_SETUP.dump_json(setup).decode(),)
-            )
+        with self._explained():
+            body = _SETUP.dump_json(setup).decode()
+            self._write("INSERT OR REPLACE INTO setup VALUES (1, ?)", [(body,)])
 
     def close(self) -> None:
         with self._lock:

@@ -56,7 +56,7 @@ def match_json(match: StoredMatch) -> dict[str, Any]:
     table, rounds = match.state.standings, match.state.rounds
     return {
         "match": match.id,
-        "began": match.log.matches()[match.id].began.isoformat(timespec="seconds"),
+        "began": match.log.matches(match.id)[match.id].began.isoformat(timespec="seconds"),
         "winners": list(table.winners),
         "standings": [
             {"name": s.name, "players": list(s.players), "total": s.total, "rounds_won": s.wins}

@@ -5,17 +5,26 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
+import time
+import timeit
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import onnxruntime
+import cv2
+import numpy as np
 
 from referee.errors import RefereeError
+
+# It is read as ONNX Runtime loads, before any call could turn its reports to Microsoft off.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 logger = logging.getLogger(__name__)
 ACCELERATORS = tuple(f"{name}ExecutionProvider" for name in ("CUDA", "Dml", "OpenVINO", "CoreML"))
 """In order of choice. Others that ONNX Runtime lists are slow to start, or call a server."""
+MOST_ERROR, SAMPLE_PX = 0.02, 192
+"""The first is a share of an output's largest value."""
 _CPU = "CPUExecutionProvider"
 
 
@@ -34,11 +43,36 @@ def _accelerators() -> list[str]:
     return [name for name in ACCELERATORS if is_wanted and name in offered]
 
 
+def _sample(session: Any) -> dict[str, Any]:
+    """A card on a table, in the shape that the model takes."""
+    picture = np.full((SAMPLE_PX, SAMPLE_PX, 3), (60, 110, 50), np.uint8)
+    cv2.rectangle(picture, (60, 45), (130, 145), (240, 240, 240), -1)
+    cv2.putText(picture, "7", (64, 70), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (30, 30, 200), 2)
+    cv2.circle(picture, (95, 95), 12, (30, 30, 200), -1)
+    (given,) = session.get_inputs()
+    height, width, channels = (n if isinstance(n, int) else SAMPLE_PX for n in given.shape[1:])
+    return {given.name: np.tile(cv2.resize(picture, (width, height)), channels // 3)[None]}
+
+
+def _unfit(session: Any, exact: Any, usual: Any) -> str | None:
+    """Why not to use it, beside the processor's `exact` model and the `usual` one for film."""
+    sample = _sample(exact)
+    for own, right in zip(session.run(None, sample), exact.run(None, sample), strict=True):
+        if not np.abs(own - right).max() <= MOST_ERROR * max(1, np.abs(right).max()):
+            return "its answer is not the processor's"
+    is_quicker = _seconds(session, sample) < _seconds(usual, sample)
+    return None if is_quicker else "the processor is quicker"
+
+
+def _seconds(session: Any, sample: dict[str, Any]) -> float:
+    return min(timeit.repeat(lambda: session.run(None, sample), timer=time.perf_counter, number=1))
+
+
 def load(path: Path, quick: bool = False, keeps_memory: bool = True) -> Any:
     """A session on one thread: the inputs are small, and the decoder needs the other cores.
 
-    A `quick` one is on an accelerator if there is one, and otherwise in 8 bits if it has such a
-    copy. One that `keeps_memory` holds on to what its largest input took.
+    A `quick` one is in 8 bits if it has such a copy, or on an accelerator that proves right and
+    quicker. One that `keeps_memory` holds on to what its largest input took.
     """
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -46,16 +80,23 @@ def load(path: Path, quick: bool = False, keeps_memory: bool = True) -> Any:
     options.enable_cpu_mem_arena = keeps_memory
     options.enable_mem_pattern = False  # It would keep a plan for every size of input.
     options.log_severity_level = 4
+
+    def session(model: Path, *accelerator: str) -> Any:
+        return onnxruntime.InferenceSession(
+            _checked(model), options, providers=[*accelerator, _CPU]
+        )
+
+    small = path.with_suffix(".int8.onnx")
+    usual = session(small if quick and small.exists() else path)
     for accelerator in _accelerators() if quick else ():
-        packed = _checked(path)
+        exact = session(path)
         try:
-            session = onnxruntime.InferenceSession(packed, options, providers=[accelerator, _CPU])
-            if accelerator in session.get_providers():
-                return session
-            cause = "it did not start"
+            tried = session(path, accelerator)
+            has_started = accelerator in tried.get_providers()
+            cause = _unfit(tried, exact, usual) if has_started else "it did not start"
         except Exception as error:  # Offered is not working, and its errors share no base class.
             cause = str(error)
-        logger.warning("%s is not used for %s: %s", accelerator, path.name, cause)
-    small = path.with_suffix(".int8.onnx")
-    packed = _checked(small if quick and small.exists() else path)
-    return onnxruntime.InferenceSession(packed, options, providers=[_CPU])
+        if cause is None:
+            return tried
+        logger.warning("%s is not used for %s: %s.", accelerator, path.name, cause)
+    return usual

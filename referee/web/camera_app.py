@@ -30,10 +30,10 @@ def camera_app(night: GameNight) -> FastAPI:
     # Not a WebSocket, which some browsers refuse under a certificate that a person let through.
     @router.post("/frames")
     def frames(
-        ticket: str, body: Annotated[bytes, Body(media_type="application/octet-stream")]
+        ticket: str, body: Annotated[bytes, Body(media_type="application/octet-stream")] = b""
     ) -> Json:
-        (phone := camera()).take(ticket, body)
-        return {"hold_focus": phone.is_held}
+        last_ms = (phone := camera()).take(ticket, body)
+        return {"hold_focus": phone.is_held, "last_ms": last_ms}
 
     app = base_app("camera", router)
     app.add_middleware(

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import ipaddress
 import logging
+import math
 import secrets
 import socket
 import tempfile
 import threading
+import time
+from functools import lru_cache
 from pathlib import Path
 
-import ifaddr
 import segno
 
 from referee.capture.phone import PhoneCamera
@@ -18,20 +19,12 @@ from referee.errors import RefereeError
 from referee.service.game_night import GameNight
 from referee.web.base_app import Json
 from referee.web.camera_app import camera_app
+from referee.web.networks import Network, networks
 from referee.web.player_app import player_app
 from referee.web.server import EVERY_NETWORK, LOOPBACK, ServerThread, listen
 
 logger = logging.getLogger(__name__)
-_LIKELIEST = [ipaddress.ip_network(n) for n in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
-"""Home routers use the first. The last is more often a container's."""
-
-
-def home_addresses() -> list[str]:
-    """This computer's, the likeliest to be the Wi-Fi's first. Nothing is sent to learn them."""
-    found = (str(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4)
-    usable = [a for a in map(ipaddress.ip_address, found) if not (a.is_loopback or a.is_link_local)]
-    ranked = sorted(usable, key=lambda a: [a not in network for network in _LIKELIEST])
-    return [str(a) for a in ranked] or [LOOPBACK]
+NETWORKS_EVERY_S = 2.0
 
 
 def _listen_near(port: int) -> socket.socket:
@@ -43,24 +36,34 @@ def _listen_near(port: int) -> socket.socket:
         return listen(0, EVERY_NETWORK)
 
 
-def _codes(scheme: str, server: ServerThread, key: str | None) -> list[Json]:
-    links = [f"{scheme}://{host}:{server.port}/?key={key}" for host in home_addresses()]
-    return [
-        {"link": link, "qr": segno.make(link).svg_data_uri(light="#fff", omitsize=True)}
-        for link in links
-    ]
+@lru_cache(maxsize=32)
+def _code(link: str, network: str) -> Json:
+    qr = segno.make(link).svg_data_uri(light="#fff", omitsize=True)
+    return {"link": link, "qr": qr, "network": network}
 
 
 class PhoneServers:
     """Players come to the port after the dashboard's, and the camera to the one after that.
 
-    `codes` holds the links and QR codes of each server that is open.
+    `network` is the one whose code comes first.
     """
 
-    def __init__(self, night: GameNight, port: int) -> None:
-        self.codes: dict[str, list[Json]] = {}
+    def __init__(self, night: GameNight, port: int, network: str | None = None) -> None:
         self._night, self._port, self._lock = night, port, threading.RLock()
         self._servers: dict[str, ServerThread] = {}
+        self._links: dict[str, str] = {}
+        self._wanted, self._networks, self._looked_s = network, list[Network](), -math.inf
+
+    @property
+    def codes(self) -> dict[str, list[Json]]:
+        """The links and QR codes of each server that is open, for the networks as they are now."""
+        if self._links and time.monotonic() - self._looked_s > NETWORKS_EVERY_S:
+            self._networks = networks(self._wanted) or [Network("no network", LOOPBACK)]
+            self._looked_s = time.monotonic()
+        return {
+            name: [_code(link.format(one.address), one.name) for one in self._networks]
+            for name, link in self._links.items()
+        }
 
     def __enter__(self) -> PhoneServers:
         self.follow_source()
@@ -73,7 +76,7 @@ class PhoneServers:
             self._shut(name)
 
     def _shut(self, name: str) -> None:
-        self.codes = {server: codes for server, codes in self.codes.items() if server != name}
+        self._links = {other: link for other, link in self._links.items() if other != name}
         if server := self._servers.pop(name, None):
             server.shut()
 
@@ -96,7 +99,7 @@ class PhoneServers:
 
     def _open(self, name: str, scheme: str, server: ServerThread, key: str) -> None:
         self._servers[name] = server
-        self.codes = self.codes | {name: _codes(scheme, server, key)}
+        self._links = self._links | {name: f"{scheme}://{{}}:{server.port}/?key={key}"}
 
     def follow_source(self) -> None:
         """The camera's server is open just while a phone is the source."""
@@ -110,6 +113,8 @@ class PhoneServers:
             elif "camera" not in self._servers:
                 key = self._key("camera")
                 with tempfile.TemporaryDirectory() as spare:
-                    pem = certificate(night.data or Path(spare), [*home_addresses(), LOOPBACK])
+                    pem = certificate(
+                        night.data or Path(spare), [*(one.address for one in networks()), LOOPBACK]
+                    )
                     server = ServerThread(camera_app(night), _listen_near(self._port + 2), pem)
                 self._open("camera", "https", server, key)

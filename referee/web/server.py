@@ -13,6 +13,7 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 
+from referee.capture.macos import run_loop_turner
 from referee.errors import RefereeError
 
 LOOPBACK, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
@@ -60,11 +61,26 @@ def _server(app: FastAPI, certificate: Path | None = None) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
+async def _hear_of_cameras() -> None:
+    turn = run_loop_turner()
+    while True:
+        turn()
+        await asyncio.sleep(0.25)
+
+
+def _run(server: uvicorn.Server, listener: socket.socket) -> None:
+    """Windows' own event loop closes the listening socket if a phone drops a new connection."""
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
+            runner.get_loop().create_task(_hear_of_cameras())
+        runner.run(server.serve([listener]))
+
+
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Returns on Ctrl+C."""
     # A replay gives up the interpreter many times a frame, and waits this long to get it back.
     sys.setswitchinterval(0.001)
-    _server(app).run([listener])
+    _run(_server(app), listener)
 
 
 class ServerThread:
@@ -75,7 +91,7 @@ class ServerThread:
     ) -> None:
         self.port: int = listener.getsockname()[1]
         self._server = _server(app, certificate)
-        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread = threading.Thread(target=_run, args=(self._server, listener), daemon=True)
         self._thread.start()
 
     def shut(self) -> None:

@@ -93,7 +93,7 @@ def main() -> None:
     film, filmed = VideoFile(args.film), RoundOptions(args.seat)
     once = referee_round(read_round([args.film], filmed), filmed, teacher.models).match.round(1)
     with tempfile.TemporaryDirectory() as data, listen(0) as listener:
-        starts_ns = long_tape(film, RecordingFolder(Path(data)).recording(1, 1))
+        starts_ns = long_tape(film, RecordingFolder(Path(data)).recording("spare", 1))
         with GameNight(match := Match(EventLog()), teacher, Path(data), math.inf) as table:
             table.seat(args.seat)
             table.use(film)

@@ -1,6 +1,7 @@
 """Listing cameras and choosing a mode. The logs are laid out as FFmpeg's drivers print them."""
 
 import json
+import threading
 from types import SimpleNamespace
 
 import av
@@ -8,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.bundled import DEMO_CLIP
-from referee.capture import devices
+from referee.capture import devices, watchdog
 from referee.capture.devices import Device, options_for, parse_modes
 from referee.capture.stream import live_frames
 from referee.cli.cameras import list_cameras
@@ -51,22 +52,81 @@ def test_the_largest_mode_that_is_quick_enough_is_asked_for(driver, log, options
     assert options_for(driver, best).items() >= options.items()
 
 
-def test_cameras_are_listed_by_name_without_their_metadata_nodes(monkeypatch, capsys):
-    nodes = [av.DeviceInfo(f"/dev/video{n}", "Webcam", False, []) for n in (10, 1, 0)]
-    monkeypatch.setattr(devices, "DRIVER", "v4l2")
-    monkeypatch.setattr(av, "enumerate_input_devices", lambda _: nodes)
+DSHOW_DEVICES = """\
+"OBS Virtual Camera" (none)
+  Alternative name "@device_sw_{860BB310}\\{A3FCE0F5}"
+"Cam Link 4K" (audio, video)
+  Alternative name "@device_pnp_usb#vid_0fd9"
+Could not enumerate audio only devices (or none found).
+"""
+MAC_DEVICES = """\
+AVFoundation video devices:
+[0] FaceTime HD Camera
+[1] Capture screen 0
+AVFoundation audio devices:
+[0] MacBook Pro Microphone
+"""
 
-    def list_formats(path, **_):
-        """As the driver does: it logs them, and then refuses to open."""
-        for line in V4L2.splitlines(keepends=True) if path.endswith("0") else ():
-            av.logging.log(av.logging.INFO, path, line)
-        raise av.ExitError(0, "Immediate exit requested")
 
-    monkeypatch.setattr(av, "open", list_formats)
+@pytest.fixture
+def driver(monkeypatch):
+    """As FFmpeg's do, it logs what it finds and then refuses to open. It gives the paths opened."""
+
+    def install(name, log_of):
+        opened = []
+
+        def refuse(path, **_):
+            opened.append(path)
+            for line in log_of(path).splitlines(keepends=True):
+                av.logging.log(av.logging.INFO, "driver", line)
+            raise av.ExitError(0, "Immediate exit requested")
+
+        monkeypatch.setattr(devices, "DRIVER", name)
+        monkeypatch.setattr(av, "open", refuse)
+        return opened
+
+    return install
+
+
+def test_cameras_are_listed_by_name_without_their_metadata_nodes(
+    driver, monkeypatch, tmp_path, capsys
+):
+    for number in (10, 1, 0):
+        (tmp_path / f"video{number}").mkdir()
+        (tmp_path / f"video{number}" / "name").write_text("Webcam\n")
+    monkeypatch.setattr(devices, "LINUX_CAMERAS", tmp_path)
+    driver("v4l2", lambda path: V4L2 * path.endswith("0"))
     list_cameras(as_json=False)
     lines = capsys.readouterr().out.splitlines()
     assert lines[:2] == ["0  Webcam", "     1920x1080 mjpeg  (used)"]
     assert "1  Webcam (2)" in lines
+
+
+def test_windows_lists_real_cameras_first_though_it_has_no_microphone(driver):
+    opened = driver("dshow", lambda path: DSHOW if path else DSHOW_DEVICES)
+    for _ in range(3):
+        assert [d.name for d in devices.list_devices()] == ["Cam Link 4K", "OBS Virtual Camera"]
+    assert opened.count("video=@device_pnp_usb#vid_0fd9") == 1
+
+
+def test_a_mac_lists_its_cameras_and_keeps_to_the_cap_on_the_rate(driver):
+    modes = "  1920x1080@[1.000000 60.000000]fps\n  1920x1080@[1.000000 30.000000]fps\n"
+    driver("avfoundation", lambda path: modes if path else MAC_DEVICES)
+    (camera,) = devices.list_devices()
+    assert (camera.name, camera.path) == ("FaceTime HD Camera", "0")
+    assert options_for("avfoundation", camera.best)["framerate"] == "30.000000"
+
+
+def test_a_driver_that_never_returns_is_left_behind(monkeypatch):
+    never = threading.Event()
+
+    def unplugged():
+        yield from "ab"
+        never.wait()
+
+    monkeypatch.setattr(watchdog, "SILENT_S", 0.05)
+    assert list(watchdog.until_silent(unplugged())) == ["a", "b"]
+    never.set()
 
 
 def test_the_command_runs_on_this_machine():

@@ -10,6 +10,7 @@ import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
+import referee
 from datasets.drawing.font_decks import draw_deck
 from datasets.evaluation.reading import laid_out
 from referee.bundled import DEMO_CLIP
@@ -213,3 +214,35 @@ def test_a_photo_that_is_cut_off_or_too_large_is_refused(tmp_path, photo, monkey
     with pytest.raises(RefereeError, match="megapixels"):
         load_photo(path)
     assert pillows_own == Image.MAX_IMAGE_PIXELS
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_that_lacks_only_its_end_marker_is_read(tmp_path, photo, progressive):
+    photo.save(path := tmp_path / "a.jpg", progressive=progressive)
+    whole, packed = load_photo(path), path.read_bytes()
+    path.write_bytes(packed[:-2])
+    assert np.array_equal(load_photo(path), whole)
+    path.write_bytes(packed[: len(packed) // 2])
+    with pytest.raises(RefereeError, match="cut off"):
+        load_photo(path)
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png"])
+def test_a_huge_photo_is_read_smaller_and_reported_in_its_own_pixels(
+    tmp_path, photo, monkeypatch, name
+):
+    photo.resize((2 * photo.width, 2 * photo.height)).save(path := tmp_path / name)
+    whole = referee.read_photo(path)
+    monkeypatch.setattr(photos, "MOST_KEPT_PIXELS", photo.width * photo.height)
+    assert load_photo(path).shape[1::-1] == photo.size
+    for small, large in zip(referee.read_photo(path), whole, strict=True):
+        assert small.card == large.card
+        assert np.mean(small.corners, 0) == pytest.approx(np.mean(large.corners, 0), abs=5)
+
+
+@pytest.mark.parametrize("white", ["white", "#ffe0c0"])
+def test_a_photo_with_no_colour_has_no_sure_suit(tmp_path, models, photo, caplog, white):
+    ImageOps.colorize(photo.convert("L"), "black", white).save(tmp_path / "a.jpg", quality=90)
+    found = read_picture(load_photo(tmp_path / "a.jpg"), models.finder, models.reader)
+    assert [seen.name for seen in found] == [None] * len(CARDS)
+    assert "no colour" in caplog.text

@@ -37,6 +37,9 @@ CREATE TABLE matches (id INTEGER PRIMARY KEY, started_at TEXT NOT NULL);
 INSERT INTO "matches" VALUES(1,'2026-12-29T01:44:24.522+00:00');
 CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL);
 INSERT INTO "setup" VALUES(1,'{"source":null,"source_name":null,"centre":null,"seats":[{"name":"Adah","hours":[6.0],"team":"Reds","demon_pile":null,"id":"a1","team_id":"t1"},{"name":"Ben","hours":[12.0],"team":null,"demon_pile":null,"id":"b2","team_id":null}],"rules":{"per_foundation_card":1,"per_demon_card":-2,"caller_bonus":10,"king_bonus":0,"false_call":-10,"misplay":0,"ties_both_score":false,"built_on_misplay_scores":true,"grace_ns":0,"race_ns":2000000000,"demon_pile":13,"by_hand":false,"ending":"rounds","rounds":5,"target":100,"gap":100,"level_finish":"share","deck_cards":52},"backs":{},"audited":false,"keys":{"players":"k","camera":null,"pads":{"p":"a1"}},"shelved":0,"wished":null,"resumed":1}');
+CREATE TABLE summaries (
+        match INTEGER PRIMARY KEY, last_event INTEGER NOT NULL, body TEXT NOT NULL
+    );
 CREATE INDEX events_by_round ON events (match, round);
 CREATE TRIGGER events_never_change BEFORE UPDATE ON events
         BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;

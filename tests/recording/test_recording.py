@@ -160,7 +160,7 @@ def match():
 def test_a_round_is_recorded_and_then_compacted(tmp_path, match):
     with Recorder(films := RecordingFolder(tmp_path), 1e9, lambda: match.is_in_play) as recorder:
         for index, time_ns in enumerate(TIMES_NS[:20]):
-            recorder.take((match.id, 1), Frame.of_picture(numbered(index), time_ns))
+            recorder.take(match.film_of(1), Frame.of_picture(numbered(index), time_ns))
         match.call("Ada", TIMES_NS[19])
         draft = films.recording(1, 1).path.with_suffix(".draft")
         eventually(lambda: films.existing(1, 1) and films.recording(1, 1).path.stat().st_size)
@@ -178,7 +178,7 @@ def test_a_full_disk_warns_and_scoring_goes_on(tmp_path, match, monkeypatch):
     noise = np.random.default_rng(0).integers(0, 255, (160, 160, 3), np.uint8)
     with Recorder(RecordingFolder(tmp_path), 1e9, lambda: match.is_in_play) as recorder:
         for time_ns in TIMES_NS[:20]:
-            recorder.take((match.id, 1), Frame.of_picture(noise, time_ns))
+            recorder.take(match.film_of(1), Frame.of_picture(noise, time_ns))
         eventually(lambda: recorder.trouble)
         match.saw(1, [lands("AS", "Ada", 100)], 0)
     assert "disk is full" in recorder.trouble

@@ -22,21 +22,17 @@ def match_routes(night: GameNight) -> APIRouter:
     router, archive = APIRouter(prefix="/matches"), night.archive
 
     @router.get("")
-    def history(deleted: bool = False) -> list[Json]:
-        """The latest first."""
+    def history(deleted: bool = False, latest: int = 0) -> list[Json]:
+        """The latest first, and with `latest`, only from among so many."""
         return [
             {
                 "match": match,
                 "began": entry.began.isoformat(),
-                "title": state.title,
-                "players": archive.match(match).players,
-                "winners": state.standings.winners,
-                "rounds": len(state.rounds),
-                "has_film": archive.has_film(match),
                 "is_current": match == night.match.id,
+                **summary,
             }
-            for match, entry in reversed(archive.log.matches().items())
-            if (state := archive.match(match).state).rounds and state.is_deleted == deleted
+            for match, entry in list(archive.log.matches().items())[-latest:][::-1]
+            if (summary := archive.summary(match))["rounds"] and summary["is_deleted"] == deleted
         ]
 
     @router.get("/{match}")
@@ -52,7 +48,7 @@ def match_routes(night: GameNight) -> APIRouter:
 
     @router.post("/{match}/delete-film", status_code=204)
     def delete_film(match: int) -> None:
-        archive.delete_film(match)
+        night.delete_film(match)
 
     @router.post("/{match}/name", status_code=204)
     def name(match: int, body: Title) -> None:

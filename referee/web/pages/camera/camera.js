@@ -1,74 +1,82 @@
 // A phone as the table's camera.
 
+import { keepAwake } from "./common/awake.js";
 import { byId } from "./common/dom.js";
 import { notice } from "./common/server.js";
 import { encoderFor } from "./encoder.js";
-import { enqueue, isBehind, keepSending } from "./uplink.js";
+import { enqueue, isBehind, keepSending, rateShare } from "./uplink.js";
 
 const WANTED = { facingMode: "environment", width: 1920, height: 1080, frameRate: 30 };
+const FIRST_RETRY_MS = 2000;
+const LAST_RETRY_MS = 60_000;
 const video = byId("view");
-// Drawn on a canvas, a frame is upright however the phone is held.
+// Drawn on a canvas, a frame is as the page shows it. The referee undoes any turn in mid-film.
 const canvas = document.createElement("canvas");
-let [encoder, mayBeVideo, isHeld] = [null, true, false];
+let [encoder, isHeld, retryAt, retryMs] = [null, false, null, FIRST_RETRY_MS];
+
+/** An encoder may fail once, as when the page is put away, or every time. */
+async function renew(now, width, height) {
+  if (encoder?.isBroken()) {
+    [retryAt, retryMs] = [now + retryMs, Math.min(LAST_RETRY_MS, 2 * retryMs)];
+    notice("encoder", "This phone's video encoder failed. It sends JPEG until that works again.");
+  } else if (retryAt !== null && now >= retryAt) {
+    retryAt = null;
+    notice("encoder", "");
+  }
+  encoder?.close();
+  encoder = await encoderFor(Object.assign(canvas, { width, height }), enqueue, retryAt === null);
+}
 
 async function take(now, { captureTime }) {
   const [width, height] = [video.videoWidth & ~1, video.videoHeight & ~1];
-  if (encoder?.isBroken()) {
-    mayBeVideo = false;
-    notice(
-      "encoder",
-      "This phone's video encoder failed. It sends JPEG, which needs faster Wi-Fi.",
-    );
-  }
-  if (!encoder || encoder.isBroken() || width !== canvas.width || height !== canvas.height) {
-    encoder?.close();
-    encoder = await encoderFor(Object.assign(canvas, { width, height }), enqueue, mayBeVideo);
-  } else if (!isBehind()) {
-    canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0);
-    encoder.encode(canvas, captureTime ?? now);
-  }
+  const isStale = !encoder || encoder.isBroken() || (retryAt !== null && now >= retryAt);
+  if (isStale || width !== canvas.width || height !== canvas.height)
+    await renew(now, width, height);
+  if (isBehind()) return;
+  canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0);
+  encoder.encode(canvas, captureTime ?? now, rateShare());
 }
 
 function eachFrame(now, about) {
   take(now, about).finally(() => video.requestVideoFrameCallback(eachFrame));
 }
 
-/** Only some browsers let a page hold the focus. */
+/** Never "manual": Android then moves the lens to a set distance, and will not tell the present one. */
 function heard({ hold_focus }) {
   if (hold_focus === isHeld) return;
   isHeld = hold_focus;
-  const advanced = [{ focusMode: isHeld ? "manual" : "continuous" }];
-  video.srcObject
-    .getVideoTracks()[0]
-    .applyConstraints({ advanced })
+  const [track] = video.srcObject.getVideoTracks();
+  if (!track.getCapabilities?.().focusMode?.includes("single-shot")) return;
+  track
+    .applyConstraints({ advanced: [{ focusMode: isHeld ? "single-shot" : "continuous" }] })
     .catch(() => notice("focus", "This phone cannot hold its focus, so hands may blur the cards."));
 }
 
-/** The lock and the camera are both lost whenever the page is put away. */
-async function wakeUp() {
-  if (!video.srcObject?.active)
-    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: WANTED });
-  await video.play();
-  const lock = await navigator.wakeLock?.request("screen").catch(() => null);
-  notice(
-    "awake",
-    lock ? "" : "This phone may go to sleep. Turn its auto-lock off for the evening.",
-  );
+/** The camera is lost whenever the page is put away. */
+async function openCamera() {
+  try {
+    if (!video.srcObject?.active)
+      video.srcObject = await navigator.mediaDevices.getUserMedia({ video: WANTED });
+    await video.play();
+    notice("camera", "");
+    return true;
+  } catch (error) {
+    notice("camera", `The camera could not be opened (${error.message}). Allow it, and try again.`);
+    return false;
+  }
 }
 
 byId("begin").onclick = async ({ target }) => {
-  try {
-    await wakeUp();
-  } catch (error) {
+  if (!video.requestVideoFrameCallback)
     return notice(
       "camera",
-      `The camera could not be opened (${error.message}). Allow it, and try again.`,
+      "This browser cannot time its frames. Update it: an iPhone needs iOS 15.4.",
     );
-  }
-  notice("camera", "");
+  keepAwake();
+  if (!(await openCamera()) || target.hidden) return;
   target.hidden = true;
   byId("status").textContent = "Filming. Leave this page open.";
-  document.onvisibilitychange = () => document.hidden || wakeUp();
+  document.addEventListener("visibilitychange", () => document.hidden || openCamera());
   video.requestVideoFrameCallback(eachFrame);
   keepSending(heard);
 };

@@ -5,7 +5,8 @@ import { notice } from "./common/server.js";
 const [H264, VP8, JPEG] = [0, 1, 2];
 const KEY_EVERY = 30;
 const MOST_QUEUED = 3;
-const BITS_A_PIXEL = 4;
+/** Each second, when the Wi-Fi takes all that it is given. */
+const [BITS_A_PIXEL, JPEG_BITS_A_PIXEL] = [4, 16];
 
 /** `emit` is given the codec, the time in ms and the bytes. */
 async function asVideo({ width, height }, emit) {
@@ -28,10 +29,13 @@ async function asVideo({ width, height }, emit) {
       emit(codec, chunk.timestamp / 1000, bytes);
     };
     const encoder = new VideoEncoder({ output, error: () => {} });
-    encoder.configure(config);
-    let count = 0;
-    const encode = (canvas, ms) => {
+    let [count, configured] = [0, null];
+    const encode = (canvas, ms, share) => {
       if (encoder.encodeQueueSize >= MOST_QUEUED) return;
+      if (share !== configured) {
+        encoder.configure({ ...config, bitrate: Math.round(share * config.bitrate) });
+        configured = share;
+      }
       const frame = new VideoFrame(canvas, { timestamp: Math.round(ms * 1000) });
       encoder.encode(frame, { keyFrame: count++ % KEY_EVERY === 0 });
       frame.close();
@@ -42,14 +46,21 @@ async function asVideo({ width, height }, emit) {
   return null;
 }
 
-function asJpeg(emit) {
-  let [last, queued] = [Promise.resolve(), 0];
-  const encode = (canvas, ms) => {
-    if (queued >= MOST_QUEUED) return;
+/** A slow link gets coarser pictures, and then fewer. */
+function asJpeg({ width, height }, emit) {
+  let [last, queued, dueMs, bytes] = [Promise.resolve(), 0, 0, 0];
+  const encode = (canvas, ms, share) => {
+    if (queued >= MOST_QUEUED || ms < dueMs) return;
+    const worthMs = (8000 * bytes) / (share * JPEG_BITS_A_PIXEL * width * height);
+    dueMs = Math.max(dueMs, ms - 100) + worthMs;
     queued++;
-    const blob = new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.75));
+    const blob = new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.3 + 0.45 * share));
     last = last
-      .then(async () => emit(JPEG, ms, new Uint8Array(await (await blob).arrayBuffer())))
+      .then(async () => {
+        const data = new Uint8Array(await (await blob).arrayBuffer());
+        bytes = data.length;
+        emit(JPEG, ms, data);
+      })
       .catch((error) => notice("encoder", `A frame could not be sent: ${error.message}`))
       .then(() => queued--);
   };
@@ -57,4 +68,4 @@ function asJpeg(emit) {
 }
 
 export const encoderFor = async (canvas, emit, mayBeVideo) =>
-  (mayBeVideo && (await asVideo(canvas, emit))) || asJpeg(emit);
+  (mayBeVideo && (await asVideo(canvas, emit))) || asJpeg(canvas, emit);

@@ -9,19 +9,25 @@ export function showCode(parent, codes, ...advice) {
     if (!codes) return [];
     const picture = el("img", { alt: "A QR code to scan with a phone" });
     const link = el("a", { target: "_blank" });
+    const network = el("p", { className: "hint" });
     let shown = -1;
     const next = () => {
       const code = codes[++shown % codes.length];
       picture.src = code.qr;
+      network.textContent = `On ${code.network}`;
       Object.assign(link, { href: code.link, textContent: code.link });
     };
     next();
     const other = codes.length > 1 ? button("No luck? Try another network", next) : "";
-    return [picture, el("div", {}, ...advice.map((line) => el("p", {}, line)), link, other)];
+    return [
+      picture,
+      el("div", {}, ...advice.map((line) => el("p", {}, line)), link, network, other),
+    ];
   });
 }
 
-export function showPhones({ phones: { players, joined } }) {
+export function showPhones({ phones: { players, camera, joined } }) {
+  showCode(byId("camera-code-again"), camera, "This code is for the phone that is the camera.");
   showCode(byId("players-code"), players, "Scan this, and choose your name.");
   byId("show-phones").textContent = players ? `Phones (${joined.length})` : "Phones";
   Object.assign(byId("phones-on"), {

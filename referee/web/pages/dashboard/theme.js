@@ -2,11 +2,11 @@
 
 import { byId } from "./common/dom.js";
 
-const { style } = document.documentElement;
-style.colorScheme = localStorage.getItem("theme") ?? "";
+const { dataset } = document.documentElement;
+dataset.theme = localStorage.getItem("theme") ?? "";
 
 byId("theme").onclick = () => {
   const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  style.colorScheme = (style.colorScheme || usual) === "dark" ? "light" : "dark";
-  localStorage.setItem("theme", style.colorScheme);
+  dataset.theme = (dataset.theme || usual) === "dark" ? "light" : "dark";
+  localStorage.setItem("theme", dataset.theme);
 };

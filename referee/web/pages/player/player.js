@@ -1,5 +1,6 @@
 // A player's phone.
 
+import { keepAwake } from "./common/awake.js";
 import {
   button,
   byId,
@@ -75,6 +76,7 @@ function show(state) {
   const line = round?.lines.find(({ name }) => name === player);
   if (round?.slot !== latest?.round?.slot) byId("challenging").open = false;
   latest = state;
+  if (player) keepAwake();
   document.body.className = line ? seatClass(round, player) : "";
   byId("me").textContent = player ?? "Referee";
   byId("status").textContent = status(state);

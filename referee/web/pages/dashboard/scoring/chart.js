@@ -21,7 +21,7 @@ function ticks(low, high) {
 }
 
 export function chart(match) {
-  const sides = match.sides.toSorted((a, b) => b.total - a.total);
+  const sides = [...match.sides].sort((a, b) => b.total - a.total);
   const lines = sides.map(runningTotals);
   const rounds = sides[0].rounds.length;
   const [low, high] = [Math.min(...lines.flat()), Math.max(10, ...lines.flat())];

@@ -5,6 +5,7 @@ import { fetchJson, send, showError } from "../common/server.js";
 import { result } from "../common/standings.js";
 import { showMatch } from "./match.js";
 
+const FIRST_SHOWN = 10;
 let opened;
 
 const tell = async (match, verb, body) => {
@@ -14,13 +15,13 @@ const tell = async (match, verb, body) => {
 };
 
 function open({ match, title, is_current }) {
+  if (opened !== match) byId("match-title").value = title ?? "";
   opened = match;
   fetchJson(`matches/${match}`).then(
     (found) => opened === match && showMatch(byId("old-match"), found),
     showError,
   );
   for (const item of byId("matches").children) item.firstChild.ariaCurrent = item.value === match;
-  byId("match-title").value = title ?? "";
   byId("resume").hidden = is_current;
 }
 
@@ -51,8 +52,11 @@ function deletedItem(entry) {
   return el("li", { className: "actions" }, ...about(entry), restore, filmButton(entry));
 }
 
-const list = () =>
-  Promise.all([fetchJson("matches"), fetchJson("matches?deleted=true")]).then(([all, deleted]) => {
+const list = (latest = 0) =>
+  Promise.all([
+    fetchJson(`matches?latest=${latest}`),
+    fetchJson(`matches?latest=${latest}&deleted=true`),
+  ]).then(([all, deleted]) => {
     byId("matches").replaceChildren(...all.map(matchItem));
     byId("deleted-matches").replaceChildren(...deleted.map(deletedItem));
     byId("bin").hidden = deleted.length === 0;
@@ -70,7 +74,8 @@ byId("delete-match").onclick = () =>
   tell(opened, "delete");
 byId("past").onclick = () => {
   opened = null;
-  list();
+  // The first time, old matches take a while to sum up.
+  list(FIRST_SHOWN).then(() => list());
   byId("history").showModal();
 };
 byId("abandon").onclick = async () => {

@@ -79,13 +79,10 @@ function notesOf({ lines, questions, gaps, watched, caller }) {
   const off = tallied.reduce((sum, line) => sum + Math.abs(line.seen - line.played), 0);
   const blind = gaps.reduce((sum, [from, to]) => sum + to - from, 0);
   const isAudited = tallied.length === lines.length;
-  const teams = Map.groupBy(
-    lines.filter((line) => line.team),
-    (line) => line.team,
-  );
-  const pooled = [...teams].map(
-    ([team, own]) => `${team} ${signed(own.reduce((sum, line) => sum + line.score?.total, 0))}`,
-  );
+  const teams = new Set(lines.map((line) => line.team).filter(Boolean));
+  const total = (team) =>
+    lines.filter((line) => line.team === team).reduce((sum, line) => sum + line.score?.total, 0);
+  const pooled = [...teams].map((team) => `${team} ${signed(total(team))}`);
   const isScored = lines.every((line) => line.score);
   return [
     isScored && pooled.join(" · "),

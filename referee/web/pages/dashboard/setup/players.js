@@ -213,7 +213,7 @@ byId("add-seat").onclick = () => {
 };
 // Teams sit in alternate seats.
 byId("teams").onchange = ({ target: { value } }) => {
-  const round = seats.toSorted((a, b) => a.hours[0] - b.hours[0]);
+  const round = [...seats].sort((a, b) => a.hours[0] - b.hours[0]);
   for (const seat of seats) {
     const turn = (round.indexOf(seat) - round.indexOf(seats[0]) + seats.length) % seats.length;
     seat.team = value === "0" ? null : `Team ${"ABCD"[turn % value]}`;
