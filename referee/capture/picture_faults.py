@@ -35,8 +35,10 @@ def _is_clear_of_the_edge(changed: Pixels) -> bool:
 
 def _is_shifted(before: Frame, after: Frame) -> bool:
     """As by a knock."""
-    shift, _ = cv2.phaseCorrelate(before.cells.copy(), after.cells.copy())
-    return math.hypot(*shift) > 0.3
+    (none, _), (shift, likeness) = (
+        cv2.phaseCorrelate(before.cells.copy(), other.cells.copy()) for other in (before, after)
+    )
+    return likeness > 0.3 and math.dist(shift, none) > 0.3
 
 
 class PictureFaults:

@@ -76,7 +76,7 @@ def identified(
     ]
     teams: dict[str | None, str] = {}
     for team in spelling.values():
-        key = _team_id(team, seats, [*reversed(rounds), before])
+        key = _team_id(team, seats, rounds[::-1]) or _team_id(team, seats, [before])
         teams[team] = key if key and key not in teams.values() else new_id()
     return tuple(replace(seat, team_id=teams.get(seat.team)) for seat in seats)
 

@@ -45,7 +45,7 @@ class RecordingWriter:
 
     def __init__(self, path: Path, compact: bool = False) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._db = sqlite3.connect(path)
+        self._db = sqlite3.connect(path, check_same_thread=False)
         self._options = COMPACT if compact else LIVE
         self._encoder: av.VideoCodecContext | None = None
         self._size, self._count, self._jpegs, self._committed_ns = (0, 0), 0, 0, 0

@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 
 from referee.errors import RefereeError
+from referee.vision.model_io import motion_input
 
 # It is read as ONNX Runtime loads, before any call could turn its reports to Microsoft off.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -50,8 +51,11 @@ def _sample(session: Any) -> dict[str, Any]:
     cv2.putText(picture, "7", (64, 70), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (30, 30, 200), 2)
     cv2.circle(picture, (95, 95), 12, (30, 30, 200), -1)
     (given,) = session.get_inputs()
-    height, width, channels = (n if isinstance(n, int) else SAMPLE_PX for n in given.shape[1:])
-    return {given.name: np.tile(cv2.resize(picture, (width, height)), channels // 3)[None]}
+    if given.shape[-1] != 3:  # The motion model takes three frames, plane by plane.
+        frames = picture, np.roll(picture, 8, 1), np.full_like(picture, picture[0, 0])
+        return {given.name: motion_input([p for frame in frames for p in cv2.split(frame)])[None]}
+    height, width = (n if isinstance(n, int) else SAMPLE_PX for n in given.shape[1:3])
+    return {given.name: cv2.resize(picture, (width, height))[None]}
 
 
 def _unfit(session: Any, exact: Any, usual: Any) -> str | None:

@@ -21,8 +21,8 @@ from pathlib import Path
 import numpy as np
 
 from referee.capture.video_file import VideoFile
-from referee.game.events import Landing, Window
-from referee.game.rules import SECOND_NS
+from referee.game.events import Landing, RoundStarted, Window
+from referee.game.rules import SECOND_NS, Rules
 from referee.game.seats import Seat
 from referee.recording.file import Recording, RecordingWriter
 from referee.recording.folder import RecordingFolder
@@ -51,7 +51,7 @@ _TIME_ONE = """async (fromLast) => {
 }"""
 
 
-def long_tape(film: VideoFile, recording: Recording) -> list[int]:
+def long_recording(film: VideoFile, recording: Recording) -> list[int]:
     """Returns the times at which the film's repeats begin."""
     with closing(RecordingWriter(recording.path)) as writer:
         for frame in film.frames():
@@ -93,11 +93,10 @@ def main() -> None:
     film, filmed = VideoFile(args.film), RoundOptions(args.seat)
     once = referee_round(read_round([args.film], filmed), filmed, teacher.models).match.round(1)
     with tempfile.TemporaryDirectory() as data, listen(0) as listener:
-        starts_ns = long_tape(film, RecordingFolder(Path(data)).recording("spare", 1))
-        with GameNight(match := Match(EventLog()), teacher, Path(data), math.inf) as table:
-            table.seat(args.seat)
+        (match := Match(EventLog())).start_round(RoundStarted(tuple(args.seat), Rules()))
+        starts_ns = long_recording(film, RecordingFolder(Path(data)).recording(*match.film_of(1)))
+        with GameNight(match, teacher, Path(data), math.inf) as table:
             table.use(film)
-            table.start_round()
             while table.watch_worker.offered < 10:
                 time.sleep(0.1)
             match.saw(1, repeated([ruling.landing for ruling in once.rulings], starts_ns[1:]), 0)

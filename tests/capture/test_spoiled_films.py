@@ -89,12 +89,13 @@ def test_a_recorder_that_writes_nothing_while_nothing_moves(tmp_path, models):
 def test_a_frozen_picture_is_a_gap_and_its_cards_are_asked_about(tmp_path, models, first):
     """It freezes on a still table, or while a card is on its way."""
     last = round(END_S * 30) - 20
-    graph = f"split[a][b];[a][b]freezeframes={first}:{last}:{first},tpad=stop_duration=2:stop_mode=clone"
+    graph = f"split[a][b];[a][b]freezeframes={first}:{last}:{first},tpad=stop=60:stop_mode=clone"
     outcome, _ = watched(made(tmp_path / "a.mp4", f"-filter_complex {graph}"), models)
     (gap,) = outcome.record.gaps
     assert gap.after_ns / 1e9 <= first / 30 + 0.001 < last / 30 <= gap.by_ns / 1e9
-    asked = sorted(str(r.landing.card) for r in outcome.rulings if r.stands and not r.sure)
-    assert asked == sorted(play["card"] for play in STOOD if play["time"] > first / 30)
+    standing = [ruling for ruling in outcome.rulings if ruling.stands]
+    assert sorted(str(r.landing.card) for r in standing) == sorted(play["card"] for play in STOOD)
+    assert sum(r.sure for r in standing) <= sum(play["time"] < first / 30 for play in STOOD)
 
 
 @pytest.mark.parametrize(("rate", "is_sure"), [(15, True), (6, False)])

@@ -16,7 +16,9 @@ window.fetch = async (path, request) => {
   const response = await send(path, request);
   const body = new DataView(request.body ?? new ArrayBuffer(0));
   for (let at = 0; at < body.byteLength; at += 13 + body.getUint32(at + 9, true))
-    sent.push({ ms: body.getFloat64(at, true), codec: body.getUint8(at + 8), arrived: performance.now() });
+    sent.push({
+      ms: body.getFloat64(at, true), codec: body.getUint8(at + 8), arrived: performance.now(),
+    });
   if (window.losesAnswer && body.byteLength) {
     window.losesAnswer = false;
     throw new TypeError("The answer was lost.");
@@ -29,8 +31,10 @@ VideoEncoder.prototype.configure = function (config) {
   window.encoder = this;
   configure.call(this, config);
 };
-MediaStreamTrack.prototype.getCapabilities = () => ({ focusMode: ["manual", "single-shot", "continuous"] });
-MediaStreamTrack.prototype.applyConstraints = async (wanted) => constraints.push(wanted.advanced[0]);
+MediaStreamTrack.prototype.getCapabilities = () =>
+  ({ focusMode: ["manual", "single-shot", "continuous"] });
+MediaStreamTrack.prototype.applyConstraints = async ({ advanced }) =>
+  constraints.push(...advanced);
 """
 
 
@@ -63,7 +67,7 @@ def test_at_3_mbit_with_stalls_it_catches_up_and_sends_each_frame_once(tmp_path,
             page.wait_for_timeout(lasts_ms)
         stalled_ms = page.evaluate("window.losesAnswer = true, performance.now()")
         page.wait_for_function(
-            "(stalled) => sent.some(({ ms, arrived }) => ms > stalled + 1000 && arrived - ms < 700)",
+            "(then) => sent.some(({ ms, arrived }) => ms > then + 1000 && arrived - ms < 700)",
             arg=stalled_ms,
             timeout=60_000,
         )
@@ -90,7 +94,7 @@ def test_video_comes_back_after_a_failure_and_the_lens_is_never_moved(tmp_path):
 def test_a_players_phone_is_kept_awake_with_no_wake_lock(page):
     page.add_init_script(
         "delete Navigator.prototype.wakeLock; const play = HTMLMediaElement.prototype.play;"
-        "HTMLMediaElement.prototype.play = function () { window.video = this; return play.call(this); };"
+        "HTMLMediaElement.prototype.play = function () { return play.call(window.video = this); };"
     )
     with table() as host:
         host.tell("phones", on=True)
