@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
+import av
 import cv2
 import numpy as np
 from av import VideoFrame
@@ -78,6 +79,8 @@ class Rotation:
 
 
 _AS_IT_IS = Rotation()
+_ONE_THREAD: dict[str, Any] = {"threads": 1} if int(av.__version__.split(".")[0]) >= 18 else {}
+"""Older PyAV, which macOS 13 is left with, has no such option and uses one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +108,7 @@ class Frame:
     @classmethod
     def of(cls, source: VideoFrame, time_ns: int, turn: Rotation = _AS_IT_IS) -> Frame:
         if source.format.name not in ("yuv420p", "yuvj420p"):
-            source = _CONVERTER.reformat(source, format="yuv420p", threads=1)
+            source = _CONVERTER.reformat(source, format="yuv420p", **_ONE_THREAD)
         rows = (
             np.asarray(p).reshape(-1, p.line_size)[: p.height, : p.width] for p in source.planes
         )

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 AHEAD = 7
 """The frames that are looked at to tell a wild stamp from a new clock."""
-USUAL_STEP_NS, WILD_START_NS = 33_333_333, 60_000_000_000
+USUAL_STEP_NS, WILD_END_NS = 33_333_333, 60_000_000_000
 Item = TypeVar("Item")
 
 
@@ -63,7 +63,9 @@ class TimestampMender:
             count, next_ns = on_old_clock[0]
             self.has_mended, step_ns = True, min(usual_ns * 2, (next_ns - last_ns) // count)
             return step_ns, last_ns + step_ns
-        if step_ns < 0 or (step_ns > WILD_START_NS and (is_second or not later)):
+        beside_ns = later[0] - ns if later else usual_ns
+        is_wild_end = (is_second or not later) and step_ns > max(WILD_END_NS, 100 * beside_ns)
+        if step_ns < 0 or is_wild_end:
             self.has_mended = True
             return usual_ns, ns
         self._steps_ns.append(step_ns)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 from bisect import insort
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from fractions import Fraction
@@ -171,6 +172,8 @@ def _timed(
     container: InputContainer, stream: av.VideoStream, faults: set[str]
 ) -> Iterator[tuple[int, av.VideoFrame]]:
     """The frames that can be decoded and have a time. What goes wrong is added to `faults`."""
+    # An AVI stamps frames in the order of decoding, which need not be the order of showing.
+    is_avi, in_order = container.format.name == "avi", deque[int]()
     try:
         for packet in container.demux(stream):
             if packet.is_corrupt:
@@ -180,6 +183,11 @@ def _timed(
             except av.FFmpegError as error:
                 faults.add(error.strerror or "")
                 continue
-            yield from ((t, frame) for frame in frames if (t := stamp_ns(frame)) is not None)
+            if is_avi and packet.dts is not None:
+                in_order.append(packet.dts)
+            for frame in frames:
+                frame.pts = in_order.popleft() if in_order else frame.pts
+                if (time_ns := stamp_ns(frame)) is not None:
+                    yield time_ns, frame
     except av.FFmpegError as error:
         faults.add(error.strerror or "")

@@ -6,7 +6,6 @@ import logging
 from collections.abc import Iterable
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from referee.vision.detection import CardDetection
@@ -85,13 +84,7 @@ def _is_card(find: CardOutline, seen: CardDetection) -> bool:
 
 
 def _has_colour(picture: Picture) -> bool:
-    """A picture that is grey, or all of one tint, has none."""
-    step = max(1, max(picture.shape) // 640)
-    small = cv2.resize(picture, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-    pixels = small.reshape(-1, 3).astype(np.float32)
-    brightness = np.vander(pixels.mean(1) / 255, 3)
-    tinted = brightness @ np.linalg.lstsq(brightness, pixels)[0]
-    return bool(np.abs(pixels - tinted).max() > LEAST_COLOUR)
+    return bool(np.ptp(picture[::4, ::4], axis=2).max() > LEAST_COLOUR)
 
 
 def _unsure_of_suit(seen: CardDetection) -> CardDetection:

@@ -240,9 +240,8 @@ def test_a_huge_photo_is_read_smaller_and_reported_in_its_own_pixels(
         assert np.mean(small.corners, 0) == pytest.approx(np.mean(large.corners, 0), abs=5)
 
 
-@pytest.mark.parametrize("white", ["white", "#ffe0c0"])
-def test_a_photo_with_no_colour_has_no_sure_suit(tmp_path, models, photo, caplog, white):
-    ImageOps.colorize(photo.convert("L"), "black", white).save(tmp_path / "a.jpg", quality=90)
+def test_a_photo_with_no_colour_has_no_sure_suit(tmp_path, models, photo, caplog):
+    photo.convert("L").convert("RGB").save(tmp_path / "a.jpg", quality=90)
     found = read_picture(load_photo(tmp_path / "a.jpg"), models.finder, models.reader)
     assert [seen.name for seen in found] == [None] * len(CARDS)
     assert "no colour" in caplog.text

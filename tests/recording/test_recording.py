@@ -162,10 +162,17 @@ def test_a_round_is_recorded_and_then_compacted(tmp_path, match):
         for index, time_ns in enumerate(TIMES_NS[:20]):
             recorder.take(match.film_of(1), Frame.of_picture(numbered(index), time_ns))
         match.call("Ada", TIMES_NS[19])
-        draft = films.recording(1, 1).path.with_suffix(".draft")
-        eventually(lambda: films.existing(1, 1) and films.recording(1, 1).path.stat().st_size)
-        eventually(lambda: films.recording(1, 1).is_compact and not draft.exists())
-    assert [f.time_ns for f in films.recording(1, 1).between(0, TIMES_NS[-1])] == TIMES_NS[:20]
+        draft = films.recording(*match.film_of(1)).path.with_suffix(".draft")
+        eventually(
+            lambda: (
+                films.existing(*match.film_of(1))
+                and films.recording(*match.film_of(1)).path.stat().st_size
+            )
+        )
+        eventually(lambda: films.recording(*match.film_of(1)).is_compact and not draft.exists())
+    assert [
+        f.time_ns for f in films.recording(*match.film_of(1)).between(0, TIMES_NS[-1])
+    ] == TIMES_NS[:20]
 
 
 def test_a_full_disk_warns_and_scoring_goes_on(tmp_path, match, monkeypatch):
