@@ -211,9 +211,10 @@ class PlayReporter:
             # A card that is told without those under it would be judged as if it came first.
             settled = [n for n, c in enumerate(run.estimates) if self._is_settled(c, pile, now_ns)]
             for position, estimate in enumerate(run.estimates):
-                estimate.doubts += [Doubt.OWN_PILE] * (
-                    self._may_be_own(run) and Doubt.OWN_PILE not in estimate.doubts
-                )
+                if self._may_be_own(run):
+                    if estimate.role is Role.MISPLAY:  # Any card may go on a player's own pile.
+                        continue
+                    estimate.doubts += {Doubt.OWN_PILE} - set(estimate.doubts)
                 reported = next(
                     (t for t in unmatched if t.estimate.key == estimate.key), None
                 ) or next(

@@ -124,16 +124,19 @@ def test_a_live_source_that_is_lost_is_shown_and_found_again(film, monkeypatch, 
 
 
 def test_a_file_waits_for_its_cue_and_keeps_its_own_times(film):
-    times_ns = []
+    times_ns, cues = [], [None]
     feed = CaptureWorker.of(
-        open_source(str(film)), lambda frame: times_ns.append(frame and frame.time_ns)
+        open_source(str(film)),
+        lambda frame: times_ns.append(frame and frame.time_ns),
+        0,
+        lambda: cues[-1],
     )
     with closing(feed):
         eventually(lambda: feed.frame)
         time.sleep(0.1)
         assert isinstance(feed, FileCaptureWorker)
         assert times_ns == []
-        feed.roll(29_900_000_000)
+        cues.append(29_900_000_000)
         eventually(lambda: feed.has_ended)
     assert times_ns == [29_900_000_000, 29_933_333_333, 29_966_666_666, None]
 
