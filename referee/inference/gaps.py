@@ -56,6 +56,7 @@ class GapReconciler:
             if ruling.stands or ruling.verdict is Verdict.TOO_CLOSE:
                 a = ruling.landing
                 self._known[a.pile] = _Known(a.pile, a.card, (a.at[0] * across, a.at[1] * down))
+        self._before = list(self._known.values())
         last = {ruling.landing.pile: ruling for ruling in before.rulings if ruling.stands}
         self._misplays = [
             replace(a, at=(round(a.at[0] * across), round(a.at[1] * down)))
@@ -108,6 +109,11 @@ class GapReconciler:
         for event in events:
             if isinstance(event, ev.Landing) and (lifted := self._misplay_lifted(event)):
                 joined.append(lifted)
+            if isinstance(event, ev.Landing) and (known := self._shown_again(event)):
+                self._piles.setdefault(event.pile, known.pile)
+                self._uncovered.add(event.play)
+                self._known.pop(known.pile, None)
+                joined += [ev.Retracted(a.play) for a in self._supposed.pop(known.pile, ())]
             if getattr(event, "play", None) in self._uncovered:
                 continue
             if isinstance(event, ev.PileFound) and event.pile not in self._piles:
@@ -119,6 +125,20 @@ class GapReconciler:
             elif isinstance(event, ev.TakenBack | ev.Retracted):
                 joined.append(replace(event, play=self._plays[event.play]))
         return joined
+
+    def _shown_again(self, landing: ev.Landing) -> _Known | None:
+        """A pile that was under an arm when the gap ended seems to land, from nowhere, as it comes
+        into view."""
+        is_from_nowhere = {ev.Doubt.PLAYER, ev.Doubt.UNSEEN} & set(landing.doubts)
+        is_soon = landing.window.after_ns - self._gap.by_ns < 2 * MISSED_AFTER_NS
+        if not (is_from_nowhere and is_soon) or landing.play in self._plays:
+            return None
+        for known in self._before:
+            is_there = known.at and math.dist(known.at, landing.at) < SAME_PLACE * landing.card_px
+            is_of_it = landing.card.suit is known.top.suit and landing.card.rank <= known.top.rank
+            if is_there and is_of_it and known.top.rank < KING:
+                return known
+        return None
 
     def _misplay_lifted(self, landing: ev.Landing) -> ev.TakenBack | None:
         """The card under a misplay has not landed when it shows again."""

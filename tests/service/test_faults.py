@@ -129,13 +129,11 @@ def test_a_round_goes_on_after_a_crash(camera, tmp_path):
         camera.show(demo_frames(0, LOST_S))
         host.wait_for(lambda state: tally(state) == true_counts(to_s=LOST_S))
         host.process.kill()
-    # The camera holds this frame while the referee starts, so no card may be in the air in it.
-    after = demo_frames(BACK_S + 0.8, END_S)
-    camera.show(after[:1])
+    camera.show(demo_frames(BACK_S, END_S)[:1])
     with playing(camera, tmp_path) as host:
         asked = len(stood(LOST_S, BACK_S))
         host.wait_for(lambda state: len(state["round"]["questions"]) >= asked)
-        camera.show(after)
+        camera.show(demo_frames(BACK_S, END_S))
         host.wait_for(lambda state: dict(+Counter(tally(state))) == seen_outside_the_gap())
         assert (host.state["round"]["number"], len(host.state["round"]["gaps"])) == (1, 1)
 
