@@ -39,6 +39,16 @@ class _Known:
         return card is not None and card.suit is self.top.suit and card.rank >= self.top.rank
 
 
+@dataclass(frozen=True)
+class _Filled:
+    """The `unseen` plays that took a pile from the rank `first` up to its `top` after the gap."""
+
+    pile: int
+    first: int
+    top: Card
+    unseen: list[ev.Landing]
+
+
 def _is_at(place: Place, at: Point | None) -> bool:
     return at is not None and math.dist(place.at, at) < SAME_PLACE * place.card_px
 
@@ -75,6 +85,7 @@ class GapReconciler:
         self._placed: set[Hashable] = set()
         self._unnumbered: dict[Hashable, int] = {}
         self._to_name: dict[Hashable, int] = {}
+        self._filled: dict[Hashable, _Filled] = {}
         self._supposed: dict[int, list[ev.Landing]] = {}
         self._most_cards = 1 + gap.width_ns // QUICKEST_CARD_NS
         self._has_found_one = False
@@ -102,6 +113,7 @@ class GapReconciler:
                 joined += self._hidden_plays(place, places)
                 if place.key in self._unnumbered:
                     self._to_name[place.key] = self._unnumbered[place.key]
+            joined += self._read_again(place)
             if place.number and place.key in self._unnumbered:
                 self._piles.setdefault(place.number, self._unnumbered.pop(place.key))
         if self._has_found_one and now_ns - self._gap.by_ns > MISSED_AFTER_NS:
@@ -184,7 +196,20 @@ class GapReconciler:
             return []
         self._unnumbered[place.key] = pile
         mistaken = [ev.Retracted(landing.play) for landing in self._supposed.pop(pile, ())]
-        return [*mistaken, *self._unseen(pile, first, card, place.at, place.card_px)]
+        unseen = self._unseen(pile, first, card, place.at, place.card_px)
+        self._filled[place.key] = _Filled(pile, first, card, unseen)
+        return [*mistaken, *unseen]
+
+    def _read_again(self, place: Place) -> list[ev.Event]:
+        """A card that is first read under fingers can turn out to be another of its suit."""
+        filled, card = self._filled.get(place.key), place.found
+        if not filled or not card or card == filled.top or card.suit is not filled.top.suit:
+            return []
+        kept = [landing for landing in filled.unseen if landing.card.rank <= card.rank]
+        first = max(filled.first, filled.top.rank + 1)
+        more = self._unseen(filled.pile, first, card, place.at, place.card_px)
+        self._filled[place.key] = replace(filled, top=card, unseen=kept + more)
+        return [*(ev.Retracted(a.play) for a in filled.unseen if a not in kept), *more]
 
     def _carried_off(self, places: Sequence[Place]) -> list[ev.Landing]:
         """A pile that has gone while others stay was finished, if there was time for that."""

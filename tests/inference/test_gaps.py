@@ -68,3 +68,12 @@ def test_a_pile_that_comes_out_from_under_an_arm_has_not_landed_again():
     two = replace(again, play=2, card=Card.parse("2S"), doubts=())
     (joined,) = reconciler.join([again, two], [], 5 * SECOND_NS)
     assert (str(joined.card), joined.pile) == ("2S", ace.pile)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "cards"), [("JH", "KH", 3), ("KH", "JH", 1), ("10H", "QH", 2)]
+)
+def test_the_questions_follow_a_better_reading_of_a_piles_top(first, then, cards):
+    hearts = lying(first, HEARTS_AT)
+    sights = (1, [SPADES, hearts]), (2, [SPADES, replace(hearts, found=Card.parse(then))])
+    assert asked(8, *sights) == ["JH", "QH", "KH"][:cards]
