@@ -7,6 +7,11 @@ from scripts.harness import chromium
 expect.set_options(timeout=20_000)
 
 
+def pytest_collection_modifyitems(items):
+    """The long tests go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("web", "service", "datasets"))
+
+
 @pytest.fixture
 def new_page():
     """Each is on a device of its own. A script's error on any of them fails the test."""
