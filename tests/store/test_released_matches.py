@@ -61,3 +61,11 @@ def test_saved_rules_that_are_now_refused_still_open(tmp_path):
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules" / "rules Odd.toml").write_text("false_call = 10")
     assert rules_named("Odd", tmp_path).false_call == 10
+
+
+def test_their_film_is_still_found(data):
+    (folder := data / "film" / "match-1").mkdir(parents=True)
+    (folder / "round-1.film").write_bytes((DATA / "round-v1.film").read_bytes())
+    with dashboard("play", "--data", data) as host:
+        assert [match["has_film"] for match in host.get("api/matches").json()] == [False, True]
+        assert len(host.get("api/matches/1/rounds/1/plays/1/frames").json()) == 3
