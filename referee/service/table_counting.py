@@ -18,11 +18,6 @@ ON_A_PILE = 0.6
 """In card lengths."""
 
 
-def backs_by_name(night: GameNight, outcome: Outcome) -> dict[str, str]:
-    backs = night.setup.backs
-    return {seat.name: backs[seat.key] for seat in outcome.record.start.seats if seat.key in backs}
-
-
 def _at_call(night: GameNight, frame: Frame) -> list[Picture]:
     """After a restart, from the round's film."""
     match, number = night.match, len(night.match.rounds)
@@ -48,7 +43,8 @@ def _off_the_piles(share: PlayerCards, outcome: Outcome) -> PlayerCards:
 def count_leftovers(night: GameNight, frame: Frame, only_new: bool) -> list[PlayerCards]:
     outcome = night.match.round(len(night.match.rounds))
     before = _at_call(night, frame) if only_new else []
-    counter, backs = LeftoverCounter(night.teacher.models), backs_by_name(night, outcome)
+    counter = LeftoverCounter(night.teacher.models)
+    backs = night.setup.backs_of(outcome.record.start.seats)
     shares = counter.leftovers(frame.picture, outcome.record, backs, before)
     return [_off_the_piles(s, outcome) for s in shares] if only_new and not before else shares
 
@@ -58,7 +54,8 @@ def count_centre(night: GameNight, frame: Frame, only_new: bool) -> list[PlayerC
     outcome = night.match.round(len(night.match.rounds))
     at_count = night.references.at_count(frame.size)
     before = [*_at_call(night, frame), *at_count] if only_new else []
-    counter, backs = LeftoverCounter(night.teacher.models), backs_by_name(night, outcome)
+    counter = LeftoverCounter(night.teacher.models)
+    backs = night.setup.backs_of(outcome.record.start.seats)
     shares = counter.centre(frame.picture, outcome.record.start.seats, backs, before)
     # Unless it saw them counted, it cannot tell leftovers from cards of the centre.
     return [replace(s, sure=s.sure and (bool(at_count) or not only_new)) for s in shares]

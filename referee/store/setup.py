@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -45,9 +46,9 @@ class Setup:
     wished: str | None = None
     resumed: int = 0
 
-    @property
-    def backs_by_name(self) -> dict[str, str]:
-        return {seat.name: self.backs[seat.key] for seat in self.seats if seat.key in self.backs}
+    def backs_of(self, seats: Iterable[Seat]) -> dict[str, str]:
+        """By the names that these seats have."""
+        return {seat.name: self.backs[seat.key] for seat in seats if seat.key in self.backs}
 
     def key_of(self, player: str) -> str:
         """One who has left their seat is known only by their id."""

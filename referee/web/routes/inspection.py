@@ -65,7 +65,8 @@ def inspection_routes(night: GameNight) -> APIRouter:
 
     @router.post("/backs/show", status_code=204)
     def show_back(body: Named) -> None:
-        seat, backs = seat_of(body.name, night.setup.seats), night.setup.backs_by_name
+        seats = night.setup.seats
+        seat, backs = seat_of(body.name, seats), night.setup.backs_of(seats)
         with current_frame() as frame:
             back = LeftoverCounter(teacher.models).back_of(seat.name, frame.picture, backs)
         night.update(lambda setup: replace(setup, backs=setup.backs | {seat.key: back}))

@@ -41,7 +41,7 @@ def _setup(setup: Setup) -> Json:
         "rules": settings_of(setup.rules),
         "aim": aim(setup.rules),
         "centre": setup.centre,
-        "backs": setup.backs_by_name,
+        "backs": setup.backs_of(setup.seats),
         "rule_labels": LABELS,
         "rule_queries": unlikely(setup.rules),
         "audited": setup.audited,
