@@ -12,4 +12,5 @@ def _located(name: str) -> Path:
 
 MODELS = _located("models")
 DEMO_CLIP = _located("datasets/demo.mp4")
+DEMO_ENDING = _located("datasets/demo-ending.mp4")
 DEMO_SEATS = {"South": 6, "West": 9.5, "North": 12, "East": 3}

@@ -38,8 +38,8 @@ class Dashboard(httpx.Client):
         answer = self.post(f"api/{command}", json=body)
         assert answer.is_success, answer.text
 
-    def wait_for(self, condition: Callable[[State], Any]) -> State:
-        deadline = time.monotonic() + PATIENCE_S
+    def wait_for(self, condition: Callable[[State], Any], patience_s: float = PATIENCE_S) -> State:
+        deadline = time.monotonic() + patience_s
         while not condition(state := self.state):
             assert time.monotonic() < deadline, state
             time.sleep(0.1)

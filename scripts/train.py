@@ -14,7 +14,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT)
 
-STEPS = {"finder": 7000, "reader": 9500, "motion": 16000, "counter": 8500}
+STEPS = {
+    "finder": 7000,
+    "reader": 9500,
+    "motion": 16000,
+    "counter": 8500,
+    "index-finder": 9000,
+    "index-reader": 12000,
+}
 
 
 def parse() -> argparse.Namespace:
@@ -53,6 +60,7 @@ def main() -> None:
     from datasets.drawing.assets import Assets
     from scripts.training.counter import CounterTask
     from scripts.training.finder import FinderTask
+    from scripts.training.indices import IndexFinderTask, IndexReaderTask
     from scripts.training.loop import Task, start_from, train
     from scripts.training.motion import MotionTask
     from scripts.training.reader import ReaderTask
@@ -68,6 +76,8 @@ def main() -> None:
         "reader": ReaderTask,
         "motion": MotionTask,
         "counter": CounterTask,
+        "index-finder": IndexFinderTask,
+        "index-reader": IndexReaderTask,
     }
     task = tasks[args.model]()
     if args.start:

@@ -51,7 +51,7 @@ def _try_demo(referee: Path) -> None:
             for page in ("", "main.js", "common/base.css", "api/picture"):
                 fetch(found[0] + page).close()
             deadline = time.monotonic() + 60
-            while not json.load(fetch(found[0] + "api/state"))["round"]["plays"]:
+            while not (json.load(fetch(found[0] + "api/state"))["round"] or {}).get("plays"):
                 assert time.monotonic() < deadline, "The demo saw no card."
                 time.sleep(0.2)
         finally:

@@ -85,6 +85,27 @@ def blotched(rng: Rng, size: Size) -> Picture:
     return _blend(np.clip(share * log_uniform(rng, 0.5, 20), 0, 1), colour(rng), colour(rng))
 
 
+def blocks(rng: Rng, size: Size) -> Picture:
+    """Parquet, boards, tiles or bricks: a floor of pieces, many of them with a card's shape."""
+    long = int(log_uniform(rng, 40, 190))
+    short = round(long * pick(rng, (rng.uniform(0.55, 0.85), rng.uniform(0.1, 1))))
+    stock = pick(rng, (wood, wood, wood, wood, plain, white))(rng, (2 * long, 2 * long))
+    strips, shade = pick(rng, (1, 1, 2, 3, 5, 8)), rng.uniform(0.03, 0.25)
+    stagger, joint = pick(rng, (0, 0, 0.5, rng.random())), rng.uniform(0.35, 1.2)
+    floor = np.zeros((size[1] + 2 * long, size[0] + 3 * long, 3), np.float32)
+    for row, top in enumerate(range(0, size[1], short)):
+        for left in range(round(row * stagger % 1 * long), size[0] + long, long):
+            piece = floor[top : top + short, left : left + long]
+            for strip in np.array_split(piece, min(strips, short)):
+                x, y = rng.integers(0, long, 2)
+                strip[:] = stock[y : y + len(strip), x : x + long] * rng.normal(1, shade * 0.6)
+            piece *= rng.normal(1, shade) + rng.normal(0, shade / 8, 3)
+            piece[0] *= joint
+            piece[:, 0] *= joint
+    floor = floor[: size[1], long : long + size[0]].clip(0, 255).astype(np.uint8)
+    return floor if rng.random() < 0.5 else cv2.resize(cv2.transpose(floor), size)
+
+
 SURFACES: tuple[Callable[[Rng, Size], Picture], ...] = (
     wood, wood, plain, plain, plain, white, white, white, checks, printed, blotched, lettered,
 )  # fmt: skip

@@ -17,6 +17,7 @@ import numpy as np
 from datasets.drawing.artwork import load_backs
 from datasets.drawing.assets import Assets
 from datasets.drawing.font_decks import draw_back
+from datasets.pictures.fan_tables import fan_table
 from datasets.pictures.leftovers import Layout, layout
 from referee.counting.by_player import cards_by_player, dealt_cards
 from referee.game.seats import Seat
@@ -53,6 +54,7 @@ def main() -> None:
     )
     parser.add_argument("--backs", type=Path)
     parser.add_argument("--any-light", action="store_true", help="also light that fails the checks")
+    parser.add_argument("--fans", action="store_true", help="fans and overlapping rows")
     args, models = parser.parse_args(), Models()
     assets = Assets.gather(np.random.default_rng(args.seeds), args.artwork, None, 30, held_out=True)
     given = load_backs(args.backs) if args.backs else []
@@ -60,7 +62,8 @@ def main() -> None:
     for seed in range(*args.seeds):
         rng = np.random.default_rng(seed)
         backs = given or [draw_back(rng) for _ in range(8)]
-        total.update(counts := marks(layout(rng, assets, backs, args.any_light), models))
+        table = fan_table(rng, assets) if args.fans else layout(rng, assets, backs, args.any_light)
+        total.update(counts := marks(table, models))
         if not counts["exact layouts"]:
             print(f"seed {seed} is not exact", flush=True)
     print(*(f"{name}: {count:d}" for name, count in total.items()), sep="\n")

@@ -18,7 +18,7 @@ from datasets.drawing.canvas import CARD_WIDTH, Canvas, Shadow, camera, cut_out,
 from datasets.drawing.font_decks import WHITE, draw_back, draw_deck
 from datasets.drawing.glyphs import scribble
 from datasets.drawing.random_choices import Rng, colour, heading, log_uniform, pick
-from datasets.drawing.surfaces import checks, printed, wood
+from datasets.drawing.surfaces import blocks, checks, printed, wood
 from datasets.pictures.scene_builder import SceneBuilder
 from referee.game.cards import DECK
 from referee.vision.geometry import (
@@ -107,7 +107,7 @@ def dealt_out(rng: Rng, count: int, most_covered: float, width: float = CARD_WID
     return list(np.array(cards) - np.mean(cards, axis=(0, 1)))
 
 
-def _moved(cards: Sequence[Quad], angle: float, to: NDArray[Any]) -> list[Quad]:
+def moved(cards: Sequence[Quad], angle: float, to: NDArray[Any]) -> list[Quad]:
     return [card @ np.array([heading(angle), heading(angle + math.pi / 2)]) + to for card in cards]
 
 
@@ -142,7 +142,7 @@ def _at_the_edge(rng: Rng, whole: Patch) -> Patch:
     beyond = np.maximum((pixels - on_edge) @ out, 0) / (streak @ out)
     taken = (pixels - beyond[..., None] * streak).astype(np.float32)
     picture = cv2.remap(whole.picture, taken, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    (inside,) = _moved([rectangle(-4, -4, 0, 4) * SCENE_PX], angle, on_edge)
+    (inside,) = moved([rectangle(-4, -4, 0, 4) * SCENE_PX], angle, on_edge)
     cards = [
         replace(card, shown=card.shown * share_within(card.corners, [inside]))
         for card in whole.cards
@@ -157,14 +157,17 @@ def patch(rng: Rng, assets: Assets) -> Patch:
     span, tilt = SCENE_PX / card_px / 2, math.radians(rng.uniform(0, 42))
     view = camera(size, card_px, tilt, rng.uniform(0, 7), rng.uniform(6, 16))
     back = pick(rng, assets.backs) if rng.random() < 0.2 else any_back(rng, assets.surfaces)
-    if rng.random() < 0.3:  # A patterned cloth passes for cards most.
-        assets = replace(assets, surfaces=[_stretched_cloth(rng)])
+    is_floor = rng.random() < 0.22
+    if is_floor or rng.random() < 0.3:  # These pass for cards most.
+        surface = blocks(rng, (384, 384)) if is_floor else _stretched_cloth(rng)
+        assets = replace(assets, surfaces=[surface])
     dealer = SceneBuilder(rng, assets, size, view)
     for _ in range(pick(rng, (0, 0, 0, 0, 0, 1, 2))):
         dealer.clutter(rng.uniform(-span, span, 2) * 1.2)
     most_covered = pick(rng, (A_LITTLE, A_LITTLE, A_LOT))
     cards = dealt_out(rng, int(rng.integers(1, 14)), most_covered, dealer.width)
-    cards = _moved(cards, rng.uniform(0, 7), rng.normal(0, 0.5, 2)) if rng.random() > 0.12 else []
+    is_bare = rng.random() < (0.5 if is_floor else 0.12)
+    cards = [] if is_bare else moved(cards, rng.uniform(0, 7), rng.normal(0, 0.5, 2))
     cards = [where for where in cards if np.abs(where.mean(0)).max() < span * 1.3 + 0.7]
     down = (rng.random(len(cards)) < pick(rng, (0, 0.5, 1, 1))).tolist()
     for where, is_down in zip(cards, down, strict=True):
@@ -203,7 +206,7 @@ def room_at_seat(
         out_by = heading((hour - 3) * math.pi / 6 + rng.normal(0, 0.08)) * edge
         for share in np.arange(0.9, 0.4, -0.05):
             at = project((middle + out_by * share)[None], np.linalg.inv(view))[0]
-            cards = _moved(shape, angle, at)
+            cards = moved(shape, angle, at)
             seen = [project(card, view) for card in cards]
             in_view = all(contains(inside, at) for card in seen for at in card)
             in_view &= min(map(length, seen)) >= LEAST_CARD_PX
@@ -212,7 +215,7 @@ def room_at_seat(
     return []
 
 
-def _fairly_lit(rng: Rng, picture: Picture) -> Picture:
+def fairly_lit(rng: Rng, picture: Picture) -> Picture:
     """In any light that the set-up's checks would pass: white is not dim, nor much burnt out."""
     small = cv2.resize(picture, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
     while True:
@@ -242,7 +245,7 @@ def layout(rng: Rng, assets: Assets, backs: Sequence[Picture], any_light: bool =
         dealt.append([project(where, view) for where in cards])
         face_down.append(int(down.sum()))
     picture = camera_effects.capture(
-        rng, (camera_effects.light if any_light else _fairly_lit)(rng, dealer.canvas.picture), 1
+        rng, (camera_effects.light if any_light else fairly_lit)(rng, dealer.canvas.picture), 1
     )
     return Layout(picture, hours, dealt, face_down)
 

@@ -63,7 +63,7 @@ class Disturbances:
         return math.sin(min(math.pi, max(0, time_s - self.head_s))) ** 2
 
 
-def _spare_reach(
+def spare_reach(
     rng: Rng, played: Round, player: int, start_s: float, to: NDArray[Any], stay_s: float
 ) -> ArmMove:
     arrive_s, seed = start_s + 0.4, int(rng.integers(10**9))
@@ -81,7 +81,7 @@ def add_idle_hands(
             player = int(rng.integers(len(edges)))
             edge = edges[player]
             to = edge * (1 - (0.4 if mug else 1.2) / math.hypot(*edge)) + rng.normal(0, 0.2, 2)
-            _spare_reach(rng, played, player, start_s, to, stay_s).mug = mug
+            spare_reach(rng, played, player, start_s, to, stay_s).mug = mug
 
 
 def add_own_piles(rng: Rng, played: Round, edges: Sequence[NDArray[Any]], seconds: float) -> None:
@@ -94,7 +94,7 @@ def add_own_piles(rng: Rng, played: Round, edges: Sequence[NDArray[Any]], second
         turns = [(-1.0, spot) for spot in spots]
         turns += [(t + rng.random(), pick(rng, spots)) for t in np.arange(1, seconds - 3, 3.0)]
         for card, (start_s, spot) in zip(cards, turns, strict=False):
-            reach = _spare_reach(rng, played, player, start_s, spot + rng.normal(0, 0.04, 2), 0.15)
+            reach = spare_reach(rng, played, player, start_s, spot + rng.normal(0, 0.04, 2), 0.15)
             angle = facing + math.pi / 2 + rng.normal(0, 0.08)
             reach.brings = LaidCard(
                 card, player, OWN_PILE, reach.arrive_s, reach.to, angle, np.zeros(2)

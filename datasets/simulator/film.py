@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from datasets.simulator.disturbances import Disturbances, add_idle_hands, add_ow
 from datasets.simulator.moves import OWN_PILE
 from datasets.simulator.play import PlayStyle, Round
 from datasets.simulator.renderer import Light, Player, Renderer, resting_place
+from referee.capture.sound import RATE, Samples
 from referee.vision.geometry import Picture, project, rectangle
 
 HOME_BEYOND_EDGE = 1.3
@@ -87,7 +88,7 @@ class FilmSpec:
         )  # fmt: skip
 
 
-def _seat_players(rng: Rng, spec: FilmSpec) -> list[Player]:
+def seat_players(rng: Rng, spec: FilmSpec) -> list[Player]:
     half = np.array(spec.size) / spec.card_px / 2
     loaded = load_decks(spec.artwork) if spec.artwork else []
     decks = [deck for deck in loaded if deck.language == "english"]
@@ -114,7 +115,7 @@ def _seat_players(rng: Rng, spec: FilmSpec) -> list[Player]:
     return players
 
 
-def _through_webcam(rng: Rng, spec: FilmSpec, stage: Renderer) -> Iterator[tuple[int, Picture]]:
+def through_webcam(rng: Rng, spec: FilmSpec, stage: Renderer) -> Iterator[tuple[int, Picture]]:
     """Numbered frames under an uneven, flickering lamp, with noise and an exposure that hunts."""
     width, height = spec.size
     lamp = np.clip(0.88 + 0.05 * clouds(rng, spec.size, (3, 2)), 0.6, 1)[..., None]
@@ -144,7 +145,7 @@ def _through_webcam(rng: Rng, spec: FilmSpec, stage: Renderer) -> Iterator[tuple
         yield index, cv2.subtract(noisy, darker[y : y + height, x : x + width])
 
 
-def _truth(spec: FilmSpec, played: Round, view: Any) -> dict[str, Any]:
+def truth_of(spec: FilmSpec, played: Round, view: Any) -> dict[str, Any]:
     """`hovers` are cards that were held over a pile, and never touched it."""
 
     def shown_at(at: NDArray[Any], time_s: float) -> list[int]:
@@ -174,35 +175,52 @@ def _truth(spec: FilmSpec, played: Round, view: Any) -> dict[str, Any]:
     return {**facts, "seats": dict(spec.seats), "plays": plays, "hovers": hovers}
 
 
-def film(spec: FilmSpec, path: Path) -> dict[str, Any]:
-    """Writes the round as H.264 and returns its truth."""
-    rng = np.random.default_rng(spec.seed)
-    view = camera(spec.size, spec.card_px, rng.uniform(0, spec.tilt), rng.uniform(0, 7), 14)
-    surface = (spec.surface or pick(rng, SURFACES))(rng, (1024, 1024))
-    table = Canvas.covered(surface, place(np.zeros(2), 0, 11, 11), spec.size, view)
-    players = _seat_players(rng, spec)
-    centre = np.array(spec.size) / spec.card_px / 2 - ((3.1, 2.5) if spec.own_piles else (1.4, 1.0))
-    played = Round(rng, len(players), spec.seconds, centre, spec.style)
-    edges = [player.home * (1 - HOME_BEYOND_EDGE / math.hypot(*player.home)) for player in players]
-    add_idle_hands(rng, played, edges, spec.disturbances)
-    if spec.own_piles:
-        add_own_piles(rng, played, edges, spec.seconds)
-    sun = heading(rng.uniform(0, 7))
-    light = Light(sun * 3, 0.12, 1.6, 0.7 / spec.fps) if spec.harsh else Light(sun)
-    stage = Renderer(table, players, played, light, spec.disturbances)
+def edges_of(players: Sequence[Player]) -> list[NDArray[Any]]:
+    """Where each one's arm enters the picture."""
+    return [player.home * (1 - HOME_BEYOND_EDGE / math.hypot(*player.home)) for player in players]
+
+
+def write_film(
+    path: Path, spec: FilmSpec, frames: Iterable[tuple[int, Picture]], sound: Samples | None = None
+) -> None:
+    """Numbered frames as H.264."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w") as container:
         options = {"crf": str(spec.quality), "preset": "superfast", "g": str(2 * spec.fps)}
         stream = container.add_stream("libx264", spec.fps, options)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = spec.size
-        for index, picture in _through_webcam(rng, spec, stage):
+        if sound is not None:
+            track = container.add_stream("aac", RATE, layout="mono")
+            heard = av.AudioFrame.from_ndarray(sound[None].astype(np.float32), "fltp", "mono")
+            heard.sample_rate, heard.pts = RATE, 0
+            container.mux([*track.encode(heard), *track.encode()])
+        for index, picture in frames:
             planes: Picture = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
             frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
             frame.pts = index
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
-    truth = _truth(spec, played, view)
+
+
+def film(spec: FilmSpec, path: Path) -> dict[str, Any]:
+    """Writes the round as H.264 and returns its truth."""
+    rng = np.random.default_rng(spec.seed)
+    view = camera(spec.size, spec.card_px, rng.uniform(0, spec.tilt), rng.uniform(0, 7), 14)
+    surface = (spec.surface or pick(rng, SURFACES))(rng, (1024, 1024))
+    table = Canvas.covered(surface, place(np.zeros(2), 0, 11, 11), spec.size, view)
+    players = seat_players(rng, spec)
+    centre = np.array(spec.size) / spec.card_px / 2 - ((3.1, 2.5) if spec.own_piles else (1.4, 1.0))
+    played = Round(rng, len(players), spec.seconds, centre, spec.style)
+    edges = edges_of(players)
+    add_idle_hands(rng, played, edges, spec.disturbances)
+    if spec.own_piles:
+        add_own_piles(rng, played, edges, spec.seconds)
+    sun = heading(rng.uniform(0, 7))
+    light = Light(sun * 3, 0.12, 1.6, 0.7 / spec.fps) if spec.harsh else Light(sun)
+    stage = Renderer(table, players, played, light, spec.disturbances)
+    write_film(path, spec, through_webcam(rng, spec, stage))
+    truth = truth_of(spec, played, view)
     truth["skin_tones"] = {
         n: round(p.look.tone, 2) for n, p in zip(spec.seats, players, strict=True)
     }

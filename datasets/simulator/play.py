@@ -58,10 +58,17 @@ class _Pile:
 
 
 class Round:
-    """Making one plays it. `half_size` is the reach of the centre, across and down."""
+    """Making one plays it. `half_size` is the reach of the centre, across and down. It
+    runs from `from_s` until `seconds`."""
 
     def __init__(
-        self, rng: Rng, players: int, seconds: float, half_size: NDArray[Any], style: PlayStyle
+        self,
+        rng: Rng,
+        players: int,
+        seconds: float,
+        half_size: NDArray[Any],
+        style: PlayStyle,
+        from_s: float = 0,
     ) -> None:
         self.laid: list[LaidCard] = []
         self.reaches: list[ArmMove] = []
@@ -72,7 +79,7 @@ class Round:
         self._agenda: list[tuple[float, int, Callable[[], None]]] = []
         self._order, self._now, self._last_start_s = itertools.count(), 0.0, seconds - 2.5
         for player in range(players):
-            self._later(rng.uniform(0.7, 2), partial(self._think, player))
+            self._later(from_s + rng.uniform(0.7, 2), partial(self._think, player))
         while self._agenda:
             self._now, _, act = heapq.heappop(self._agenda)
             act()

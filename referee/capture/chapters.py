@@ -23,10 +23,12 @@ class Chapters(VideoFile):
         self._parts = [VideoFile(path) for path in paths]
         self.name, self.address = self._parts[0].name, None
         self.seconds = sum(part.seconds or 0 for part in self._parts) or None
+        self.has_sound = any(part.has_sound for part in self._parts)
         self._starts_ns = {0: 0}
 
     def _part(self, index: int) -> Frames:
         start_ns, times = self._starts_ns[index], (0, 0)
+        self._parts[index].listens = self.listens
         with closing(self._parts[index].frames()) as frames:
             for frame in frames:
                 times = times[1], frame.time_ns

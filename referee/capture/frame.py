@@ -14,6 +14,8 @@ from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
+from referee.capture.sound import Sound
+
 MOST_PREVIEW_PX, SMALL = 1100, 2
 _FULL_RANGE, _BT709, _BT2020 = 2, 1, 9
 """FFmpeg's numbers for them."""
@@ -91,7 +93,7 @@ class Frame:
     `preview` is its brightness, `shrink` times smaller a side; most frames need little more.
     `jpeg` is the picture as the camera sent it, if it sent it so. If the picture has just jumped,
     `frozen_ns` is since when it had stood. If it `was_repeated`, the source shows each picture
-    more than once.
+    more than once. `sounds` are what has been heard since the last frame, timed from this one.
     """
 
     time_ns: int
@@ -104,6 +106,7 @@ class Frame:
     jpeg: bytes | None = None
     frozen_ns: int | None = None
     was_repeated: bool = False
+    sounds: tuple[Sound, ...] = ()
 
     @classmethod
     def of(cls, source: VideoFrame, time_ns: int, turn: Rotation = _AS_IT_IS) -> Frame:
@@ -123,6 +126,11 @@ class Frame:
     def of_picture(cls, picture: Pixels, time_ns: int) -> Frame:
         """From BGR pixels."""
         return cls.of(VideoFrame.from_ndarray(picture, "bgr24"), time_ns)
+
+    @property
+    def heard(self) -> list[Sound]:
+        """Its sounds, on its own clock."""
+        return [Sound(self.time_ns + sound.time_ns, sound.samples) for sound in self.sounds]
 
     @property
     def size(self) -> tuple[int, int]:

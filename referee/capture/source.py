@@ -14,10 +14,12 @@ Frames = Generator[Frame, None, None]
 
 
 class Source(ABC):
-    """`name` is safe to show and to log. `address` opens it again, unless that takes a secret."""
+    """`name` is safe to show and to log. `address` opens it again, unless that takes a secret.
+    Its frames bring its sound only if it `listens` when they are asked for."""
 
     name: str
     address: str | None
+    listens = False
 
     @abstractmethod
     def frames(self) -> Frames:

@@ -13,6 +13,7 @@ from av.container import InputContainer
 
 from referee.capture.clock import LiveClock, stamp_ns
 from referee.capture.frame import Frame
+from referee.capture.sound import Resampler, Sound
 from referee.capture.source import Frames, Source, check_size
 from referee.errors import RefereeError
 
@@ -21,7 +22,6 @@ TIMEOUTS_S = (8.0, 3.0)
 """To connect, and then for each packet."""
 _OPTIONS = {
     "rtsp_transport": "tcp",
-    "allowed_media_types": "video",
     "analyzeduration": "200000",
     "fpsprobesize": "0",
     # A playlist, a redirect or a proxy would have us call a machine that the user did not name.
@@ -34,25 +34,34 @@ _UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "jpeg_pipe")
 MOST_RETRIES, RETRY_S = 1000, 0.003
 
 
-def _decoded(container: InputContainer) -> Iterator[tuple[av.VideoFrame, bytes | None]]:
-    """Each picture, and the JPEG that it came as."""
-    for packet in container.demux(video=0):
+def _decoded(
+    container: InputContainer, listens: bool
+) -> Iterator[tuple[av.VideoFrame, bytes | None, tuple[Sound, ...]]]:
+    """Each picture, the JPEG that it came as, and the sound before it."""
+    heard, resample = list[Sound](), Resampler()
+    for packet in container.demux([container.streams.video[0], *container.streams.audio[:listens]]):
         for decoded in packet.decode():
-            is_jpeg = packet.stream.codec_context.name == "mjpeg" and decoded.pts == packet.pts
-            yield decoded, bytes(packet) if is_jpeg else None
+            if isinstance(decoded, av.AudioFrame) and (time_ns := stamp_ns(decoded)) is not None:
+                heard.append(Sound(time_ns, resample(decoded)))
+            elif isinstance(decoded, av.VideoFrame):
+                is_jpeg = packet.stream.codec_context.name == "mjpeg" and decoded.pts == packet.pts
+                own_ns = stamp_ns(decoded) or 0
+                sounds = tuple(Sound(sound.time_ns - own_ns, sound.samples) for sound in heard)
+                heard.clear()
+                yield decoded, bytes(packet) if is_jpeg else None, sounds
 
 
-def live_frames(container: InputContainer, name: str) -> Frames:
+def live_frames(container: InputContainer, name: str, listens: bool = False) -> Frames:
     """Until it stops. A spoilt packet is skipped, and "try again" is taken at its word."""
     clock, timed, retries = LiveClock(), container.format.name not in _UNTIMED_FORMATS, 0
     with container, suppress(av.FFmpegError, OSError):
         while retries < MOST_RETRIES:
             try:
-                for decoded, jpeg in _decoded(container):
+                for decoded, jpeg, sounds in _decoded(container, listens):
                     check_size(name, decoded.width, decoded.height)
                     own_ns, retries = stamp_ns(decoded) if timed else None, 0
                     frame = Frame.of(decoded, clock.time_ns(own_ns, time.perf_counter_ns()))
-                    yield replace(frame, doubt_ns=clock.doubt_ns, jpeg=jpeg)
+                    yield replace(frame, doubt_ns=clock.doubt_ns, jpeg=jpeg, sounds=sounds)
                 return
             except (BlockingIOError, av.InvalidDataError):
                 retries += 1
@@ -83,8 +92,9 @@ class Stream(Source):
 
     def _open(self) -> InputContainer:
         advice = "Check the address, and that the camera is on."
+        options = _OPTIONS | {"allowed_media_types": "video+audio" if self.listens else "video"}
         try:
-            container = av.open(self._address, container_options=_OPTIONS, timeout=TIMEOUTS_S)
+            container = av.open(self._address, container_options=options, timeout=TIMEOUTS_S)
         except (av.FFmpegError, OSError) as error:
             raise RefereeError(f"No video from {self.name}: {error.strerror}. {advice}") from None
         if not container.streams.video:
@@ -93,6 +103,9 @@ class Stream(Source):
         return container
 
     def frames(self) -> Frames:
+        if self._checked and self.listens:  # It was opened with no sound.
+            self._checked.close()
+            self._checked = None
         container, self._checked = self._checked or self._open(), None
-        yield from live_frames(container, self.name)
+        yield from live_frames(container, self.name, self.listens)
         raise RefereeError(f"{self.name} stopped sending. Check the camera and the network.")

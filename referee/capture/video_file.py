@@ -6,8 +6,9 @@ import logging
 import os
 from bisect import insort
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, takewhile
@@ -18,6 +19,7 @@ from av.container import InputContainer
 
 from referee.capture.clock import stamp_ns
 from referee.capture.frame import Frame, Rotation
+from referee.capture.sound import Resampler, Sound, SoundTrack
 from referee.capture.source import Frames, Source, check_size
 from referee.capture.timestamps import TimestampMender
 from referee.errors import RefereeError
@@ -55,6 +57,7 @@ class VideoFile(Source):
         self.address: str | None = str(path.resolve())
         with container:
             self.seconds, fps = _promised_s(container, stream), stream.average_rate or 0
+            self.has_sound = bool(container.streams.audio)
             check_size(self.name, stream.width, stream.height)
         if (self.seconds or 0) > MOST_HOURS * 3600 and self._by_stamps[0] > MOST_HOURS * 3600e9:
             raise RefereeError(f"{path} lasts over {MOST_HOURS} hours. Cut out the round first.")
@@ -113,10 +116,13 @@ class VideoFile(Source):
         container, stream = self._open()
         faults: set[str] = set()
         last_ns, turn, mender = -1, None, TimestampMender()
-        with container:
+        with container, closing(self._sounds()) as sounds:
+            track = SoundTrack(sounds)
             for last_ns, decoded in mender.times(_timed(container, stream, faults)):
                 turn = turn or Rotation.of(decoded)
-                yield Frame.of(decoded, last_ns, turn)
+                # Once a stamp has been mended, the sound's own would put a call at the wrong time.
+                heard = () if mender.has_mended else track.until(stamp_ns(decoded) or 0)
+                yield replace(Frame.of(decoded, last_ns, turn), sounds=heard)
         if last_ns < 0:
             raise RefereeError(
                 f"{self._path} has no timed frames that can be read. Export it again as MP4."
@@ -131,6 +137,21 @@ class VideoFile(Source):
             logger.warning("%s %s cut off. It is read as far as %.1f s.", self.name, seems, last_s)
         elif faults:
             logger.warning("%s is damaged or cut off. What could be read was used.", self.name)
+
+    def _sounds(self) -> Generator[Sound, None, None]:
+        """By the file's own stamps."""
+        if not self.listens:
+            return
+        container, resample = self._open()[0], Resampler()
+        with container:
+            streams = [stream for stream in container.streams.audio if stream.codec_context]
+            try:
+                for packet in container.demux(streams[0]) if streams else ():
+                    with suppress(av.InvalidDataError):  # The listener starts afresh after a gap.
+                        for frame in packet.decode():
+                            yield Sound(stamp_ns(frame) or 0, resample(frame))
+            except av.FFmpegError:
+                logger.warning("The rest of the sound of %s cannot be read.", self.name)
 
     def between(self, from_ns: int, to_ns: int) -> Frames:
         """The frames that `frames` gives for these times. Seeks can overshoot, so are checked."""

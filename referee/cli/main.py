@@ -91,13 +91,18 @@ def score(
     review: Annotated[bool, Option("--review", help="Then open the round's replays.")] = False,
     port: o.Port = o.DEFAULT_PORT,
     browser: o.Browser = True,
+    rounds: Annotated[
+        bool,
+        Option("--rounds", help="Find the rounds in a long film, and with no --seat the seats."),
+    ] = False,
+    listen: Annotated[bool, Option(help="With --rounds, listen for the calls.")] = True,
 ) -> None:
     """Referee and score a filmed round. Several files are the parts of one film, in order."""
     from referee.cli.score import score_film
     from referee.service.file_scoring import RoundOptions
 
     options = RoundOptions(
-        o.parse_seats(seat or []),
+        [] if rounds and not seat else o.parse_seats(seat or []),
         rules_named(rules or DEFAULT_PRESET, o.data_folder(data)),
         o.parse_centre(centre),
         *o.parse_span_ns(start, call_at),
@@ -105,6 +110,14 @@ def score(
         o.parse_left(left or []),
     )
     teacher, folder = _teacher(data, indices), o.data_folder(data)
+    if rounds and review:
+        raise RefereeError(
+            "--review is for one round. For several, use `referee play`, Score a film."
+        )
+    if rounds:
+        from referee.cli.evening import score_evening
+
+        return score_evening(videos, options, teacher.models, listen, as_json)
     if not review:
         return score_film(videos, options, teacher.models, folder, as_json)
     from referee.cli.review import review_film

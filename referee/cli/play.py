@@ -12,9 +12,10 @@ from contextlib import contextmanager, suppress
 
 import wakepy
 
-from referee.bundled import DEMO_CLIP, DEMO_SEATS
-from referee.capture.video_file import VideoFile
+from referee.bundled import DEMO_CLIP, DEMO_ENDING, DEMO_SEATS
+from referee.capture.chapters import open_film
 from referee.game.seats import Seat
+from referee.service.count_worker import CountWorker
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
 from referee.service.match import Match
@@ -38,6 +39,7 @@ def host(
     where = address(listener) + page
     with (
         PhoneServers(night, listener.getsockname()[1], network) as phones,
+        CountWorker(night),
         suppress(KeyboardInterrupt),
     ):
         if with_phones:
@@ -66,6 +68,7 @@ def kept_awake() -> Iterator[None]:
 def demonstrate(listener: socket.socket, browser: bool) -> None:
     with GameNight(Match(EventLog()), DeckTeacher(None)) as night:
         night.seat([Seat(name, (hour,)) for name, hour in DEMO_SEATS.items()])
-        night.use(VideoFile(DEMO_CLIP))
-        night.start_round()
+        night.automate(listens="camera")
+        night.use(open_film([DEMO_CLIP, DEMO_ENDING]))
+        night.play_film()
         host(night, listener, browser)

@@ -35,12 +35,14 @@ def _line(ruling: Ruling) -> str:
     return f"  {when}  {who}: {describe(ruling)}. {question(ruling)}".rstrip()
 
 
-def _summary(outcome: Outcome) -> str:
+def summary(outcome: Outcome, is_alone: bool = True) -> str:
+    """One of several rounds is given without its seats."""
+    lacking = "needs --left or --caller" if is_alone else "needs the Demon pile's count"
     width = max(map(len, outcome.foundation_cards))
     sure = [ruling for ruling in outcome.rulings if ruling.sure]
     scores = {player: str(score) for player, score in outcome.scores.items()}
     sections = {
-        "Seats": [f"  {describe_seat(seat)}" for seat in outcome.record.start.seats],
+        "Seats": [f"  {describe_seat(seat)}" for seat in outcome.record.start.seats if is_alone],
         "Foundation cards": [f"  {p:{width}}  {n}" for p, n in outcome.foundation_cards.items()],
         "Races": [_line(ruling) for ruling in sure if ruling.rival],
         "Misplays and late cards": [_line(r) for r in sure if not r.rival and not r.stands],
@@ -49,7 +51,7 @@ def _summary(outcome: Outcome) -> str:
             f"  {clock(gap.after_ns)} to {clock(gap.by_ns)}" for gap in outcome.record.gaps_in_play
         ],
         "Score": [
-            f"  {player:{width}}  {scores.get(player, 'needs --left or --caller')}"
+            f"  {player:{width}}  {scores.get(player, lacking)}"
             for player in outcome.record.players
         ],
     }
@@ -81,7 +83,7 @@ def report(outcome: Outcome, warnings: Iterable[str], as_json: bool) -> None:
     for player in outcome.record.players:
         warn(f"{player}: {query}" for query in queries(outcome, player))
     whole = round_json(outcome) | {"warnings": sorted(warnings)}
-    print(json.dumps(whole) if as_json else _summary(outcome), flush=True)
+    print(json.dumps(whole) if as_json else summary(outcome), flush=True)
 
 
 def score_film(

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from referee.game.seats import Seat
 from referee.vision.backs import SAME_BACK, Back
 from referee.vision.counter import CounterDetection
+from referee.vision.fans import with_fans
 from referee.vision.geometry import Picture, Quad, groups, grown, length, shared_area
 from referee.vision.models import Models
 
@@ -48,7 +49,8 @@ class PlayerCards:
 
 
 def dealt_cards(picture: Picture, models: Models) -> list[DealtCard]:
-    found = models.counter.cards(picture)
+    whole, indices = models.counter.cards(picture), models.indices.indices(picture)
+    found = with_fans(whole, indices, picture.shape[1::-1])
 
     def back(card: CounterDetection) -> Back | None:
         if card.back < 0.5:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import math
+import threading
 from collections.abc import Mapping, Sequence
 
 import cv2
@@ -19,6 +20,8 @@ from referee.vision.models import Models
 
 UNMOVED = 0.85
 """The correlation between a card's patch then and now."""
+SAME = 12
+"""In grey levels, in a picture so shrunk that noise is lost."""
 _PATCH = (30, 42)
 
 
@@ -50,17 +53,29 @@ def _unpacked(backs: Mapping[str, str]) -> dict[str, Back]:
 
 
 class LeftoverCounter:
-    """`backs` are as the set-up stores them."""
+    """`backs` are as the set-up stores them. Any thread may use it."""
 
     def __init__(self, models: Models) -> None:
-        self._models = models
+        self._models, self._lock = models, threading.Lock()
+        self._last: tuple[Picture, list[DealtCard]] | None = None
+
+    def _cards(self, picture: Picture) -> list[DealtCard]:
+        """A look takes seconds, so a table on which nothing has changed is not looked at again."""
+        small = cv2.resize(picture, None, None, 1 / 8, 1 / 8, cv2.INTER_AREA)
+        with self._lock:
+            last = self._last
+            if not last or last[0].shape != small.shape or cv2.absdiff(last[0], small).max() > SAME:
+                self._last = last = small, dealt_cards(picture, self._models)
+        return [DealtCard(card.dealt, card.back) for card in last[1]]
 
     def leftovers(
         self, picture: Picture, record: Record, backs: Mapping[str, str], before: Sequence[Picture]
     ) -> list[PlayerCards]:
-        """For all but the caller. Cards that lay there `before` are left out."""
-        cards = _moved(dealt_cards(picture, self._models), picture, before)
-        seats = [seat for seat in record.start.seats if seat.name != record.caller]
+        """For all but a caller whom people have named. Cards that lay there `before` are left
+        out."""
+        cards = _moved(self._cards(picture), picture, before)
+        out = {record.caller} - record.camera_counted
+        seats = [seat for seat in record.start.seats if seat.name not in out]
         return [
             PlayerCards(
                 s.player, s.cards, s.sure and 0 < len(s.cards) <= record.demon_pile(s.player)
@@ -76,7 +91,7 @@ class LeftoverCounter:
         before: Sequence[Picture],
     ) -> list[PlayerCards]:
         """The foundation cards, dealt out face down. Any that lay there `before` are left out."""
-        cards = [card for card in dealt_cards(picture, self._models) if card.back]
+        cards = [card for card in self._cards(picture) if card.back]
         cards = _moved(cards, picture, before)
         return cards_by_player(cards, picture.shape[1::-1], seats, _unpacked(backs))
 

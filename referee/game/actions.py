@@ -15,7 +15,7 @@ from referee.game.limits import check_left, check_tally
 from referee.game.outcome import Outcome
 from referee.game.record import Record
 from referee.game.ruling import Ruling, Verdict
-from referee.game.seats import seat_of
+from referee.game.seats import Seat, seat_of
 
 Column = Tally | Literal["left"]
 YES_OR_NO = (Doubt.TOUCH, Doubt.OWN_PILE, Doubt.FOUL, Doubt.TAKEN_BACK, Doubt.CALL)
@@ -36,6 +36,8 @@ def call(
 ) -> ev.Called | None:
     """None if that player has just stopped play already."""
     player = None if player is None else _name(record, player)
+    if record.call and record.call.sign and not record.is_ended_by_people:
+        return name_caller(record, player) if player not in (None, record.caller) else None
     if record.call and record.caller != player:
         first = f"{record.caller} called first" if record.caller else "Play has stopped"
         raise RefereeError(f"{first}. The caller can be changed on the score sheet.")
@@ -53,7 +55,7 @@ def name_caller(record: Record, player: str | None) -> ev.Called:
 
 
 def move_call(record: Record, at_ns: int) -> ev.Called:
-    if (call := record.call) is None or (last_ns := call.pressed_ns or call.at_ns) is None:
+    if (call := record.call) is None or (last_ns := record.latest_call_ns) is None:
         raise RefereeError("Play has not been stopped, so there is no call to move.")
     return ev.Called(call.player, min(max(record.start.at_ns, at_ns), last_ns), last_ns)
 
@@ -62,6 +64,37 @@ def false_call(record: Record) -> ev.FalseCall:
     if record.caller is None:
         raise RefereeError("Nobody has called Demon, so there is no call to overrule.")
     return ev.FalseCall(record.caller, clears_counts=True)
+
+
+def play_on(record: Record) -> ev.PlayResumed:
+    _call(record)
+    return ev.PlayResumed()
+
+
+def camera_counts(
+    record: Record, seen: Mapping[str, int], unsure: Collection[str]
+) -> ev.CameraCounted | None:
+    """None unless they complete the sheet beyond doubt. Only a call that was heard shows that the
+    one player with nothing left is out, and is not merely slow."""
+    wanted = [p for p in record.players if p != record.caller and p not in record.left]
+    empty = [player for player in wanted if not seen.get(player)]
+    lacks_caller = record.caller is None and _call(record).sign is ev.Sign.HEARD
+    counted = [player for player in wanted if player not in empty]
+    if len(empty) != lacks_caller or not counted or set(counted) & set(unsure):
+        return None
+    return ev.CameraCounted(next(iter(empty), None), tuple(ev.Counted(p, seen[p]) for p in counted))
+
+
+def without_seat(record: Record, player: str) -> tuple[Seat, ...]:
+    """The round's other seats."""
+    player = _name(record, player)
+    if player == record.caller or player in (a.owner for a in record.answers.values()):
+        raise RefereeError(
+            f"{player} has been named as a caller or a card's player. Undo that first."
+        )
+    if len(record.players) == 1:
+        raise RefereeError("A round needs one player at least. Cancel the round instead.")
+    return tuple(seat for seat in record.start.seats if seat.name != player)
 
 
 def counts(

@@ -50,17 +50,26 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class RoundStarted:
-    """Play begins `countdown_ns` after `at_ns`. A round that is not `watched` is scored by hand."""
+    """Play begins `countdown_ns` after `at_ns`. A round that is not `watched` is scored by hand.
+    One that was `found` started by itself."""
 
     seats: tuple[Seat, ...]
     rules: Rules
     at_ns: int = 0
     countdown_ns: int = 0
     watched: bool = True
+    found: bool = False
 
     @property
     def go_ns(self) -> int:
         return self.at_ns + self.countdown_ns
+
+
+@dataclass(frozen=True)
+class SeatsChanged:
+    """These replace the round's seats. A card whose player has gone is asked about."""
+
+    seats: tuple[Seat, ...]
 
 
 @dataclass(frozen=True)
@@ -107,18 +116,32 @@ class Retracted:
     play: int
 
 
+class Sign(StrEnum):
+    """What showed, with no button, that play had stopped."""
+
+    HEARD = "heard"
+    CLEARED = "cleared"
+
+
 @dataclass(frozen=True)
 class Called:
     """Play stopped. `player` is None when all agreed to stop, and `at_ns` when no card is late.
 
     The button is pressed after the shout, at `pressed_ns`. While `at_ns` is only `proposed`, the
-    cards between the two are in doubt.
+    cards between the two are in doubt. With a `sign`, `pressed_ns` is the latest that the shout
+    may have been.
     """
 
     player: str | None
     at_ns: int | None
     pressed_ns: int | None = None
     proposed: bool = False
+    sign: Sign | None = None
+
+
+@dataclass(frozen=True)
+class PlayResumed:
+    """Play had not stopped after all. It costs nobody anything, and the counts go."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +159,14 @@ class Counted:
 
     player: str
     left: int | None
+
+
+@dataclass(frozen=True)
+class CameraCounted:
+    """Leftovers by the camera's count. `player` had none, and so is taken to have called."""
+
+    player: str | None
+    events: tuple[Counted, ...]
 
 
 @dataclass(frozen=True)
@@ -243,9 +274,20 @@ class CameraGap:
     window: Window
 
 
-UserEvent = Called | FalseCall | Counted | Decided | Answer | Tallied | Added | Together
-"""What the table says."""
-CameraEvent = PileFound | Landing | TakenBack | Retracted | CameraGap
+UserEvent = (
+    Called
+    | FalseCall
+    | PlayResumed
+    | Counted
+    | CameraCounted
+    | Decided
+    | Answer
+    | Tallied
+    | Added
+    | Together
+)
+"""What the table says, or the referee says for it. These can be undone."""
+CameraEvent = SeatsChanged | PileFound | Landing | TakenBack | Retracted | CameraGap
 """What the camera says."""
 Event = RoundStarted | CameraEvent | UserEvent | Challenged | Undone | Redone | Migrated
 AnyEvent = TypeVar("AnyEvent", bound=Event)

@@ -32,10 +32,17 @@ def _by_time(landing: Landing) -> tuple[int, int]:
 
 def _rule_pile(pile: int, seen: list[Landing], record: Record) -> list[Ruling]:
     """As the table has corrected it."""
-    landed, rulings = [], []
+    landed, rulings, players = [], [], set(record.players)
     for landing in seen:
         answers = record.answers_to(landing)
         landing = landing if answers is NO_ANSWERS else answers.applied(landing)
+        if landing.player is not None and landing.player not in players:
+            doubts = tuple(dict.fromkeys((*landing.doubts, Doubt.PLAYER)))
+            landing = replace(landing, player=None, doubts=doubts)
+        if not players.issuperset(landing.candidates):
+            landing = replace(
+                landing, candidates=tuple(p for p in landing.candidates if p in players)
+            )
         if answers.never_landed:
             rulings.append(Ruling(landing, Verdict.VOID, Reason.NEVER_LANDED))
         else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import assert_never
 
 from referee.game import events as ev
@@ -13,6 +13,7 @@ from referee.game.cards import Card
 from referee.game.rules import Rules
 from referee.game.undo import history
 
+MOST_EARLY_NS = 1_500_000_000
 _COUNTED_AT_THE_END = (ev.Tally.PLAYED, ev.Tally.KINGS)
 
 
@@ -21,7 +22,8 @@ class Record:
     """Order matters only where people speak twice of one thing: the last word holds.
 
     `earlier_call` is the one that `call` corrected. `added` corrects the camera's count, and
-    `added_to_tally` the table's own. A round that
+    `added_to_tally` the table's own. `camera_counted` are those
+    whose leftovers, or whose call, only the camera has vouched for. A round that
     `is_migrated` began in an earlier format, and `is_as_migrated` if nobody has changed it since.
     """
 
@@ -36,6 +38,7 @@ class Record:
     added: Counter[str] = field(default_factory=Counter)
     added_to_tally: Counter[str] = field(default_factory=Counter)
     left: dict[str, int] = field(default_factory=dict)
+    camera_counted: set[str] = field(default_factory=set)
     decided: dict[int, str | None] = field(default_factory=dict)
     answers: dict[int, Answers] = field(default_factory=dict)
     challenged: dict[int, str] = field(default_factory=dict)
@@ -94,6 +97,19 @@ class Record:
             return self.stop_ns
         return self.call.pressed_ns + self.start.rules.grace_ns
 
+    @property
+    def latest_call_ns(self) -> int | None:
+        """The latest to which the call may be moved. The referee's own may have been early."""
+        if self.call is None or (last_ns := self.call.pressed_ns or self.call.at_ns) is None:
+            return None
+        return last_ns + MOST_EARLY_NS * bool(self.call.sign)
+
+    @property
+    def is_ended_by_people(self) -> bool:
+        """Whether they have stopped it, named its caller or counted for it."""
+        spoken_for = {*self.left, self.caller} - {None} - self.camera_counted
+        return bool(self.call and (self.call.sign is None or spoken_for))
+
     def answers_to(self, landing: ev.Landing) -> Answers:
         return self.answers.get(landing.play, NO_ANSWERS)
 
@@ -114,6 +130,8 @@ class Record:
         match event:
             case ev.RoundStarted():
                 self.start = event
+            case ev.SeatsChanged():
+                self.start = replace(self.start, seats=event.seats)
             case ev.PileFound():
                 self.found[event.pile] = event.top
             case ev.Landing():
@@ -124,6 +142,8 @@ class Record:
             case ev.Retracted():
                 self.retracted.add(event.play)
             case ev.Called():
+                if event.player != self.caller:
+                    self.camera_counted -= {self.caller}
                 self.earlier_call, self.call = self.call, event
             case ev.FalseCall():
                 key = event.player, ev.Tally.FALSE_CALLS
@@ -132,7 +152,13 @@ class Record:
                     self.call = None
                     if event.clears_counts:
                         self._clear_counts()
+            case ev.PlayResumed():
+                self.call = None
+                self._clear_counts()
+            case ev.CameraCounted():
+                self._take_camera_counts(event)
             case ev.Counted():
+                self.camera_counted -= {event.player}
                 if event.left is None:
                     self.left.pop(event.player, None)
                 else:
@@ -167,8 +193,16 @@ class Record:
             case _:
                 assert_never(event)
 
+    def _take_camera_counts(self, counted: ev.CameraCounted) -> None:
+        for count in counted.events:
+            self._add(count)
+            self.camera_counted.add(count.player)
+        if self.call and counted.player:
+            self.call = replace(self.call, player=counted.player)
+            self.camera_counted.add(counted.player)
+
     def _clear_counts(self) -> None:
-        self.left, self.added_to_tally = {}, Counter()
+        self.left, self.added_to_tally, self.camera_counted = {}, Counter(), set()
         self.tallied = {k: n for k, n in self.tallied.items() if k[1] not in _COUNTED_AT_THE_END}
 
     def _answer(self, answer: ev.Answer) -> None:

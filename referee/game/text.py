@@ -98,6 +98,8 @@ def _call(call: ev.Called, record: Record) -> str:
         return f"making {call.player or 'nobody'} the caller"
     if first:
         return "the time of the call"
+    if call.sign is ev.Sign.HEARD:
+        return "the call that was heard"
     return f"{call.player}'s call" if call.player else "the stop"
 
 
@@ -108,6 +110,10 @@ def describe_user_event(event: ev.UserEvent, record: Record) -> str:
             return _call(event, record)
         case ev.FalseCall():
             return f"{event.player}'s false call"
+        case ev.PlayResumed():
+            return "playing on"
+        case ev.CameraCounted():
+            return "the camera's counts"
         case ev.Counted() | ev.Tallied():
             return _count(event)
         case ev.Added():

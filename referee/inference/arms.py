@@ -28,7 +28,7 @@ class Arms:
     def __init__(
         self, first: Snapshot, seats: Sequence[Seat], weights: Weights, known: Sequence[ArmEvidence]
     ) -> None:
-        self._last, self._seats, self._weights = first, seats, weights
+        self._last, self.seats, self._weights = first, seats, weights
         self._hands: deque[TrackPoint] = deque()
         self._reaches: dict[Hashable, ArmEvidence] = {}
         self._known: dict[Hashable, ArmEvidence] = dict(enumerate(known))
@@ -87,12 +87,12 @@ class Arms:
         known = self.known
         if not (reaches := list(dict.fromkeys([*known, *suspected]))):
             return {}
-        features = owners.seat_features(reaches, self._seats, self._weights, len(known))
+        features = owners.seat_features(reaches, self.seats, self._weights, len(known))
         return dict(zip(reaches, features, strict=True))
 
     def seat_chances(self, cards: Sequence[Candidate | None]) -> NDArray[Any]:
         """Shaped (cards, seats), from the arms alone."""
-        features, chances = self.seat_features(cards), np.zeros((len(cards), len(self._seats)))
+        features, chances = self.seat_features(cards), np.zeros((len(cards), len(self.seats)))
         for row, card in zip(chances, cards, strict=True):
             for reach, chance in self._suspects(card):
                 row += chance * (

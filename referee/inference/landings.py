@@ -49,7 +49,7 @@ class LandingFinder:
         weights: Weights | None = None,
         known: Sequence[ArmEvidence] = (),
     ) -> None:
-        self.seats, self.weights = seats, weights or fitted()
+        self.weights = weights or fitted()
         self.last, self.visibility = first, Visibility(first)
         self.stacks: dict[Pile, list[Candidate]] = {}
         self.choices: dict[Pile, list[Choice]] = {}
@@ -154,12 +154,24 @@ class LandingFinder:
             )
             yield SeenLanding(
                 card.names.name if card.names.chance(self.weights) > 0.4 else None,
-                self.seats[int(seats.argmax())].name,
+                self.arms.seats[int(seats.argmax())].name,
                 numbers.setdefault(pile, first_pile + len(numbers)),
                 self.in_picture(card.at, card.time_ns),
                 card.window,
                 bool(is_sure),
             )
+
+
+def arms_in(snapshots: Iterable[Snapshot]) -> list[ArmEvidence]:
+    """The latest that surely brought a card. It needs no seats."""
+    finder = None
+    for seen in snapshots:
+        if finder is None or seen.begins:
+            finder = LandingFinder(seen, (), known=finder.arms.known if finder else ())
+        finder.see(seen)
+    if finder:
+        finder.settle()
+    return finder.arms.known if finder else []
 
 
 def landings_in(

@@ -110,7 +110,8 @@ class Snapshot:
     start afresh. One that `stutters` comes after missed frames in which something moved. If it
     `is_zoned`, only cards in the centre were read. If it `is_lost`, nothing told whether the camera
     had moved. `frozen_ns` is since when the picture had stood, if it has just jumped, and it
-    `was_repeated` if the source shows each picture more than once.
+    `was_repeated` if the source shows each picture more than once. `shouts_ns` are when the calls
+    began that have just been heard.
     """
 
     time_ns: int
@@ -130,3 +131,4 @@ class Snapshot:
     is_lost: bool = False
     frozen_ns: int | None = None
     was_repeated: bool = False
+    shouts_ns: tuple[int, ...] = ()

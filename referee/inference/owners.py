@@ -99,7 +99,7 @@ def _bearing(at: complex, way: complex, size: complex, beyond_px: float) -> comp
     return end / (abs(end) or 1)
 
 
-def _alike_in_sleeve(reaches: Sequence[ArmEvidence]) -> tuple[NDArray[Any], NDArray[Any]]:
+def alike_in_sleeve(reaches: Sequence[ArmEvidence]) -> tuple[NDArray[Any], NDArray[Any]]:
     """How like each arm is to each other, and how well that is known."""
     looks = np.array([reach.sleeve for reach in reaches]) @ _OPPONENT / COLOUR_SPREAD
     gaps, compared = np.zeros((2, len(reaches), len(reaches)))
@@ -140,7 +140,7 @@ def seat_features(
             np.c_[-np.log1p((path / NEAR) ** 2), -np.log1p((path / FAR) ** 2)]
             * np.abs(paths)[:, None],
         ]
-    likenesses = _alike_in_sleeve(reaches), _alike_in_bearing(reaches)
+    likenesses = alike_in_sleeve(reaches), _alike_in_bearing(reaches)
     for _ in range(3):
         chances = seat_chances(features, weights)
         features[..., 5:] = np.dstack(

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from referee.game.cards import ACE, Card
 from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
+from referee.game.seats import Seat
 from referee.inference.landings import LandingFinder
 from referee.inference.observations import MS
 from referee.inference.owners import one_each
@@ -129,6 +130,13 @@ class PlayReporter:
             if pile is place.key and (pile, 0) not in self._numbers:
                 self._number(pile, 0, runs[0])
                 self._waiting.add(pile)
+
+    def reseat(self, seats: Sequence[Seat]) -> list[Event]:
+        """Works out again whose each card was."""
+        self.finder.arms.seats = seats
+        self._report(self.finder.last.time_ns)
+        events, self._events = self._events, []
+        return events
 
     def _number(self, pile: Pile, index: int, run: Foundation) -> int:
         if (pile, index) not in self._numbers:
@@ -249,7 +257,7 @@ class PlayReporter:
             (t for reported in self._reported.values() for t in reported),
             key=lambda t: t.estimate.window.by_ns,
         )
-        every, seats = every[-MOST_REVISED:], self.finder.seats
+        every, seats = every[-MOST_REVISED:], self.finder.arms.seats
         chances = self.finder.arms.seat_chances([reported.estimate.seen for reported in every])
         spans = [(t.estimate.window.middle_ns, t.estimate.gone_ns or math.inf) for t in every]
         by_arm = chances.copy()

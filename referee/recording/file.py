@@ -40,36 +40,24 @@ SELECT time_ns, packet FROM frames WHERE time_ns <= :to AND time_ns >= coalesce(
 _READ_AT_ONCE_NS = 5_000_000_000
 
 
-class RecordingWriter:
-    """Raises sqlite3.Error or OSError when the disk will take no more."""
+Row = tuple[int, bool, bytes]
+"""A frame's time, whether it is a key, and its packet."""
 
-    def __init__(self, path: Path, compact: bool = False) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self._db = sqlite3.connect(path, check_same_thread=False)
+
+class FrameEncoder:
+    def __init__(self, compact: bool = False) -> None:
         self._options = COMPACT if compact else LIVE
         self._encoder: av.VideoCodecContext | None = None
-        self._size, self._count, self._jpegs, self._committed_ns = (0, 0), 0, 0, 0
-        self._waiting: list[tuple[int, bool, bytes]] = []
-        try:
-            self._db.execute("PRAGMA synchronous = NORMAL")
-            if self._db.execute("PRAGMA user_version").fetchone() == (0,):
-                self._db.executescript(_SCHEMA + "INSERT INTO compacted VALUES (1);" * compact)
-        except sqlite3.Error:
-            self._db.close()
-            raise
+        self._size, self._count, self._jpegs = (0, 0), 0, 0
 
-    def write(self, frame: Frame, hurry: bool = False) -> None:
+    def row(self, frame: Frame, hurry: bool = False) -> Row:
         """In a `hurry` it keeps the camera's own JPEG, which is larger but costs no time."""
         jpeg = frame.jpeg or b""
         if hurry and jpeg.startswith(_JPEG) and self._jpegs < MOST_JPEGS_RUNNING:
             self._jpegs += 1
-            self._waiting.append((frame.time_ns, False, jpeg))
-        else:
-            self._jpegs, packet = 0, self._encoded(frame)
-            self._waiting.append((frame.time_ns, packet.is_keyframe, bytes(packet)))
-        if abs(frame.time_ns - self._committed_ns) >= COMMIT_EVERY_NS:
-            self.commit()
-            self._committed_ns = frame.time_ns
+            return frame.time_ns, False, jpeg
+        self._jpegs, packet = 0, self._encoded(frame)
+        return frame.time_ns, packet.is_keyframe, bytes(packet)
 
     def _encoded(self, frame: Frame) -> av.Packet[Any]:
         picture = frame.for_encoding()
@@ -92,6 +80,32 @@ class RecordingWriter:
         picture.pts = self._count = self._count + 1
         (packet,) = self._encoder.encode(picture)
         return packet
+
+
+class RecordingWriter:
+    """Raises sqlite3.Error or OSError when the disk will take no more."""
+
+    def __init__(self, path: Path, compact: bool = False) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._db = sqlite3.connect(path, check_same_thread=False)
+        self._encoder, self._committed_ns = FrameEncoder(compact), 0
+        self._waiting: list[Row] = []
+        try:
+            self._db.execute("PRAGMA synchronous = NORMAL")
+            if self._db.execute("PRAGMA user_version").fetchone() == (0,):
+                self._db.executescript(_SCHEMA + "INSERT INTO compacted VALUES (1);" * compact)
+        except sqlite3.Error:
+            self._db.close()
+            raise
+
+    def write(self, frame: Frame, hurry: bool = False) -> None:
+        self.add([self._encoder.row(frame, hurry)])
+
+    def add(self, rows: Sequence[Row]) -> None:
+        self._waiting += rows
+        if rows and abs(rows[-1][0] - self._committed_ns) >= COMMIT_EVERY_NS:
+            self.commit()
+            self._committed_ns = rows[-1][0]
 
     def commit(self) -> None:
         waiting, self._waiting = self._waiting, []

@@ -35,6 +35,15 @@ class RecordingFolder:
         recording = self.recording(match, round_number)
         return recording if recording.path.exists() else None
 
+    def whole(self, match: str) -> Path:
+        """Where a match that was scored from one film keeps it."""
+        return self.recording(match, 0).path.with_name("whole.video")
+
+    @property
+    def upload(self) -> Path:
+        """The folder for a film that is not yet a match's."""
+        return self._folder / "upload"
+
     def recordings(self) -> list[Recording]:
         """The oldest first."""
 

@@ -16,7 +16,7 @@ import av
 
 from referee.capture.frame import Frame
 from referee.errors import RefereeError
-from referee.recording.file import Recording, RecordingWriter
+from referee.recording.file import Recording, RecordingWriter, Row
 from referee.recording.folder import RecordingFolder
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,9 @@ class Recorder:
         self.trouble: str | None = None
         self.dropped = 0
         self._folder, self._cap_bytes, self._is_in_play = recordings, cap_bytes, is_in_play
-        self._waiting: queue.Queue[tuple[RoundId, Frame, bool]] = queue.Queue(MOST_FRAMES_WAITING)
+        self._waiting: queue.Queue[tuple[RoundId, Frame | list[Row], bool]] = queue.Queue(
+            MOST_FRAMES_WAITING
+        )
         self._writer: RecordingWriter | None = None
         self._round, self._failed_round, self._trimmed_s = ("", 0), ("", 0), 0.0
         self._is_released = False
@@ -54,9 +56,9 @@ class Recorder:
         self._stopping.set()
         self._thread.join(5)
 
-    def take(self, which: RoundId, frame: Frame, hurry: bool = False) -> None:
+    def take(self, which: RoundId, frame: Frame | list[Row], hurry: bool = False) -> None:
         """Never waits: a frame that cannot be kept shows as dropped in the replay. In a
-        `hurry`, the processor is wanted for other work."""
+        `hurry`, the processor is wanted for other work. Rows are frames from before the first."""
         try:
             self._waiting.put_nowait((which, frame, hurry))
         except queue.Full:
@@ -94,7 +96,7 @@ class Recorder:
                     self._close()
         self._close()
 
-    def _write(self, which: RoundId, frame: Frame, hurry: bool) -> None:
+    def _write(self, which: RoundId, frame: Frame | list[Row], hurry: bool) -> None:
         recording = self._folder.recording(*which)
         if which == self._round and not recording.path.exists():  # Its film has just been deleted.
             return self._close()
@@ -103,7 +105,10 @@ class Recorder:
         if self._writer is None or which != self._round:
             self._close()
             self._writer, self._round, self.trouble = RecordingWriter(recording.path), which, None
-        self._writer.write(frame, hurry)
+        if isinstance(frame, Frame):
+            self._writer.write(frame, hurry)
+        else:
+            self._writer.add(frame)
         if time.monotonic() - self._trimmed_s > TRIM_EVERY_S:
             self._trimmed_s = time.monotonic()
             if not self._folder.trim(self._cap_bytes, recording):

@@ -57,7 +57,7 @@ class RoundOptions:
         return match
 
 
-def _decoded_ahead(frames: Frames) -> Frames:
+def decoded_ahead(frames: Frames) -> Frames:
     """The same frames, decoded and shrunk on another thread."""
 
     def decode() -> Frame | None:
@@ -72,7 +72,7 @@ def _decoded_ahead(frames: Frames) -> Frames:
             yield frame
 
 
-def _filtered(frames: Frames) -> Frames:
+def filtered(frames: Frames) -> Frames:
     faults, frame_filter, has_picture = PictureFaults(fills_waits=True), FrameFilter(), False
     with closing(frames):
         for sound in (sound for frame in frames for sound in faults.sound(frame)):
@@ -98,21 +98,29 @@ def _observer(options: RoundOptions, models: Models) -> Observer:
     return Observer(models, lambda _: options.centre)
 
 
+def check_readable(paths: Sequence[Path], options: RoundOptions) -> bool:
+    """Returns whether they are saved observations, and not film."""
+    if options.rules.by_hand:
+        raise RefereeError("The camera cannot read this game's cards. Score it in `referee play`.")
+    is_saved = paths[0].suffix == stream.SUFFIX and not paths[1:]
+    if is_saved and options.centre:
+        raise RefereeError(
+            f"{paths[0]} keeps the centre that it was saved with. Leave out --centre."
+        )
+    return is_saved
+
+
 def read_round(
     paths: Sequence[Path], options: RoundOptions
 ) -> Generator[Frame | Snapshot, None, None]:
     """A film's frames, from one file or several, or the observations that were saved from one."""
-    path = paths[0]
-    if options.rules.by_hand:
-        raise RefereeError("The camera cannot read this game's cards. Score it in `referee play`.")
+    path, is_saved = paths[0], check_readable(paths, options)
     record = options.match().round(1).record
     items: Generator[Frame | Snapshot, None, None]
-    if path.suffix != stream.SUFFIX or paths[1:]:
-        items = _decoded_ahead(_filtered(frames_of_round(open_film(paths).frames(), record)))
-    elif options.centre:
-        raise RefereeError(f"{path} keeps the centre that it was saved with. Leave out --centre.")
-    else:
+    if is_saved:
         items = frames_of_round(stream.load(path), record)
+    else:
+        items = decoded_ahead(filtered(frames_of_round(open_film(paths).frames(), record)))
     with closing(items):
         is_empty = True
         for item in items:

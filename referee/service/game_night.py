@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
@@ -13,15 +15,20 @@ from typing import Any
 
 from referee.capture.frame import Frame
 from referee.capture.frame_filter import FrameFilter
+from referee.capture.microphone import PageMicrophone
 from referee.capture.open_source import NO_CAMERA
 from referee.capture.picture_faults import BLACK, PictureFaults
+from referee.capture.sound import Sound
 from referee.capture.source import Source
+from referee.capture.stream import Stream
 from referee.capture.video_file import VideoFile
+from referee.counting.leftovers import LeftoverCounter
 from referee.errors import RefereeError
-from referee.game.events import RoundStarted
+from referee.game import actions
+from referee.game.events import Event, RoundStarted
 from referee.game.players import identified
 from referee.game.rules import SECOND_NS
-from referee.game.seats import Seat, check_seats
+from referee.game.seats import Seat, check_seats, seat_of
 from referee.recording.folder import RecordingFolder
 from referee.recording.recorder import Recorder
 from referee.service.capture_worker import CaptureWorker, FileCaptureWorker
@@ -38,11 +45,13 @@ from referee.tracking.observer import Observer
 from referee.tracking.tracker import Centre
 
 COUNTDOWN_NS = 3 * SECOND_NS
+SILENT_S = 2.0
 
 
 class GameNight:
     """Any thread may use it. With no `data` folder nothing is saved, and with no `film_cap_bytes`
-    nothing is recorded. `setup` is replaced, never changed."""
+    nothing is recorded. `setup` is replaced, never changed. `ready` are the keys of those who are
+    ready for the next round."""
 
     def __init__(
         self,
@@ -61,8 +70,12 @@ class GameNight:
         self.picture_faults = PictureFaults()
         self.references = ReferencePictures()
         self.seat_calibration, self.frame_filter = SeatCalibration(), FrameFilter()
-        self.watch_worker = WatchWorker(self._new_observer, self._match_if_no_frames)
-        self.recorder = None
+        self.watch_worker = WatchWorker(self, self._match_if_no_frames)
+        self.leftover_counter = LeftoverCounter(teacher.models)
+        self.ready: frozenset[str] = frozenset()
+        self.sound_is_timed, self._heard_s, self._microphone = True, -math.inf, PageMicrophone()
+        self._film_is_wanted = False
+        self.recorder: Recorder | None = None
         if self.archive.recordings:
             self.log.make_room = self.archive.recordings.drop_oldest
         if self.archive.recordings and film_cap_bytes is not None:
@@ -124,13 +137,46 @@ class GameNight:
 
     def _capture_from(self, source: Source | None, now_ns: int) -> None:
         self.capture.close()
+        self._film_is_wanted = False
+        if source:
+            source.listens = (
+                isinstance(source, VideoFile) or self.setup.automatic.listens == "camera"
+            )
         self.picture_faults = PictureFaults(fills_waits=isinstance(source, VideoFile))
         self.capture = CaptureWorker.of(source, self._take, now_ns, self._film_wanted_ns)
 
     def _film_wanted_ns(self) -> int | None:
         """From when a file must play, if a round is in play however it came to be."""
-        rounds = self.match.rounds
-        return rounds[-1].record.latest_ns if rounds and rounds[-1].record.call is None else None
+        if self.match.is_in_play:
+            return self.match.rounds[-1].record.latest_ns
+        is_wanted, self._film_is_wanted = self._film_is_wanted, False
+        return 0 if is_wanted else None
+
+    def play_film(self) -> None:
+        """From its start, for its rounds to be found."""
+        self._film_is_wanted = True
+
+    def automate(self, **switches: Any) -> None:
+        with self._lock:
+            before, source = self.setup.automatic.listens, self.capture.source
+            self.update(lambda s: replace(s, automatic=replace(s.automatic, **switches)))
+            now = self.setup.automatic.listens
+            if isinstance(source, Stream) and before != now and "camera" in (before, now):
+                self._capture_from(source, self.capture.now_ns)
+
+    @property
+    def is_hearing(self) -> bool:
+        if (film := self._source_file()) and self.setup.automatic.listens == "camera":
+            return film.has_sound
+        return time.monotonic() - self._heard_s < SILENT_S
+
+    def hear_page(self, page: str, rate: int, at_s: float, body: bytes) -> None:
+        if sound := self._microphone.take(page, rate, at_s, body, self.capture.now_ns):
+            self._hear(sound, is_timed=False)
+
+    def _hear(self, sound: Sound, is_timed: bool) -> None:
+        self._heard_s, self.sound_is_timed = time.monotonic(), is_timed
+        self.watch_worker.hear(sound)
 
     def frame(self) -> Frame:
         """What the camera shows now."""
@@ -139,9 +185,18 @@ class GameNight:
         return frame
 
     def start_round(self) -> None:
-        """With no picture, it is scored by hand."""
+        """With no picture, it is scored by hand. One that has started by itself goes on."""
         with self._lock:
-            capture, setup = self.capture, self.setup
+            capture, setup, match = self.capture, self.setup, self.match
+            if not setup.seats and capture.source and setup.automatic.seats and self._finds_rounds:
+                if not isinstance(capture, FileCaptureWorker):
+                    raise RefereeError(
+                        "Nobody is seated yet. Lay an Ace in the middle, and the round and its "
+                        "seats find themselves. Or name each player first."
+                    )
+                return self.play_film()
+            if match.is_in_play and match.rounds[-1].record.start.found:
+                return None
             at_ns, countdown_ns = capture.now_ns, COUNTDOWN_NS
             if isinstance(capture, FileCaptureWorker):
                 at_ns, countdown_ns = at_ns if capture.is_rolling else 0, 0
@@ -150,8 +205,65 @@ class GameNight:
                 RoundStarted(setup.seats, setup.rules, at_ns, countdown_ns, watched)
             )
             self.references.forget()
+            self.ready = frozenset()
             if isinstance(capture, FileCaptureWorker) and at_ns == 0:
                 capture.rewind()
+            return None
+
+    @property
+    def _finds_rounds(self) -> bool:
+        return self.setup.automatic.rounds and not self.setup.rules.by_hand
+
+    def start_found_round(self, match: Match, at_ns: int, seats: Sequence[Seat]) -> Match | None:
+        """The match that it is in, which is a new one after a win. None if people were quicker."""
+        with self._lock:
+            if match is not self.match or match.is_in_play:
+                return None
+            if match.state.standings.winners:
+                self.new_match()
+            if not self.setup.seats:
+                self.change(seats=tuple(seats))
+            self.match.start_round(
+                RoundStarted(self.setup.seats, self.setup.rules, at_ns, found=True)
+            )
+            self.ready = frozenset()
+            return self.match
+
+    def set_ready(self, player: str, is_ready: bool) -> None:
+        """The round starts when everyone is."""
+        with self._lock:
+            key = seat_of(player, self.setup.seats).key
+            self.ready = self.ready | {key} if is_ready else self.ready - {key}
+            if self.ready >= {s.key for s in self.setup.seats} and self.match.is_between_rounds:
+                self.start_round()
+
+    def reseat(self, match: Match, slot: int, seats: Sequence[Seat]) -> None:
+        """A round's seats. The next round's follow, as far as people have not changed them."""
+        with self._lock:
+            before = {seat.key: seat for seat in match.state.outcomes[slot].record.start.seats}
+            match.reseat(slot, seats)
+            if match is self.match and slot == match.state.slot:
+                now = {seat.key: seat for seat in seats}
+                kept = (now.get(s.key) if before.get(s.key) == s else s for s in self.setup.seats)
+                self.change(seats=(*filter(None, kept), *(s for s in seats if s.key not in before)))
+
+    def remove_seat(self, match: Match, number: int, player: str) -> None:
+        with self._lock:
+            seats = actions.without_seat(match.round(number).record, player)
+            self.reseat(match, match.state.slot_of(number), seats)
+
+    def rename_player(self, match: Match, player: str, name: str) -> None:
+        """In the whole match, and for the next round."""
+        with self._lock:
+            seats = self.setup.seats if match is self.match else ()
+            key = next((seat.key for seat in seats if seat.name == player), None)
+            seats = tuple(replace(s, name=name, id=key) if s.key == key else s for s in seats)
+            if key:
+                check_seats(seats)
+            if not key or player in match.players:
+                match.rename_player(player, name)
+            if key:
+                self.change(seats=seats)
 
     def cancel_round(self, match: Match, number: int) -> None:
         with self._lock:
@@ -179,6 +291,12 @@ class GameNight:
         with self._lock:
             self.change(shelved=max(self.log.matches(), default=0), resumed=0)
             self.match = Match(self.log)
+
+    def store_aside(self, match: Match, rounds: Sequence[Sequence[Event]]) -> None:
+        """Stores another match, which a restart must not take for the current one."""
+        with self._lock:
+            match.replace_rounds(rounds)
+            self.change(shelved=match.id, resumed=self.match.id)
 
     def resume(self, match_id: int) -> None:
         """Goes on with an earlier match, under its own seats and rules."""
@@ -226,7 +344,7 @@ class GameNight:
             else self.match
         )
 
-    def _new_observer(self) -> Observer:
+    def new_observer(self) -> Observer:
         return Observer(self.teacher.models, self._centre_in_pixels)
 
     def _centre_in_pixels(self, size: tuple[int, int]) -> Centre | None:
@@ -242,14 +360,17 @@ class GameNight:
             self.change(centre=tuple((x / width, y / height) for x, y in corners))
         if capture.source:
             capture.source.hold_focus(match.is_in_play)
-        sound = self.picture_faults.sound(frame)
-        for kept in (kept for one in sound for kept in self.frame_filter.kept(one)):
-            was_watching, self._was_watching = self._was_watching, match.is_watching(kept.time_ns)
+        for sound in frame.heard if self.setup.automatic.listens == "camera" else ():
+            self._hear(sound, is_timed=True)
+        whole, is_file = self.picture_faults.sound(frame), isinstance(capture, FileCaptureWorker)
+        for kept in (kept for one in whole for kept in self.frame_filter.kept(one)):
+            slot = match.state.slot if match.is_watching(kept.time_ns) else None
+            was_watching, self._was_watching = self._was_watching, bool(slot or self._finds_rounds)
+            if self.recorder and slot:
+                self.recorder.take(match.film_of(slot), kept, hurry=self.watch_worker.is_busy)
             if self._was_watching:
-                if self.recorder and (slot := match.state.slot):
-                    self.recorder.take(match.film_of(slot), kept, hurry=self.watch_worker.is_busy)
-                self.watch_worker.take(match, kept, can_wait=isinstance(capture, FileCaptureWorker))
+                self.watch_worker.take(match, kept, is_file, slot)
             elif was_watching:
-                self.watch_worker.take(match, None, can_wait=True)
+                self.watch_worker.take(match, None, True, None)
         self.references.notice(frame, match.rounds[-1].record.end_ns if match.rounds else None)
         return self.seat_calibration.notice(frame)

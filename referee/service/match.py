@@ -13,10 +13,10 @@ from referee.game import events as ev
 from referee.game.limits import check_together, missing
 from referee.game.match_events import MatchDeleted, MatchEnded, MatchTitled, Renamed, RoundCancelled
 from referee.game.match_state import MatchState
-from referee.game.names import check_name
+from referee.game.names import check_name, find_name
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS
-from referee.game.seats import Seat, check_seats
+from referee.game.seats import Seat, check_seats, seat_of
 from referee.recording.folder import film_name
 from referee.service.match_log import MatchLog
 from referee.store.event_log import EventLog
@@ -84,7 +84,8 @@ class Match:
         state = self.state
         if not (rounds := state.rounds) or not (record := rounds[-1].record).start.watched:
             return False
-        after_ns = FOLLOW_ON_NS if rounds[-1].scored else AFTER_CALL_NS
+        is_cleared = record.call and record.call.sign is ev.Sign.CLEARED
+        after_ns = FOLLOW_ON_NS if rounds[-1].scored or is_cleared else AFTER_CALL_NS
         is_over = record.end_ns is not None and time_ns > record.end_ns + after_ns
         is_over |= record.call is not None and state.restorable_slot is not None
         return time_ns >= record.start.at_ns and not is_over
@@ -111,8 +112,9 @@ class Match:
     # The match as a whole
 
     def start_round(self, start: ev.RoundStarted) -> None:
+        """One that was found does not wait for the last round's counts."""
         with self._lock:
-            if not self.is_between_rounds:
+            if self.is_in_play or not (self.is_between_rounds or start.found):
                 raise RefereeError(
                     "This round is not scored yet. End it and count the Demon piles."
                 )
@@ -120,6 +122,25 @@ class Match:
             self.rename(start.seats)
             self._held_back = []
             self._own.append(len(self.state.outcomes) + 1, start)
+
+    def replace_rounds(self, rounds: Sequence[Sequence[ev.Event]]) -> None:
+        with self._lock:
+            self._own.replace_rounds(rounds)
+
+    def reseat(self, slot: int, seats: Sequence[Seat]) -> None:
+        check_seats(seats)
+        with self._lock:
+            self._own.append(slot, ev.SeatsChanged(tuple(seats)))
+
+    def rename_player(self, player: str, name: str) -> None:
+        with self._lock:
+            seats = {s.key: s for outcome in self.rounds for s in outcome.record.start.seats}
+            key = seat_of(player, list(seats.values())).key
+            check_name(name)
+            others = [n for s in seats.values() for n in (s.team, s.key != key and s.name) if n]
+            if find_name(name, others):
+                raise RefereeError(f"{name} is in this match already. Choose another name.")
+            self._own.append_to_match(Renamed(key, name))
 
     def rename(self, seats: Sequence[Seat]) -> None:
         """Its players and teams take the names that these seats have for them."""
@@ -199,6 +220,20 @@ class Match:
 
     def false_call(self) -> None:
         self.say(len(self.rounds), lambda o: actions.false_call(o.record))
+
+    def play_on(self) -> None:
+        self.say(len(self.rounds), lambda o: actions.play_on(o.record))
+
+    def count_by_camera(self, slot: int, seen: Mapping[str, int], unsure: Collection[str]) -> None:
+        """It replaces the camera's last count, unless people have spoken since."""
+        with self._lock:
+            record = self.state.outcomes[slot].record
+            if slot not in self.state.slots or record.call is None:
+                return
+            number = self.state.slots.index(slot) + 1
+            if isinstance(record.to_undo, ev.CameraCounted):
+                self.undo(number)
+            self.say(number, lambda o: actions.camera_counts(o.record, seen, unsure))
 
     def name_caller(self, number: int, player: str | None) -> None:
         self.say(number, lambda o: actions.name_caller(o.record, player))

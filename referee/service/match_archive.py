@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from referee.capture.source import Seekable
@@ -14,6 +16,16 @@ from referee.recording.closeup import CloseupFrame, closeup
 from referee.recording.folder import RecordingFolder
 from referee.service.match import Match
 from referee.store.event_log import EventLog
+
+
+@lru_cache(maxsize=2)
+def _opened(path: Path, changed_ns: int) -> VideoFile:
+    return VideoFile(path)
+
+
+def open_whole(path: Path) -> VideoFile:
+    """The first search of a film reads all of it, so the last ones are kept."""
+    return _opened(path, path.stat().st_mtime_ns)
 
 
 @dataclass
@@ -51,12 +63,26 @@ class MatchArchive:
 
         summary, folder = json.loads(self.log.summary(match_id, make)), self.recordings
         films = summary.pop("films")
-        return {**summary, "has_film": any(folder and folder.existing(*film) for film in films)}
+        is_whole = any(folder and folder.whole(name).exists() for name, _ in films[:1])
+        has_film = is_whole or any(folder and folder.existing(*film) for film in films)
+        return {**summary, "has_film": has_film, "has_whole_film": is_whole}
+
+    def _whole_film(self, match: Match) -> Path | None:
+        slots, folder = match.state.slots, self.recordings
+        path = folder.whole(match.film_of(slots[0])[0]) if folder and slots else None
+        return path if path and path.exists() else None
+
+    def whole_film(self, match_id: int) -> Path:
+        if (path := self._whole_film(self.match(match_id))) is None:
+            raise RefereeError("This match was not scored from a film, or that film is deleted.")
+        return path
 
     def video(self, match_id: int, number: int) -> Seekable | None:
         match = self.match(match_id)
         film = match.film_of(match.state.slot_of(number))
         recording = self.recordings.existing(*film) if self.recordings else None
+        if not recording and (path := self._whole_film(match)):
+            return open_whole(path)
         return recording or (self.source() if match is self.current() else None)
 
     def stills(self, match_id: int, number: int, play: int) -> list[CloseupFrame]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
 from referee.game import events as ev
-from referee.game.match_events import MatchEvent, Renamed
+from referee.game.match_events import MatchEvent, Renamed, RoundCancelled
 from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
 from referee.store.event_log import WHOLE_MATCH, EventLog
@@ -22,22 +23,21 @@ class MatchLog:
         self._named: dict[int, list[ev.Event]] = {}
         self._read(range(1, slots + 1))
 
-    def _read(self, slots: range) -> None:
+    def _read(self, slots: range, state: MatchState | None = None) -> None:
         outcomes = {}
         for slot in slots:
-            start, *rest = self.log.events(self.id, slot)
-            self._named[slot] = self._with_names(start, [start, *rest])
+            self._named[slot] = []
+            self._named[slot] = self._after(slot, self.log.events(self.id, slot))
             outcomes[slot] = Outcome.of(self._named[slot])
-        self.state = replace(self.state, outcomes=outcomes)
-
-    def _with_names(self, start: ev.Event, events: list[ev.Event]) -> list[ev.Event]:
-        seats = start.seats if isinstance(start, ev.RoundStarted) else ()
-        names = {**{seat.key: seat.name for seat in seats}, **self.state.names}
-        return [ev.relabelled(event, names) for event in events]
+        self.state = replace(state or self.state, outcomes=outcomes)
 
     def _after(self, slot: int, events: list[ev.Event]) -> list[ev.Event]:
         before = self._named.get(slot, [])
-        return before + self._with_names((before or events)[0], events)
+        seatings = (
+            e for e in (*before, *events) if isinstance(e, ev.RoundStarted | ev.SeatsChanged)
+        )
+        names = {**{s.key: s.name for e in seatings for s in e.seats}, **self.state.names}
+        return before + [ev.relabelled(event, names) for event in events]
 
     def outcome_with(self, slot: int, *events: ev.Event) -> Outcome:
         """As it would be."""
@@ -50,6 +50,16 @@ class MatchLog:
         self.log.append(self.id, slot, *events)
         self._named[slot] = named
         self.state = replace(self.state, outcomes={**self.state.outcomes, slot: outcome})
+
+    def replace_rounds(self, rounds: Sequence[Sequence[ev.Event]]) -> None:
+        """Those that it had are cancelled, and stay in the log."""
+        first, cancels = len(self.state.outcomes) + 1, [RoundCancelled(n) for n in self.state.slots]
+        rows: list[tuple[int, ev.Event | MatchEvent]] = [(WHOLE_MATCH, event) for event in cancels]
+        rows += [(slot, event) for slot, events in enumerate(rounds, first) for event in events]
+        self.id = self.id or self.log.new_match()
+        self.log.append_to_rounds(self.id, rows)
+        state = reduce(MatchState.after, cancels, self.state)
+        self._read(range(1, first + len(rounds)), state)
 
     def append_to_match(self, *events: MatchEvent) -> None:
         self.log.append(self.id, WHOLE_MATCH, *events)

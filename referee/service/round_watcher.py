@@ -9,9 +9,11 @@ from dataclasses import replace
 from referee.capture.frame import Frame
 from referee.game.events import CameraGap, Event, Landing, Window
 from referee.game.record import Record
+from referee.game.seats import Seat
 from referee.inference.gaps import GapReconciler
 from referee.inference.landings import LandingFinder
 from referee.inference.observations import GAP_NS, Snapshot
+from referee.inference.owners import ArmEvidence
 from referee.inference.plays import PileView, PlayReporter
 from referee.inference.visibility import Trouble
 from referee.service.match import FOLLOW_ON_NS, Match
@@ -27,8 +29,8 @@ class RoundWatcher:
         self._observer: Observer | None = None
         self.match, self.slot = match, match.state.slot
         record = self._record
-        self._is_resumed = bool(record.landings or record.found or record.gaps)
-        self._last_ns = record.latest_ns if self._is_resumed else record.start.at_ns
+        self.is_resumed = bool(record.landings or record.found or record.gaps)
+        self._last_ns = record.latest_ns if self.is_resumed else record.start.at_ns
         self._was_in_play = record.call is None
         self._reconciler: GapReconciler | None = None
         self._reporter: PlayReporter | None = None
@@ -38,6 +40,15 @@ class RoundWatcher:
     @property
     def _record(self) -> Record:
         return self.match.state.outcomes[self.slot].record
+
+    @property
+    def _seats(self) -> list[Seat]:
+        return [Seat(seat.key, seat.hours) for seat in self._record.start.seats]
+
+    @property
+    def arms(self) -> list[ArmEvidence]:
+        """Those that surely brought a card."""
+        return self._reporter.finder.arms.known if self._reporter else []
 
     @property
     def last(self) -> Snapshot | None:
@@ -70,7 +81,7 @@ class RoundWatcher:
             self._reporter = self._begin(seen)
         end_ns = self._record.end_ns
         if end_ns is not None and self._last_ns <= end_ns + FOLLOW_ON_NS < seen.time_ns:
-            self._settle(self._reporter)
+            self.settle()
         self._last_ns = seen.time_ns
         changed_piles = self._reporter.finder.see(seen)
         events = self._reporter.update(changed_piles, seen.time_ns)
@@ -91,14 +102,21 @@ class RoundWatcher:
             self._observer = self._new_observer()
         return self._observer.see(frame)
 
-    def _settle(self, reporter: PlayReporter) -> None:
-        finder = reporter.finder
-        self._log(reporter, reporter.update([*finder.settle(), *finder.stacks], math.inf))
+    def settle(self) -> None:
+        """Logs every card as it lies now."""
+        if reporter := self._reporter:
+            finder = reporter.finder
+            self._log(reporter, reporter.update([*finder.settle(), *finder.stacks], math.inf))
+
+    def follow_seats(self) -> None:
+        """After the round's seats have changed."""
+        if (reporter := self._reporter) and reporter.finder.arms.seats != self._seats:
+            self._log(reporter, reporter.reseat(self._seats))
 
     def finish(self) -> None:
         """No snapshot will follow on from the last."""
         if self._reporter and not self.is_broken_off:
-            self._settle(self._reporter)
+            self.settle()
             self.warnings |= self._reporter.finder.visibility.warnings
         self.is_broken_off = True
 
@@ -118,7 +136,7 @@ class RoundWatcher:
         last_ns = self._last_ns if seen.frozen_ns is None else seen.frozen_ns
         last_ns = max(last_ns, self._record.start.at_ns)
         old, gap = self._reporter, Window(min(last_ns, seen.time_ns - 1), seen.time_ns)
-        if old or self._is_resumed or gap.width_ns > GAP_NS:
+        if old or self.is_resumed or gap.width_ns > GAP_NS:
             self.match.saw(self.slot, [CameraGap(gap)], gap.after_ns)
             others = [p.at for p in old.places if p.was_there and not p.number] if old else []
             sizes = zip(seen.size, (self.last or seen).size, strict=True)
@@ -127,8 +145,7 @@ class RoundWatcher:
                 self.match.as_seen(self.slot), gap, others, (across, down)
             )
         self.is_broken_off = False
-        seats = [replace(seat, name=seat.key) for seat in self._record.start.seats]
-        return PlayReporter(LandingFinder(seen, seats, known=old.finder.arms.known if old else ()))
+        return PlayReporter(LandingFinder(seen, self._seats, known=self.arms))
 
 
 def _widened(event: Event, by_ns: int) -> Event:

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from referee.capture.frame import Frame
 from referee.counting.by_player import PlayerCards
-from referee.counting.leftovers import LeftoverCounter
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS
 from referee.service.game_night import GameNight
@@ -43,7 +42,7 @@ def _off_the_piles(share: PlayerCards, outcome: Outcome) -> PlayerCards:
 def count_leftovers(night: GameNight, frame: Frame, only_new: bool) -> list[PlayerCards]:
     outcome = night.match.round(len(night.match.rounds))
     before = _at_call(night, frame) if only_new else []
-    counter = LeftoverCounter(night.teacher.models)
+    counter = night.leftover_counter
     backs = night.setup.backs_of(outcome.record.start.seats)
     shares = counter.leftovers(frame.picture, outcome.record, backs, before)
     return [_off_the_piles(s, outcome) for s in shares] if only_new and not before else shares
@@ -54,7 +53,7 @@ def count_centre(night: GameNight, frame: Frame, only_new: bool) -> list[PlayerC
     outcome = night.match.round(len(night.match.rounds))
     at_count = night.references.at_count(frame.size)
     before = [*_at_call(night, frame), *at_count] if only_new else []
-    counter = LeftoverCounter(night.teacher.models)
+    counter = night.leftover_counter
     backs = night.setup.backs_of(outcome.record.start.seats)
     shares = counter.centre(frame.picture, outcome.record.start.seats, backs, before)
     # Unless it saw them counted, it cannot tell leftovers from cards of the centre.

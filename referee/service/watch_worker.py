@@ -5,19 +5,23 @@ from __future__ import annotations
 import logging
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable
 
 from referee.capture.frame import Frame
+from referee.capture.sound import Sound
 from referee.errors import RefereeError
 from referee.inference.plays import PileView
+from referee.service.live_watcher import LiveWatcher, Table
 from referee.service.match import Match
-from referee.service.memory import release_free_memory
-from referee.service.round_watcher import RoundWatcher
-from referee.tracking.observer import Observer
 
 logger = logging.getLogger(__name__)
-MOST_FRAMES_WAITING = 60
+MOST_FRAMES_WAITING, MOST_SOUNDS_WAITING = 60, 500
+SOUND_AHEAD_NS = 1_000_000_000
 IDLE_S, RETRY_S = 0.1, 1.0
+
+
+_Job = tuple[Match, Frame | None, int | None]
 
 
 class WatchWorker:
@@ -28,17 +32,17 @@ class WatchWorker:
     called, on its thread, when a frame has changed the match.
     """
 
-    def __init__(
-        self, new_observer: Callable[[], Observer], match_without_frames: Callable[[], Match | None]
-    ) -> None:
+    def __init__(self, table: Table, match_without_frames: Callable[[], Match | None]) -> None:
         self.piles: list[PileView] = []
         self.warnings: list[str] = []
         self.trouble: str | None = None
         self.offered = self.dropped = 0
+        self.is_clearing = False
         self.listeners: set[Callable[[], None]] = set()
-        self._new_observer, self._match_without_frames = new_observer, match_without_frames
-        self._watcher: RoundWatcher | None = None
-        self._waiting: queue.Queue[tuple[Match, Frame | None]] = queue.Queue(MOST_FRAMES_WAITING)
+        self._table, self._match_without_frames = table, match_without_frames
+        self._live = LiveWatcher(table)
+        self._waiting: queue.Queue[_Job] = queue.Queue(MOST_FRAMES_WAITING)
+        self._sounds: deque[Sound] = deque(maxlen=MOST_SOUNDS_WAITING)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="watch", daemon=True)
 
@@ -51,20 +55,28 @@ class WatchWorker:
         self._thread.join(2)
 
     @property
-    def is_busy(self) -> bool:
-        return self._waiting.unfinished_tasks > 0
+    def waiting(self) -> int:
+        return self._waiting.unfinished_tasks
 
-    def take(self, match: Match, frame: Frame | None, can_wait: bool) -> None:
-        """A frame that there is no room for leaves a gap, which is logged. None ends the round."""
-        self.offered += frame is not None
+    @property
+    def is_busy(self) -> bool:
+        return self.waiting > 0
+
+    def take(self, match: Match, frame: Frame | None, can_wait: bool, slot: int | None) -> None:
+        """A frame that there is no room for leaves a gap, which is logged. None ends the round.
+        `slot` is the round that it is of, or None between rounds."""
+        self.offered += frame is not None and slot is not None
         try:
-            self._waiting.put((match, frame), can_wait)
+            self._waiting.put((match, frame, slot), can_wait)
         except queue.Full:
-            self.dropped += 1
+            self.dropped += slot is not None
+
+    def hear(self, sound: Sound) -> None:
+        self._sounds.append(sound)
 
     def finish(self, match: Match) -> None:
         """Returns once every frame so far has been looked at."""
-        self._waiting.put((match, None))
+        self._waiting.put((match, None, None))
         self._waiting.join()
 
     def _work(self) -> None:
@@ -78,24 +90,25 @@ class WatchWorker:
             except Exception:
                 logger.exception("The referee lost track of the table.")
                 self.trouble = "The referee lost track of the table, through a fault of its own."
-            self._watcher = None
+            self._live = LiveWatcher(self._table)
             self._stopping.wait(RETRY_S)
 
     def _step(self) -> None:
         try:
-            match, frame = self._waiting.get(timeout=IDLE_S)
+            match, frame, slot = self._waiting.get(timeout=IDLE_S)
         except queue.Empty:
             return self._note_missing_frames()
         try:
-            if not match.rounds:  # Its only round has just been cancelled.
-                self._watcher = None
-                return None
-            watcher, before = self._watcher_of(match), match.rounds
-            if frame and match.is_watching(frame.time_ns):
-                watcher.see(frame)
+            live, before = self._live, match.rounds
+            if frame:
+                while self._sounds and self._sounds[0].time_ns <= frame.time_ns + SOUND_AHEAD_NS:
+                    live.hear(self._sounds.popleft())
+                live.see(match, frame, slot)
             else:
-                watcher.finish()
-            self.piles, self.warnings, self.trouble = watcher.piles, list(watcher.troubles), None
+                live.finish()
+            self.trouble, self.is_clearing = None, live.is_clearing
+            if watcher := live.watcher:
+                self.piles, self.warnings = watcher.piles, list(watcher.troubles)
             if match.rounds is not before:
                 for listener in list(self.listeners):
                     listener()
@@ -103,13 +116,6 @@ class WatchWorker:
             self._waiting.task_done()
         return None
 
-    def _watcher_of(self, match: Match) -> RoundWatcher:
-        watcher = self._watcher
-        if watcher is None or watcher.match is not match or watcher.slot != match.state.slot:
-            watcher = self._watcher = RoundWatcher(match, self._new_observer)
-            release_free_memory()
-        return watcher
-
     def _note_missing_frames(self) -> None:
         if (match := self._match_without_frames()) and match.rounds:
-            self._watcher_of(match).note_no_frames()
+            self._live.note_no_frames(match)

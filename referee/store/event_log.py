@@ -47,6 +47,9 @@ _KINDS: dict[type, str] = {
     ev.Answered: "answered",
     ev.Ruled: "ruled",
     ev.Migrated: "migrated",
+    ev.SeatsChanged: "seats_changed",
+    ev.PlayResumed: "play_resumed",
+    ev.CameraCounted: "camera_counted",
     match_events.Renamed: "renamed",
     match_events.RoundCancelled: "round_cancelled",
     match_events.MatchEnded: "match_ended",
@@ -238,14 +241,17 @@ class EventLog:
         self, match: int, round_number: int, *events: ev.Event | match_events.MatchEvent
     ) -> None:
         """All of them, or none."""
+        self.append_to_rounds(match, [(round_number, event) for event in events])
+
+    def append_to_rounds(
+        self, match: int, events: Sequence[tuple[int, ev.Event | match_events.MatchEvent]]
+    ) -> None:
+        """Each has its round. All of them, or none."""
         query = "INSERT INTO events (match, round, logged_at, kind, body) VALUES (?, ?, ?, ?, ?)"
         with self._explained():
-            kinds = [_KINDS[type(event)] for event in events]
-            bodies = [_CODECS[k].dump_json(e).decode() for k, e in zip(kinds, events, strict=True)]
-            self._write(
-                query,
-                [(match, round_number, _now(), *row) for row in zip(kinds, bodies, strict=True)],
-            )
+            kinds = ((slot, _KINDS[type(event)], event) for slot, event in events)
+            rows = [(match, n, _now(), k, _CODECS[k].dump_json(e).decode()) for n, k, e in kinds]
+            self._write(query, rows)
 
     def events(self, match: int, round_number: int) -> list[ev.Event]:
         return self._events(match, round_number)

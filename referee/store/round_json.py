@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from referee.game.events import Sign
 from referee.game.outcome import Outcome
 from referee.game.ruling import Ruling, Verdict
 from referee.game.text import describe, question
@@ -40,3 +41,13 @@ def round_json(outcome: Outcome) -> dict[str, Any]:
     if outcome.scored:
         report["scores"] = {player: score.total for player, score in outcome.scores.items()}
     return report
+
+
+def found_round_json(outcome: Outcome) -> dict[str, Any]:
+    """With its place in a longer film, and the leftovers if the camera counted them."""
+    record, call = outcome.record, outcome.record.call
+    (began,) = _seconds(record.start.at_ns)
+    ended = _seconds(call.at_ns)[0] if call and call.at_ns is not None else None
+    called_at = ended if call and call.sign is Sign.HEARD else None
+    place = {"began": began, "ended": ended, "called_at": called_at}
+    return place | {"caller": record.caller, "left": record.left} | round_json(outcome)

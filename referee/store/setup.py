@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from referee.game.names import find_name
 from referee.game.rules import Rules
@@ -21,6 +21,16 @@ class Keys:
     players: str | None = None
     camera: str | None = None
     pads: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Automatic:
+    """What the referee does unasked. It `listens` with the "camera" or the "computer"."""
+
+    seats: bool = True
+    rounds: bool = True
+    counts: bool = True
+    listens: Literal["off", "camera", "computer"] = "off"
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,8 @@ class Setup:
     shelved: int = 0
     wished: str | None = None
     resumed: int = 0
+    automatic: Automatic = field(default_factory=Automatic)
+    replays_on_phones: bool = False
 
     def backs_of(self, seats: Iterable[Seat]) -> dict[str, str]:
         """By the names that these seats have."""

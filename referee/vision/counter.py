@@ -255,6 +255,14 @@ class CardCounter:
                 return own
         return cards
 
+    def _are_cards(self, picture: Picture, group: Sequence[CounterDetection]) -> bool:
+        """Things in a row can pass for a row of cards, but seldom with the reader too."""
+        best = max((card.score for card in group), default=0)
+        read = (self._reader.read(picture, c.corners, LOOKS) for c in group if c.is_counted)
+        is_read = (seen and seen.confidence > HALF_READ for seen in read)
+        is_sure = best > BEYOND_DOUBT or _sureness(group) > CERTAIN
+        return is_sure or (best > PLAINLY_CARDS and any(is_read))
+
     def _second_opinion(self, picture: Picture, lost: CounterDetection) -> CounterDetection | None:
         """A closer look loses a card under fingers as it does a patch of cloth, but the reader
         tells them apart. A face that it names is counted, though never as certain."""
@@ -274,7 +282,7 @@ class CardCounter:
             plane, plain = TablePerspective.under(*_weighed(seen)), []
             for group in groups([card.corners for card in seen], NEIGHBOURS):
                 studied = self._count(picture, [seen[i] for i in group], plane, ways)
-                if any(card.score > PLAINLY_CARDS for card in studied):
+                if self._are_cards(picture, studied):
                     plain.append(studied)
                 else:
                     unclear += [replace(c, score=WORTH_A_DOUBT) for c in studied if c.is_counted]

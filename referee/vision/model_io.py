@@ -66,6 +66,28 @@ HEAT, FACE_DOWN, MIDDLE, ALONG, ACROSS = 0, 1, slice(2, 4), slice(4, 6), slice(6
 twice its angle."""
 
 
+INDEX_PX, INDEX_CELL_PX, INDEX_STRIDE = (21, 42), 4, 16
+"""The heights of corner index, rank and suit together, that the index finder was trained on."""
+INDEX_HEAT, INDEX_SHIFT, INDEX_DOWN, INDEX_SIZE = 0, slice(1, 3), slice(3, 5), 5
+"""Its channels: a logit, the way to the index in cells, a unit step from rank to suit, and the log
+of its height over INDEX_CROP_PX."""
+INDEX_CROP, INDEX_CROP_PX = (40, 48), 28
+"""The width and height of the index reader's input, and the index's height in it."""
+
+
+def index_crop(picture: NDArray[Any], at: complex, down: complex) -> NDArray[Any]:
+    """The index reader's input. `down` runs from the top of the rank to the foot of the suit."""
+    fine = int(np.clip(round(abs(down) / INDEX_CROP_PX + 0.2), 1, 6))
+    size = INDEX_CROP[0] * fine, INDEX_CROP[1] * fine
+    step = down / INDEX_CROP_PX / fine
+    across = step * -1j
+    corner = at - across * (size[0] - 1) / 2 - step * (size[1] - 1) / 2
+    onto = np.array([[across.real, step.real, corner.real], [across.imag, step.imag, corner.imag]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crop = cv2.warpAffine(picture, onto, size, None, flags, cv2.BORDER_REPLICATE)
+    return cv2.resize(crop, INDEX_CROP, interpolation=cv2.INTER_AREA)
+
+
 class Kind(IntEnum):
     """What a crop shows."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from referee.vision.counter import CardCounter
 from referee.vision.finder import Finder
+from referee.vision.indices import IndexReader
 from referee.vision.motion import MotionDetector
 from referee.vision.reader import Reader
 
@@ -14,3 +15,4 @@ class Models:
     def __init__(self, indices: str = "english", quick: bool = True) -> None:
         self.reader, self.finder = Reader(indices, quick), Finder(quick)
         self.motion, self.counter = MotionDetector(quick), CardCounter(self.reader)
+        self.indices = IndexReader()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+import math
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -41,12 +42,17 @@ def _is_address(name: str) -> bool:
 
 
 class AccessMiddleware:
-    """With no `lock` the app must be served on loopback alone, and whoever is there is the host."""
+    """With no `lock` the app must be served on loopback alone, and whoever is there is the host.
+    The path `unlimited` sees to the size of its own requests."""
 
     def __init__(
-        self, app: ASGIApp, lock: LinkSecret | None = None, most_bytes: int = 100_000
+        self,
+        app: ASGIApp,
+        lock: LinkSecret | None = None,
+        most_bytes: int = 100_000,
+        unlimited: str | None = None,
     ) -> None:
-        self._app, self._lock, self._most_bytes = app, lock, most_bytes
+        self._app, self._lock, self._most_bytes, self._unlimited = app, lock, most_bytes, unlimited
 
     def _is_our_own(self, headers: Headers, scheme: str) -> bool:
         """Host stops a stranger's name that resolves here; the others stop a stranger's page."""
@@ -77,7 +83,8 @@ class AccessMiddleware:
         if lock and not lock.accepts(request.cookies.get(lock.cookie)):
             return PlainTextResponse("Scan the code on the table's screen to join.", 403)
         size = headers.get("content-length", "0")
-        if "transfer-encoding" in headers or not size.isdecimal() or int(size) > self._most_bytes:
+        most_bytes = math.inf if scope["path"] == self._unlimited else self._most_bytes
+        if "transfer-encoding" in headers or not size.isdecimal() or int(size) > most_bytes:
             return PlainTextResponse("That is more than the referee takes at once.", 413)
         return None
 

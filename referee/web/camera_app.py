@@ -1,4 +1,4 @@
-"""The page that makes a phone the camera. It can send pictures, and can see nothing."""
+"""The page that makes a phone the camera. It can send pictures and sound, and can see nothing."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from referee.errors import RefereeError
 from referee.service.game_night import GameNight
 from referee.web.access import AccessMiddleware, LinkSecret
 from referee.web.base_app import Json, base_app
+from referee.web.routes.sound import sound_routes
 
 MOST_BYTES = 16_000_000
 
@@ -33,9 +34,10 @@ def camera_app(night: GameNight) -> FastAPI:
         ticket: str, body: Annotated[bytes, Body(media_type="application/octet-stream")] = b""
     ) -> Json:
         last_ms = (phone := camera()).take(ticket, body)
-        return {"hold_focus": phone.is_held, "last_ms": last_ms}
+        listens = night.setup.automatic.listens == "camera"
+        return {"hold_focus": phone.is_held, "last_ms": last_ms, "listens": listens}
 
-    app = base_app("camera", router)
+    app = base_app("camera", router, sound_routes(night, "camera"))
     app.add_middleware(
         AccessMiddleware, LinkSecret("referee-camera", lambda: night.setup.keys.camera), MOST_BYTES
     )

@@ -4,25 +4,31 @@ from __future__ import annotations
 
 from fastapi import FastAPI
 
+from referee.service.film_import import FilmImport
 from referee.service.game_night import GameNight
 from referee.web.access import AccessMiddleware
 from referee.web.base_app import base_app
 from referee.web.phone_servers import PhoneServers
+from referee.web.routes.films import film_routes
 from referee.web.routes.inspection import inspection_routes
 from referee.web.routes.live import live_routes
 from referee.web.routes.matches import match_routes
 from referee.web.routes.rounds import round_routes
 from referee.web.routes.setup import setup_routes
+from referee.web.routes.sound import sound_routes
 
 
 def dashboard_app(night: GameNight, phones: PhoneServers) -> FastAPI:
+    films = FilmImport(night)
     app = base_app(
         "dashboard",
         live_routes(night, phones),
+        film_routes(night, films),
+        sound_routes(night, "computer"),
         setup_routes(night, phones),
         inspection_routes(night),
         match_routes(night),
         round_routes(night),
     )
-    app.add_middleware(AccessMiddleware)
+    app.add_middleware(AccessMiddleware, unlimited="/api/film")
     return app

@@ -1,4 +1,4 @@
-"""A player's phone. It can call, challenge and give its own count, and cannot see the camera."""
+"""A player's phone. It can do its own player's part of a round, and cannot see the live picture."""
 
 from __future__ import annotations
 
@@ -11,9 +11,10 @@ from pydantic import BaseModel
 
 from referee.errors import RefereeError
 from referee.game import actions
-from referee.game.events import Event, Tally
+from referee.game.events import Doubt, Event, Tally
 from referee.game.limits import wants_kings
 from referee.game.outcome import Outcome
+from referee.game.own_questions import check_own, own_questions
 from referee.game.scores import is_tallied
 from referee.game.seats import seat_of
 from referee.service.game_night import GameNight
@@ -21,7 +22,8 @@ from referee.store.setup import Setup
 from referee.web.access import COOKIE_S, AccessMiddleware, LinkSecret
 from referee.web.base_app import Json, base_app
 from referee.web.push import push
-from referee.web.views import countdown, match_view, phase, round_view
+from referee.web.routes.rounds import CardName, YesOrNo, still_json
+from referee.web.views import countdown, match_view, phase, play_view, round_view
 
 PUSH_EVERY_S = 0.2
 PLAYS_SHOWN = 8
@@ -39,12 +41,22 @@ class Challenge(BaseModel):
 
 
 class OwnCount(BaseModel):
-    """`played` and `kings` are for a round that is scored by hand."""
+    """`played` and `kings` are for a round that is scored by hand. A count that has been given
+    is changed only if it is `correcting`."""
 
     round: int
     left: int | None = None
     played: int | None = None
     kings: int | None = None
+    correcting: bool = False
+
+
+class Readiness(BaseModel):
+    ready: bool
+
+
+class OwnName(BaseModel):
+    name: str
 
 
 @lru_cache(maxsize=1)
@@ -52,9 +64,21 @@ def _brief(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
     whole = round_view(match_id, number, slot, outcome)
     kept = {
         key: whole[key]
-        for key in ("number", "players", "lines", "caller", "watched", "slot", "deck_cards")
+        for key in (
+            "number",
+            "players",
+            "lines",
+            "caller",
+            "watched",
+            "slot",
+            "deck_cards",
+            "asks_kings",
+        )
     }
-    return kept | {"plays": whole["plays"][: -PLAYS_SHOWN - 1 : -1]}
+    return kept | {
+        "asked": len(whole["questions"]),
+        "plays": whole["plays"][: -PLAYS_SHOWN - 1 : -1],
+    }
 
 
 def _free_names(setup: Setup) -> list[str]:
@@ -75,9 +99,15 @@ def _player(night: GameNight, phone_key: str | None) -> str | None:
 
 def _state(night: GameNight, phone_key: str | None) -> Json:
     state = (match := night.match).state
-    rounds = state.rounds
+    rounds, player = state.rounds, _player(night, phone_key)
     return {
-        "player": _player(night, phone_key),
+        "player": player,
+        "ready": [seat.name for seat in night.setup.seats if seat.key in night.ready],
+        "listening": night.setup.automatic.listens != "off",
+        "replays": night.setup.replays_on_phones,
+        "questions": [play_view(r) for r in own_questions(rounds[-1], player)]
+        if rounds and player
+        else [],
         "free": _free_names(night.setup),
         "phase": phase(rounds),
         "countdown": countdown(rounds, night.capture.now_ns),
@@ -87,7 +117,6 @@ def _state(night: GameNight, phone_key: str | None) -> Json:
 
 
 def _give_count(night: GameNight, player: str, body: OwnCount) -> None:
-    """Once only: to change a count is to correct it, which is for the host."""
     match = night.match
     given: dict[actions.Column, int | None] = {
         Tally.PLAYED: body.played,
@@ -101,11 +130,16 @@ def _give_count(night: GameNight, player: str, body: OwnCount) -> None:
             raise RefereeError("That round is over. Ask the host to change it.")
         is_open = {
             Tally.PLAYED: not (record.start.watched or is_tallied(record, player)),
-            "left": player not in record.left,
+            "left": player not in record.left or player in record.camera_counted,
             Tally.KINGS: wants_kings(record, player),
         }
         columns = {what: {player: count} for what, count in given.items() if count is not None}
-        if not all(is_open[what] for what in columns):
+        may_correct = {
+            "left": True,
+            Tally.PLAYED: not record.start.watched,
+            Tally.KINGS: not record.start.watched,
+        }
+        if not all(is_open[what] or (body.correcting and may_correct[what]) for what in columns):
             raise RefereeError("That has been counted already. Ask the host to change it.")
         return actions.counts(record, columns)
 
@@ -157,6 +191,42 @@ def player_app(night: GameNight) -> FastAPI:
     @router.post("/count", status_code=204)
     def count(body: OwnCount, phone_key: PhoneKey = None) -> None:
         _give_count(night, player(phone_key), body)
+
+    @router.post("/name", status_code=204)
+    def name(body: OwnName, phone_key: PhoneKey = None) -> None:
+        night.rename_player(night.match, player(phone_key), body.name.strip())
+
+    @router.post("/ready", status_code=204)
+    def ready(body: Readiness, phone_key: PhoneKey = None) -> None:
+        night.set_ready(player(phone_key), body.ready)
+
+    @router.post("/start", status_code=204)
+    def start(phone_key: PhoneKey = None) -> None:
+        player(phone_key)
+        night.start_round()
+
+    @router.post("/rounds/{number}/plays/{play}/answer", status_code=204)
+    def answer(number: int, play: int, body: YesOrNo, phone_key: PhoneKey = None) -> None:
+        def own_answer(outcome: Outcome) -> Event:
+            check_own(outcome, player(phone_key), play, body.about)
+            return actions.answer(outcome, play, body.about, body.yes)
+
+        night.match.say(number, own_answer)
+
+    @router.post("/rounds/{number}/plays/{play}/card", status_code=204)
+    def name_card(number: int, play: int, body: CardName, phone_key: PhoneKey = None) -> None:
+        def own_card(outcome: Outcome) -> Event:
+            check_own(outcome, player(phone_key), play, Doubt.CARD)
+            return actions.name_card(outcome, play, body.card)
+
+        night.match.say(number, own_card)
+
+    @router.get("/rounds/{number}/plays/{play}/frames")
+    def frames(number: int, play: int, phone_key: PhoneKey = None) -> list[Json]:
+        if not night.setup.replays_on_phones:
+            raise RefereeError("The table has not chosen to show replays on phones.")
+        check_own((match := night.match).round(number), player(phone_key), play)
+        return [still_json(still) for still in night.archive.stills(match.id, number, play)]
 
     app = base_app("player", router)
     app.add_middleware(AccessMiddleware, lock)

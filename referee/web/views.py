@@ -50,7 +50,7 @@ def _contest(contest: Contest, outcome: Outcome) -> Json:
     }
 
 
-def _play(ruling: Ruling) -> Json:
+def play_view(ruling: Ruling) -> Json:
     return {**play_json(ruling), "id": ruling.landing.play, "doubts": ruling.doubts}
 
 
@@ -58,8 +58,13 @@ def _call(outcome: Outcome) -> Json | None:
     call = outcome.record.call
     if call is None or call.at_ns is None:
         return None
-    latest_ns = call.pressed_ns or call.at_ns
-    return {"at": call.at_ns / 1e9, "latest": latest_ns / 1e9, "proposed": call.proposed}
+    latest_s = (outcome.record.latest_call_ns or 0) / 1e9
+    return {
+        "at": call.at_ns / 1e9,
+        "latest": latest_s,
+        "proposed": call.proposed,
+        "sign": call.sign,
+    }
 
 
 def _line(outcome: Outcome, seat: Seat) -> Json:
@@ -72,6 +77,7 @@ def _line(outcome: Outcome, seat: Seat) -> Json:
         "demon_pile": record.demon_pile(name),
         "left": record.left.get(name),
         "seen": seen_tallies(outcome.rulings, name)[Tally.PLAYED] if record.start.watched else None,
+        "by_camera": name in record.camera_counted,
         "tallied": is_tallied(record, name),
         "wants_kings": wants_kings(record, name),
         "queries": queries(outcome, name),
@@ -96,14 +102,16 @@ def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
         "deck_cards": rules.deck_cards,
         "missing": missing(outcome),
         "watched": record.start.watched,
+        "found": record.start.found,
         "stopped": record.call is not None,
         "caller": record.caller,
         "call": _call(outcome),
+        "undoes_the_call": record.call is not None and record.to_undo is record.call,
         "undo": describe_user_event(record.to_undo, record) if record.to_undo else None,
         "redo": describe_user_event(record.to_redo, record) if record.to_redo else None,
         "both_may_stay": rules.ties_both_score,
         "gaps": [[gap.after_ns / 1e9, gap.by_ns / 1e9] for gap in record.gaps_in_play],
-        "plays": [_play(ruling) for ruling in outcome.rulings],
+        "plays": [play_view(ruling) for ruling in outcome.rulings],
         "contests": [_contest(contest, outcome) for contest in outcome.contests],
         "questions": [contest.landings[0].play for contest in outcome.questions],
     }

@@ -46,7 +46,7 @@ def _replayed(path: Path, weights: Weights) -> tuple[Json, LandingFinder]:
 def _cost(rounds: Sequence[tuple[Json, LandingFinder]], weights: Weights) -> int:
     total: Counter[str] = Counter()
     for truth, finder in rounds:
-        finder.weights, match = weights, RoundOptions(finder.seats).match()
+        finder.weights, match = weights, RoundOptions(finder.arms.seats).match()
         match.saw(1, PlayReporter(finder).update(list(finder.stacks), math.inf), 0)
         total.update(count_results(truth, round_json(match.round(1))["plays"]))
     return sum(total[what] * cost for what, cost in COSTS.items())

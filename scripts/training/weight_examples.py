@@ -53,7 +53,7 @@ class _Truth:
 
     def __init__(self, plays: Sequence[Json], finder: LandingFinder) -> None:
         self.plays, self._finder = plays, finder
-        self._names = [seat.name for seat in finder.seats]
+        self._names = [seat.name for seat in finder.arms.seats]
 
     def _near(self, at: complex, time_ns: int, reach: float = NEAR) -> Iterator[tuple[int, Json]]:
         shown, px = self._finder.in_picture(at, time_ns), self._finder.last.card_px
@@ -84,7 +84,7 @@ class _Truth:
         """Of cards that land together, the one from that arm's side."""
         reach, time_s = self._finder.arms.reach(arrival), arrival.time_ns / 1e9
         assert reach
-        seats = owners.seat_features([reach], self._finder.seats, self._finder.weights)
+        seats = owners.seat_features([reach], self._finder.arms.seats, self._finder.weights)
         chances = owners.seat_chances(seats, self._finder.weights)[0]
         options = [
             (abs(time_s - play["time"]) - 0.1 * math.log(share + 1e-3), number)
@@ -175,7 +175,7 @@ def _of_stacks(truth: _Truth, finder: LandingFinder) -> Iterator[Example | Timin
 
 def _seats(truth: _Truth, finder: LandingFinder) -> Iterator[Example]:
     cards = [c for stack in finder.stacks.values() for c in stack if c.arrival and c.chance > 0.5]
-    features, names = finder.arms.seat_features(cards), [seat.name for seat in finder.seats]
+    features, names = finder.arms.seat_features(cards), [seat.name for seat in finder.arms.seats]
     for card in cards:
         number, reach = truth.of(card), finder.arms.reach(card.arrival) if card.arrival else None
         if number is None or reach is None or reach not in features:

@@ -9,13 +9,14 @@ from playwright.sync_api import expect
 
 from datasets.drawing.canvas import Canvas, Shadow, camera, cut_out, place
 from datasets.drawing.font_decks import draw_back, draw_deck
-from datasets.drawing.surfaces import wood
-from datasets.pictures.leftovers import leftovers
+from datasets.drawing.surfaces import blocks, wood
+from datasets.pictures.fans import IndexBox, fanned
+from datasets.pictures.leftovers import leftovers, moved
 from datasets.simulator.network_camera import NetworkCamera
 from referee.bundled import DEMO_CLIP
 from referee.capture.photos import as_jpeg
 from referee.capture.video_file import VideoFile
-from referee.counting.by_player import DealtCard, cards_by_player
+from referee.counting.by_player import DealtCard, cards_by_player, dealt_cards
 from referee.game.cards import DECK
 from referee.game.seats import Seat
 from referee.vision.counter import CounterDetection
@@ -102,6 +103,26 @@ def test_a_card_under_fingers_is_a_doubt_and_is_counted_if_it_can_be_read(from_m
     assert sum(card.is_counted for card in cards) == counted
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_fans_and_overlapping_rows_are_counted_by_their_indices(seed):
+    rng = np.random.default_rng(seed)
+    deck = draw_deck(rng)
+    cards = fanned(rng, 5 + 2 * seed, IndexBox.of(deck), 0.7, least_gap=1.1)
+    table = Canvas.covered(
+        wood(rng, (512, 512)), place(np.zeros(2), 0, 11, 11), SIZE, camera(SIZE, 150, 0.1, 1, 14)
+    )
+    for where, index in zip(moved(cards, seed, np.zeros(2)), rng.permutation(52), strict=False):
+        table.lay(cut_out(deck.faces[DECK[index]]), where, Shadow((0.004, 0.004), 0.004, 0.3))
+    found = dealt_cards(cv2.GaussianBlur(table.picture, (3, 3), 0.6), Models())
+    assert sum(card.dealt.is_counted for card in found) == len(cards)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_floor_of_blocks_holds_no_cards(seed):
+    floor = cv2.resize(blocks(np.random.default_rng(seed), (640, 360)), SIZE)
+    assert not any(card.dealt.is_counted for card in dealt_cards(floor, Models()))
+
+
 def lying(x, y, score=0.9):
     return DealtCard(CounterDetection(rectangle(x - 35, y - 50, x + 35, y + 50), score, 0), None)
 
@@ -140,6 +161,7 @@ def test_leftovers_in_free_space_and_then_an_audit_by_backs(art, page, tmp_path)
         NetworkCamera(as_jpeg(table_with(art))) as camera,
         dashboard("play", "--source", camera.address, "--data", tmp_path, *SEATS) as host,
     ):
+        host.tell("automatic", counts=False)
         host.wait_for(lambda state: state["camera"]["flowing"])
         show((0, "red"), frames=30)
         host.tell("backs/show", name="Ada")

@@ -33,10 +33,14 @@ INSERT INTO "events" VALUES(23,1,0,'2026-12-29T01:44:24.550+00:00','match_ended'
 INSERT INTO "events" VALUES(24,1,0,'2026-12-29T01:44:24.551+00:00','match_titled','{"title":"Boxing Day"}');
 INSERT INTO "events" VALUES(25,1,0,'2026-12-29T01:44:24.552+00:00','match_deleted','{"deleted":true}');
 INSERT INTO "events" VALUES(26,1,0,'2026-12-29T01:44:24.552+00:00','match_deleted','{"deleted":false}');
+INSERT INTO "events" VALUES(27,1,1,'2026-12-29T01:44:24.553+00:00','seats_changed','{"seats":[{"name":"Ada","hours":[6.5],"team":"Reds","demon_pile":null,"id":"a1","team_id":"t1"},{"name":"Ben","hours":[12.0],"team":null,"demon_pile":null,"id":"b2","team_id":null}]}');
+INSERT INTO "events" VALUES(28,1,1,'2026-12-29T01:44:24.554+00:00','play_resumed','{}');
+INSERT INTO "events" VALUES(29,1,1,'2026-12-29T01:44:24.555+00:00','called','{"player":null,"at_ns":9000000000,"pressed_ns":9100000000,"proposed":true,"sign":"heard"}');
+INSERT INTO "events" VALUES(30,1,1,'2026-12-29T01:44:24.556+00:00','camera_counted','{"player":"a1","events":[{"player":"b2","left":3}]}');
 CREATE TABLE matches (id INTEGER PRIMARY KEY, started_at TEXT NOT NULL);
 INSERT INTO "matches" VALUES(1,'2026-12-29T01:44:24.522+00:00');
 CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL);
-INSERT INTO "setup" VALUES(1,'{"source":null,"source_name":null,"centre":null,"seats":[{"name":"Adah","hours":[6.0],"team":"Reds","demon_pile":null,"id":"a1","team_id":"t1"},{"name":"Ben","hours":[12.0],"team":null,"demon_pile":null,"id":"b2","team_id":null}],"rules":{"per_foundation_card":1,"per_demon_card":-2,"caller_bonus":10,"king_bonus":0,"false_call":-10,"misplay":0,"ties_both_score":false,"built_on_misplay_scores":true,"grace_ns":0,"race_ns":2000000000,"demon_pile":13,"by_hand":false,"ending":"rounds","rounds":5,"target":100,"gap":100,"level_finish":"share","deck_cards":52},"backs":{},"audited":false,"keys":{"players":"k","camera":null,"pads":{"p":"a1"}},"shelved":0,"wished":null,"resumed":1}');
+INSERT INTO "setup" VALUES(1,'{"source":null,"source_name":null,"centre":null,"seats":[{"name":"Adah","hours":[6.0],"team":"Reds","demon_pile":null,"id":"a1","team_id":"t1"},{"name":"Ben","hours":[12.0],"team":null,"demon_pile":null,"id":"b2","team_id":null}],"rules":{"per_foundation_card":1,"per_demon_card":-2,"caller_bonus":10,"king_bonus":0,"false_call":-10,"misplay":0,"ties_both_score":false,"built_on_misplay_scores":true,"grace_ns":0,"race_ns":2000000000,"demon_pile":13,"by_hand":false,"ending":"rounds","rounds":5,"target":100,"gap":100,"level_finish":"share","deck_cards":52},"backs":{},"audited":false,"keys":{"players":"k","camera":null,"pads":{"p":"a1"}},"shelved":0,"wished":null,"resumed":1,"automatic":{"seats":true,"rounds":true,"counts":false,"listens":"computer"},"replays_on_phones":true}');
 CREATE TABLE summaries (
         match INTEGER PRIMARY KEY, last_event INTEGER NOT NULL, body TEXT NOT NULL
     );

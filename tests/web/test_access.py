@@ -82,7 +82,7 @@ def test_without_the_secret_a_phone_gets_nothing(night, key):
 
 def test_with_the_secret_a_phone_reaches_none_of_the_hosts_routes(night):
     host, south = night
-    shared = {"/api/state", "/api/call"}
+    shared = {"/api/state", "/api/call", "/api/start"}
     routes = host.get("openapi.json").json()["paths"]
     assert len(routes) > 30
     for route in routes.keys() - shared:

@@ -40,6 +40,7 @@ def called(page, data):
         NetworkCamera(dealt()) as camera,
         dashboard("play", "--source", camera.address, "--data", data, *SEATS) as host,
     ):
+        host.tell("automatic", counts=False)
         page.goto(str(host.base_url))
         host.start_round()
         host.tell("call", player="Ada")

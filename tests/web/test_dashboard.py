@@ -4,38 +4,37 @@ from playwright.sync_api import expect
 
 from datasets.drawing.font_decks import draw_deck
 from datasets.evaluation.reading import laid_out
+from datasets.simulator.demo_ending import LEFT
 from referee.bundled import DEMO_CLIP
 from referee.recording.clips import write_clip
 from scripts.harness import dashboard
 from tests.helpers import check_access, true_counts
 
 
-def test_the_tally_rises_and_the_round_is_scored(page):
+def test_the_demos_round_starts_itself_is_called_and_is_scored_with_no_tap(page):
     counts = true_counts()
     with dashboard("demo") as client:
         page.goto(str(client.base_url))
         tally = page.locator("#players .count")
         expect(tally).to_have_count(len(counts))
         assert sum(map(int, tally.all_inner_texts())) < sum(counts.values())
-        expect(page.locator("#status")).to_contain_text("The film has ended", timeout=90_000)
-        expect(tally).to_have_text([str(count) for count in counts.values()])
-        expect(page.locator("#feed .beaten").first).to_contain_text("beaten by")
-        expect(page.locator("#feed .illegal").first).to_contain_text("illegal")
+        expect(page.locator("#news")).to_have_text("This round started by itself.")
+        expect(page.locator("#piles .pile").first).to_be_visible()
+        expect(page.locator("#feed .beaten").first).to_contain_text("beaten by", timeout=90_000)
+        expect(page.locator("#feed .illegal").first).to_contain_text("illegal", timeout=90_000)
         expect(page.locator("#feed .stands")).to_have_count(0)
         page.get_by_label("Every play").check()
-        expect(page.locator("#feed .stands")).to_have_count(sum(counts.values()))
-        expect(page.locator("#piles .pile").first).to_be_visible()
+        expect(page.locator("#feed .stands")).to_have_count(sum(counts.values()), timeout=90_000)
+        expect(tally).to_have_text([str(count) for count in counts.values()])
 
+        expect(page.locator("#status")).to_have_text("Round 1: scored", timeout=90_000)
         caller, *others = counts
-        page.get_by_label(f"Demon! for {caller}").click()
-        for left, name in enumerate(others, 2):
-            page.get_by_label(f"Cards {name} has left", exact=True).fill(str(left))
-            page.keyboard.press("Enter")
-        totals = [counts[caller] + 10] + [counts[name] - 2 * n for n, name in enumerate(others, 2)]
+        totals = [counts[caller] + 10] + [counts[name] - 2 * LEFT[name][0] for name in others]
         shown = [str(total).replace("-", "\N{MINUS SIGN}") for total in totals]
         expect(page.locator(".round-score")).to_have_text(shown)
         expect(page.locator(".sum").first).to_have_text(
-            f"{counts[caller]} played + 1 call \N{MULTIPLICATION SIGN} 10 = {totals[0]}"
+            f"{counts[caller]} played + 1 call \N{MULTIPLICATION SIGN} 10 = {totals[0]}; "
+            "none left, so taken for the caller"
         )
         page.get_by_role("button", name="Start next round").click()
         expect(page.locator("#status")).to_have_text("Round 2: playing")

@@ -1,4 +1,5 @@
-"""A whole evening in the browser: six players in two teams, three rounds, two phones."""
+"""A whole evening in the browser: six players in two teams, three rounds, two phones. All is
+done by the buttons."""
 
 import csv
 import io
@@ -136,6 +137,8 @@ def test_a_team_match_from_set_up_to_winner(new_page, films, tmp_path):
         dashboard("play", "--source", camera.address, "--data", tmp_path) as host,
     ):
         page.goto(str(host.base_url))
+        for switch in ("Start and end rounds", "Find seats", "Count leftovers"):
+            page.get_by_label(switch).uncheck()
         set_up(page, host, camera, *films[0])
         phones = join_phones(page, host, new_page)
         for number, (frames, truth) in enumerate(films):

@@ -1,5 +1,6 @@
 """A phone as the camera."""
 
+import base64
 import ssl
 import stat
 import time
@@ -36,31 +37,73 @@ def host(tmp_path):
         yield host
 
 
+SCRIPTED_FRAMES = """
+const { drawImage } = CanvasRenderingContext2D.prototype;
+const { requestVideoFrameCallback } = HTMLVideoElement.prototype;
+const { toBlob } = HTMLCanvasElement.prototype;
+let [picture, count, busy] = [null, 0, 0];
+CanvasRenderingContext2D.prototype.drawImage = function (_, ...place) {
+  drawImage.call(this, picture, ...place);
+};
+HTMLCanvasElement.prototype.toBlob = function (done, ...kind) {
+  busy++;
+  toBlob.call(this, (blob) => { busy--; done(blob); }, ...kind);
+};
+if (window.VideoEncoder) {
+  const { encode } = VideoEncoder.prototype;
+  VideoEncoder.prototype.encode = function (...frame) {
+    encode.apply(this, frame);
+    busy++;
+    this.addEventListener("dequeue", () => busy--, { once: true });
+  };
+}
+HTMLVideoElement.prototype.requestVideoFrameCallback = function (callback) {
+  requestVideoFrameCallback.call(this, async (now) => {
+    while (busy) await new Promise((done) => setTimeout(done, 5));
+    const bytes = Uint8Array.from(atob(await nextFrame()), (letter) => letter.charCodeAt(0));
+    picture = await createImageBitmap(new Blob([bytes]));
+    callback(now, { captureTime: 9000 + (count++ * 100) / 3 });
+  });
+};
+"""
+"""A busy machine loses frames of a camera that keeps its own pace. So the fake camera only sets the
+size, and each frame and its time are the script's, given once the last has been encoded."""
+
+
 @pytest.mark.parametrize("without", ["", "VideoEncoder"])
 def test_chromium_films_a_round_with_its_fake_camera(host, tmp_path, without):
-    """The film opens on a still table, which gives time to start the round. It runs at half speed,
-    since the browser drops what a busy machine cannot encode."""
-    frames = [frame for frame in demo_frames(0, END_S) for _ in range(2)]
-    (film := tmp_path / "table.mjpeg").write_bytes(
-        b"".join(frames[:1] * 60 + frames + frames[-1:] * 300)
-    )
+    frames = demo_frames(0, END_S)
+    coming = iter(frames)
+    (film := tmp_path / "table.mjpeg").write_bytes(frames[0])
+
+    def next_frame():
+        while host.get("api/frames").json()["waiting"] > 5:
+            time.sleep(0.05)
+        return base64.b64encode(next(coming, frames[-1])).decode()
+
     flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with chromium(*flags, f"--use-file-for-fake-video-capture={film}") as browser:
         page = browser.new_page(ignore_https_errors=True, viewport={"width": 390, "height": 300})
+        page.expose_function("nextFrame", next_frame)
         page.add_init_script(
             f"delete window['{without}']; window.locks = 0;"
             "navigator.wakeLock.request = async () => ++window.locks;"
         )
         page.goto(host.link("camera"))
         check_access(page)
+        page.evaluate(f"() => {{ {SCRIPTED_FRAMES} }}")
         page.get_by_role("button", name="Start filming").click()
-        host.start_round()
-        state = host.wait_for(lambda state: tally(state) == true_counts(to_s=END_S))
+
+        def is_tallied(state):
+            page.wait_for_timeout(1000)  # The page is given frames only while it is waited for.
+            return state["round"] and tally(state) == true_counts(to_s=END_S)
+
+        state = host.wait_for(is_tallied, patience_s=240)
         expect(page.locator("#status")).to_contain_text("Filming")
         assert page.evaluate("window.locks") == 1
     landed = [np.mean(p["landed"]) for p in state["round"]["plays"] if p["ruling"] == "stands"]
     true = [p["time"] for p in TRUTH["plays"] if p["ruling"] == "stands" and p["time"] < END_S]
-    assert np.diff(landed) / 2 == pytest.approx(np.diff(true), abs=0.3)
+    assert np.diff(landed) == pytest.approx(np.diff(true), abs=0.15)
 
 
 def test_jitter_does_not_move_a_landing(tmp_path):

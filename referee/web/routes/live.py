@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import time
 from dataclasses import asdict
+from functools import lru_cache
 
 from fastapi import APIRouter, Response, WebSocket
 from pydantic import BaseModel
 
 from referee.capture.photos import as_jpeg
 from referee.capture.video_file import VideoFile
+from referee.game.centre import centre_around
 from referee.game.outcome import Outcome
 from referee.game.settings import LABELS, settings_of, unlikely
 from referee.game.standings import aim
 from referee.service.game_night import GameNight
-from referee.store.setup import Setup
+from referee.store.setup import Corners, Setup
 from referee.web.base_app import Json
 from referee.web.phone_servers import PhoneServers
 from referee.web.push import push
 from referee.web.views import countdown, match_view, phase, round_view
 
 UNWATCHED = "No camera is watching this round. When it ends, type what each player played."
+DEAF = "No sound is reaching the referee, so it cannot hear the call. Press Demon! instead."
 PICTURE_PX = 1100
 PUSH_EVERY_S, STILL_WAITS = 0.07, 12
 
@@ -45,7 +48,14 @@ def _setup(setup: Setup) -> Json:
         "rule_labels": LABELS,
         "rule_queries": unlikely(setup.rules),
         "audited": setup.audited,
+        "automatic": asdict(setup.automatic),
+        "replays_on_phones": setup.replays_on_phones,
     }
+
+
+@lru_cache(maxsize=1)
+def _centre_offer(outcome: Outcome, size: tuple[int, int]) -> Corners | None:
+    return centre_around(outcome, size) if outcome.record.call else None
 
 
 class _State:
@@ -67,6 +77,15 @@ class _State:
         )
         is_unwatched = match.is_in_play and rounds[-1].record.start.watched and not source
         troubles += (UNWATCHED if is_unwatched else None,)
+        is_deaf = setup.automatic.listens != "off" and not night.is_hearing
+        troubles += (
+            DEAF
+            if is_deaf
+            and match.is_in_play
+            and not capture.has_ended
+            and rounds[-1].record.start.watched
+            else None,
+        )
         warnings = (
             (night.picture_faults.trouble, *night.watch_worker.warnings) if match.is_in_play else ()
         )
@@ -87,6 +106,11 @@ class _State:
                 "is_film": isinstance(source, VideoFile),
                 "film_ended": capture.has_ended,
             },
+            "hearing": night.is_hearing,
+            "ready": [seat.name for seat in setup.seats if seat.key in night.ready],
+            "centre_offer": _centre_offer(rounds[-1], frame.size)
+            if rounds and frame and not setup.centre
+            else None,
             "troubles": [trouble for trouble in (*troubles, *warnings) if trouble],
             "phones": {
                 **self._phones.codes,
@@ -113,10 +137,12 @@ def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
 
     @router.get("/frames")
     def frames() -> Json:
-        """How many the rounds have had since the program began, and how many were lost."""
+        """How many the rounds have had since the program began, how many were lost, and how many
+        are waiting to be looked at."""
         return {
             "offered": night.watch_worker.offered,
             "unwatched": night.watch_worker.dropped,
+            "waiting": night.watch_worker.waiting,
             "unrecorded": night.recorder.dropped if night.recorder else 0,
         }
 
@@ -141,6 +167,10 @@ def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     @router.post("/false-call", status_code=204)
     def false_call() -> None:
         night.match.false_call()
+
+    @router.post("/play-on", status_code=204)
+    def play_on() -> None:
+        night.match.play_on()
 
     @router.post("/new-match", status_code=204)
     def new_match() -> None:

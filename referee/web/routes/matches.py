@@ -18,6 +18,11 @@ class Title(BaseModel):
     name: str
 
 
+class NewName(BaseModel):
+    player: str
+    name: str
+
+
 def match_routes(night: GameNight) -> APIRouter:
     router, archive = APIRouter(prefix="/matches"), night.archive
 
@@ -53,6 +58,10 @@ def match_routes(night: GameNight) -> APIRouter:
     @router.post("/{match}/name", status_code=204)
     def name(match: int, body: Title) -> None:
         archive.match(match).set_title(body.name)
+
+    @router.post("/{match}/rename", status_code=204)
+    def rename(match: int, body: NewName) -> None:
+        night.rename_player(archive.match(match), body.player, body.name.strip())
 
     @router.post("/{match}/end", status_code=204)
     def end(match: int) -> None:

@@ -56,7 +56,7 @@ class Addition(BaseModel):
     cards: int
 
 
-def _still(still: CloseupFrame) -> Json:
+def still_json(still: CloseupFrame) -> Json:
     jpeg = base64.b64encode(as_jpeg(still.picture, 85)).decode()
     return {"time": still.time_ns / 1e9, "dropped": still.dropped, "jpeg": jpeg}
 
@@ -106,6 +106,10 @@ def round_routes(night: GameNight) -> APIRouter:
     def cancel(match: int, number: int) -> None:
         night.cancel_round(archive.match(match), number)
 
+    @router.post("/remove-seat", status_code=204)
+    def remove_seat(match: int, number: int, body: Owner) -> None:
+        night.remove_seat(archive.match(match), number, body.player)
+
     @router.post("/plays/{play}/owner", status_code=204)
     def name_owner(match: int, number: int, play: int, body: Owner) -> None:
         archive.match(match).say(number, lambda o: actions.name_owner(o, play, body.player))
@@ -120,7 +124,7 @@ def round_routes(night: GameNight) -> APIRouter:
 
     @router.get("/plays/{play}/frames")
     def frames(match: int, number: int, play: int) -> list[Json]:
-        return [_still(still) for still in archive.stills(match, number, play)]
+        return [still_json(still) for still in archive.stills(match, number, play)]
 
     @router.post("/plays/{play}/decide", status_code=204)
     def decide(match: int, number: int, play: int, body: Who) -> None:

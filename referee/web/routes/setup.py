@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from fastapi import APIRouter, Response
@@ -67,6 +67,15 @@ class RulesName(BaseModel):
 
 class Switch(BaseModel):
     on: bool
+
+
+class Switches(BaseModel):
+    """Those that are left out stay as they are."""
+
+    seats: bool | None = None
+    rounds: bool | None = None
+    counts: bool | None = None
+    listens: Literal["off", "camera", "computer"] | None = None
 
 
 class Player(BaseModel):
@@ -149,6 +158,14 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     @router.post("/phones", status_code=204)
     def let_phones_in(body: Switch) -> None:
         phones.set_players_enabled(body.on)
+
+    @router.post("/phones/replays", status_code=204)
+    def show_replays_on_phones(body: Switch) -> None:
+        night.change(replays_on_phones=body.on)
+
+    @router.post("/automatic", status_code=204)
+    def automate(body: Switches) -> None:
+        night.automate(**body.model_dump(exclude_none=True))
 
     @router.post("/phones/free", status_code=204)
     def free_name(body: Player) -> None:

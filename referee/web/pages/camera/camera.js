@@ -2,6 +2,7 @@
 
 import { keepAwake } from "./common/awake.js";
 import { byId } from "./common/dom.js";
+import { useMicrophone } from "./common/microphone.js";
 import { notice } from "./common/server.js";
 import { encoderFor } from "./encoder.js";
 import { enqueue, isBehind, keepSending, rateShare } from "./uplink.js";
@@ -42,7 +43,10 @@ function eachFrame(now, about) {
 }
 
 /** Never "manual": Android then moves the lens to a set distance, and will not tell the present one. */
-function heard({ hold_focus }) {
+function heard({ hold_focus, listens }) {
+  useMicrophone(listens);
+  byId("status").textContent =
+    `Filming${listens ? ", and listening for the call" : ""}. Leave this page open.`;
   if (hold_focus === isHeld) return;
   isHeld = hold_focus;
   const [track] = video.srcObject.getVideoTracks();

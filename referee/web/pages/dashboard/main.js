@@ -4,6 +4,7 @@ import { button, byId, render } from "./common/dom.js";
 import { notice, roundKey, roundPath, send, subscribe } from "./common/server.js";
 import { result } from "./common/standings.js";
 import "./common/taps.js";
+import "./film/upload.js";
 import "./keys.js";
 import { showPhones } from "./phones.js";
 import { showPicture } from "./picture.js";
@@ -18,6 +19,7 @@ import { showQuestions } from "./scoring/questions.js";
 import { followRound, openRound } from "./scoring/round.js";
 import { showSheet } from "./scoring/sheet.js";
 import { cancelRound, showUndo } from "./scoring/undo.js";
+import { showAutomatic } from "./setup/automatic.js";
 import { showCamera } from "./setup/camera.js";
 import { showDecks } from "./setup/decks.js";
 import { saveSeats, showPlayers } from "./setup/players.js";
@@ -74,9 +76,12 @@ function status({ phase, round, match, camera, setup }) {
   if (phase === "ready") return setup.aim;
   if (phase === "playing" && camera.film_ended) return "The film has ended. Press Demon! to score.";
   const asked = round.questions.length;
+  const stops = { heard: "the call was heard", cleared: "the piles were cleared" };
   const now = {
     playing: asked ? `playing, ${asked} to ask afterwards` : "playing",
-    counting: round.caller ? `${round.caller} called Demon` : "stopped",
+    counting: round.caller
+      ? `${round.caller} called Demon`
+      : (stops[round.call?.sign] ?? "stopped"),
     scored: "scored",
   }[phase];
   return ((match.is_over || match.level) && result(match)) || `Round ${round.number}: ${now}`;
@@ -92,13 +97,16 @@ function showHeader(state) {
   byId("start").textContent = start + byHand;
   byId("start").classList.toggle("primary", !isWon);
   byId("again").hidden = !isWon;
+  byId("show-film").hidden = Boolean(round);
   byId("abandon").hidden = !round;
   byId("stop").hidden = phase !== "playing";
+  byId("play-on").hidden = phase !== "counting" || !round.call?.sign || Boolean(round.caller);
   byId("false-call").hidden = !round?.caller || isWon;
   byId("cancel").hidden = phase !== "playing";
   byId("cancelled").hidden = !cancelled;
   byId("cancelled-text").textContent = `Round ${cancelled?.number} was cancelled.`;
   showUndo(byId("undo"), byId("redo"), round);
+  if (!byId("play-on").hidden && round.undoes_the_call) byId("undo").hidden = true;
 }
 
 function show(state) {
@@ -115,7 +123,8 @@ function show(state) {
   byId("offer").hidden = !mayAudit || setup.audited;
   showHeader(state);
   for (const part of [showSteps, showAlarms, showPhones, showPicture, showZone]) part(state, view);
-  for (const part of [showCamera, showPlayers, showRules, showDecks]) part(state, view);
+  for (const part of [showCamera, showPlayers, showRules, showDecks, showAutomatic])
+    part(state, view);
   for (const part of [showPlay, showQuestions, followReview, followRound]) part(state, view);
   showCounting(state, view, () => choose("match"));
   if (round?.stopped)
@@ -131,6 +140,7 @@ byId("start").onclick = async () => (await saveSeats()) && send("start");
 byId("again").onclick = () => send("new-match");
 byId("stop").onclick = () => send("call", { player: null });
 byId("false-call").onclick = () => send("false-call");
+byId("play-on").onclick = () => send("play-on");
 byId("undo").onclick = () => send(`${roundPath(latest.round)}/undo`);
 byId("redo").onclick = () => send(`${roundPath(latest.round)}/redo`);
 byId("cancel").onclick = () => cancelRound(latest.round);

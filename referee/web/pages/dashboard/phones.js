@@ -1,7 +1,7 @@
 // The QR codes by which phones join.
 
 import { button, byId, el, render } from "./common/dom.js";
-import { send } from "./common/server.js";
+import { edit, send } from "./common/server.js";
 
 /** A computer may be on several networks, and only people can tell which the phones are on. */
 export function showCode(parent, codes, ...advice) {
@@ -26,7 +26,8 @@ export function showCode(parent, codes, ...advice) {
   });
 }
 
-export function showPhones({ phones: { players, camera, joined } }) {
+export function showPhones({ phones: { players, camera, joined }, setup }) {
+  byId("phone-replays").checked = setup.replays_on_phones;
   showCode(byId("camera-code-again"), camera, "This code is for the phone that is the camera.");
   showCode(byId("players-code"), players, "Scan this, and choose your name.");
   byId("show-phones").textContent = players ? `Phones (${joined.length})` : "Phones";
@@ -41,4 +42,5 @@ export function showPhones({ phones: { players, camera, joined } }) {
   );
 }
 
+byId("phone-replays").onchange = ({ target }) => edit("phones/replays", { on: target.checked });
 byId("show-phones").onclick = () => byId("phones").showModal();

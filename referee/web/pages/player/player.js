@@ -6,6 +6,7 @@ import {
   byId,
   cardChip,
   el,
+  listed,
   render,
   renderList,
   seatClass,
@@ -16,14 +17,20 @@ import {
 import { send, showError, subscribe } from "./common/server.js";
 import { lacks, result, standingItems } from "./common/standings.js";
 import "./common/taps.js";
+import { showQuestion } from "./question.js";
 
 const form = byId("count");
 let latest;
+let isCorrecting = false;
 
 function showJoining({ player, free }) {
   const join = (name) =>
     button(name, async () => (await send("join", { player: name })) && location.reload());
-  const none = el("p", {}, "No name is free. Ask the host to add or free yours.");
+  const none = el(
+    "p",
+    {},
+    "No name is free. Play a card, and your seat is found. Or ask the host.",
+  );
   byId("joining").hidden = player !== null;
   render(byId("names"), free, () => (free.length ? free.map(join) : [none]));
 }
@@ -40,15 +47,25 @@ function status({ phase, round, match, countdown }) {
 
 function showCount({ phase, round }, line) {
   const wanted = {
-    played: line && !round.watched && !line.tallied,
-    left: line && line.left === null && line.name !== round.caller,
-    kings: line?.wants_kings,
+    played: line && !round.watched && (isCorrecting || !line.tallied),
+    left: line && (isCorrecting || line.left === null) && line.name !== round.caller,
+    kings: line && (line.wants_kings || (isCorrecting && round.asks_kings)),
   };
   form.hidden = phase === "playing" || !Object.values(wanted).includes(true);
+  const hasOwn = line && (!round.watched || line.name !== round.caller);
+  byId("correct").hidden = !hasOwn || phase === "playing" || !form.hidden;
   if (form.hidden) return form.reset();
   for (const [name, isWanted] of Object.entries(wanted)) {
     form.elements[name].disabled = form.elements[name].parentNode.hidden = !isWanted;
   }
+}
+
+function showStarting({ player, phase, ready }) {
+  byId("starting").hidden = !player || (phase !== "ready" && phase !== "scored");
+  byId("ready").textContent = ready.includes(player) ? "Not ready" : "Ready";
+  byId("who-is-ready").textContent = ready.length
+    ? `Ready: ${listed(ready)}. It starts when everyone is.`
+    : "";
 }
 
 function playItem(round, play) {
@@ -74,7 +91,8 @@ function showPlays({ round }) {
 function show(state) {
   const { player, phase, round, match } = state;
   const line = round?.lines.find(({ name }) => name === player);
-  if (round?.slot !== latest?.round?.slot) byId("challenging").open = false;
+  if (round?.slot !== latest?.round?.slot)
+    [byId("challenging").open, isCorrecting] = [false, false];
   latest = state;
   if (player) keepAwake();
   document.body.className = line ? seatClass(round, player) : "";
@@ -90,6 +108,10 @@ function show(state) {
   byId("so-far").hidden = !player || !match?.sides.some((side) => side.rounds[0] !== null);
   showJoining(state);
   showCount(state, line);
+  showStarting(state);
+  showQuestion(state);
+  byId("naming").hidden = !player;
+  byId("listening").hidden = !state.listening;
   if (!match) return;
   if (!byId("challenging").open) showPlays(state);
   byId("lacks").textContent = lacks(match);
@@ -99,7 +121,20 @@ function show(state) {
 
 byId("call").onclick = () => send("call");
 byId("challenging").ontoggle = () => latest.round && showPlays(latest);
-form.onsubmit = (event) => {
+byId("ready").onclick = () => send("ready", { ready: !latest.ready.includes(latest.player) });
+byId("start").onclick = () => send("start");
+byId("correct").onclick = () => {
+  isCorrecting = true;
+  show(latest);
+  const line = latest.round.lines.find(({ name }) => name === latest.player);
+  for (const input of form.querySelectorAll("input:enabled")) input.value = line[input.name] ?? "";
+};
+byId("own-name").onsubmit = async (event) => {
+  event.preventDefault();
+  if (await send("name", Object.fromEntries(new FormData(event.target))))
+    byId("naming").open = false;
+};
+form.onsubmit = async (event) => {
   event.preventDefault();
   const empty = [...form.querySelectorAll("input:enabled")].find(({ value }) => value === "");
   if (empty) {
@@ -107,6 +142,9 @@ form.onsubmit = (event) => {
     return showError(new Error("Type a number in each box."));
   }
   const counts = [...new FormData(form)].map(([name, value]) => [name, Number(value)]);
-  send("count", { round: latest.round.number, ...Object.fromEntries(counts) });
+  const which = { round: latest.round.number, correcting: isCorrecting };
+  if (!(await send("count", { ...which, ...Object.fromEntries(counts) }))) return;
+  isCorrecting = false;
+  show(latest);
 };
 subscribe(show);

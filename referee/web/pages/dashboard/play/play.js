@@ -14,6 +14,7 @@ import {
 } from "../common/dom.js";
 import { roundKey, roundPath, send } from "../common/server.js";
 import { lacks, standingItems } from "../common/standings.js";
+import { seatButtons } from "../found_seats.js";
 import { openReview } from "../review/review.js";
 import { showPlays } from "./rulings.js";
 
@@ -55,7 +56,7 @@ function tile(round, { name, team }, index) {
     "li",
     { className: `tile seat-${index}` },
     span("name", name),
-    span("hint", team ?? ""),
+    span("hint", team ?? "", seatButtons(round, name)),
     el("p", { className: "stepper" }, ...(round.watched ? count : [])),
     call,
   );

@@ -1,9 +1,8 @@
 // Showing a play's frames: slowly round and round, or one at a time.
 
 import { byId, clock, el, placeInSpan } from "../common/dom.js";
+import { pauseAfter } from "../common/replay_loop.js";
 
-const SLOWED = 6;
-const HOLD_MS = 700;
 const [picture, scrubber] = [byId("still"), byId("scrubber")];
 let film = { frames: [] };
 let shown = 0;
@@ -21,10 +20,6 @@ function show(index) {
   byId("frame-time").textContent = `${clock(round, time, 3)}${lost}`;
   placeInSpan(byId("playhead"), [time, time], span);
 }
-
-/** In ms. The last frame is held. */
-export const pauseAfter = (frames, index) =>
-  frames[index + 1] ? (frames[index + 1].time - frames[index].time) * 1000 * SLOWED : HOLD_MS;
 
 export function pause() {
   timer = clearTimeout(timer);

@@ -13,8 +13,9 @@ import {
   seatClass,
   withSigns,
 } from "../common/dom.js";
+import { questionOf } from "../common/doubts.js";
 import { fetchJson, roundKey, roundPath, send, showError } from "../common/server.js";
-import { answers, questionOf } from "./answers.js";
+import { answers } from "./answers.js";
 import { load, pause, step } from "./frame_player.js";
 import { showTimeline } from "./timeline.js";
 

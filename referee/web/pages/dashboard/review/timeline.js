@@ -27,14 +27,15 @@ function mark(round, play, span, open) {
 }
 
 function callControls(round, [min, max], moved) {
-  const { at, latest, proposed } = round.call;
+  const { at, latest, sign } = round.call;
+  const proposed = round.call.proposed && !sign;
   const slider = el("input", { type: "range", min, max, step: "any", value: at });
   slider.ariaLabel = "When play stopped";
   const text = el("span");
   const say = () => {
     slider.value = Math.min(slider.value, latest);
     slider.ariaValueText = clock(round, slider.value);
-    text.textContent = `Play stopped at ${proposed ? "about " : ""}${slider.ariaValueText}.`;
+    text.textContent = `${sign === "heard" ? "The call was heard" : "Play stopped"} at ${proposed ? "about " : ""}${slider.ariaValueText}.`;
   };
   const move = () => send(`${roundPath(round)}/move-call`, { at: +slider.value }).then(moved);
   Object.assign(slider, { oninput: say, onchange: move });

@@ -8,7 +8,7 @@ const PAUSE_MS = 400;
 /** About its width and height, as shares of the picture's. */
 const BADGE = [0.17, 0.08];
 const ADVICE = {
-  count: "Deal what is left of your Demon pile out in front of your seat, face up or down.",
+  count: "Deal what is left of your Demon pile out in front of your seat, or fan it face up.",
   audit: "Deal the centre's cards out face down, each deck in front of its own seat.",
 };
 const IGNORED = {
@@ -30,6 +30,17 @@ const countOf = ({ player, cards, by = 0 }) =>
 /** No Demon pile but the caller's is likely to be empty, so nothing seen is no count. */
 const counted = () =>
   job.shares.filter((share) => job.view === "audit" || countOf(share) || share.by === 0);
+
+/** With no caller yet, the one player who has nothing left. */
+function proposedCaller() {
+  const { caller, lines } = latest.round;
+  const hasNone = ({ name, left }) =>
+    left === null && !job.shares.some((share) => share.player === name && countOf(share));
+  const empty = lines.filter(hasNone);
+  return job.view === "count" && !caller && empty.length === 1 && lines.length > 1
+    ? empty[0].name
+    : null;
+}
 
 function badge(share) {
   const step = (by) => () => {
@@ -86,6 +97,8 @@ function draw() {
   byId("count-again").textContent = job.isClearing ? "Count the next lot" : "Start again";
   byId("count-advice").textContent =
     job.fault ?? advice + (isUnsure ? " Check those marked ?" : "");
+  const caller = proposedCaller();
+  byId("use-counts").textContent = `Use these counts${caller ? `: ${caller} called` : ""}`;
   byId("use-counts").disabled = !job.shares.some(countOf);
   byId("count-more").disabled = !job.shares.some((share) => share.cards.length);
   byId("count-more").hidden = job.view !== "audit";
@@ -169,7 +182,9 @@ byId("use-counts").onclick = async () => {
   };
   const use = (counts) =>
     send(`${roundPath(round)}/count`, { what, counts: Object.fromEntries(counts), replace: false });
-  const all = totals();
+  const caller = proposedCaller();
+  const all = totals().filter(([player]) => player !== caller);
+  if (caller && !(await send(`${roundPath(round)}/caller`, { player: caller }))) return;
   if (!(await use(all.filter((count) => !isClash(count))))) return;
   for (const count of all.filter(isClash)) await use([count]);
   if (what === "played") done();

@@ -3,6 +3,7 @@
 import { button, byId, el, span } from "../common/dom.js";
 import { fetchJson, send, showError } from "../common/server.js";
 import { result } from "../common/standings.js";
+import { openEvening } from "../film/rounds.js";
 import { showMatch } from "./match.js";
 
 const FIRST_SHOWN = 10;
@@ -44,7 +45,10 @@ function filmButton({ match, has_film }) {
 function matchItem(entry) {
   const opener = button("", () => open(entry));
   opener.append(...about(entry));
-  return el("li", { value: entry.match }, opener, filmButton(entry));
+  const rounds = entry.has_whole_film
+    ? button("Its film and rounds", () => openEvening(entry.match))
+    : "";
+  return el("li", { value: entry.match }, opener, rounds, filmButton(entry));
 }
 
 function deletedItem(entry) {
@@ -82,4 +86,5 @@ byId("abandon").onclick = async () => {
   if (!confirm("Start a new match? This one is kept as it stands.")) return;
   if (await send("new-match")) byId("history").close();
 };
-byId("round").addEventListener("close", () => byId("history").open && list());
+for (const id of ["round", "evening"])
+  byId(id).addEventListener("close", () => byId("history").open && list());

@@ -11,32 +11,13 @@ import {
   render,
   withSigns,
 } from "../common/dom.js";
-import { fetchJson, roundKey, roundPath } from "../common/server.js";
-import { answers, questionOf } from "../review/answers.js";
-import { pauseAfter } from "../review/frame_player.js";
+import { questionOf } from "../common/doubts.js";
+import { showLoop } from "../common/replay_loop.js";
+import { roundKey, roundPath } from "../common/server.js";
+import { answers } from "../review/answers.js";
 import { openReview } from "../review/review.js";
 
-let showing;
-let timer;
 let latest;
-
-function loop(frames, index = 0) {
-  byId("loop").src = `data:image/jpeg;base64,${frames[index].jpeg}`;
-  timer = setTimeout(() => loop(frames, (index + 1) % frames.length), pauseAfter(frames, index));
-}
-
-async function showFilm(path) {
-  if (path === showing) return;
-  showing = path;
-  clearTimeout(timer);
-  byId("loop").hidden = true;
-  byId("no-loop").textContent = "Fetching the frames…";
-  const frames = path && (await fetchJson(path).catch((error) => error));
-  if (!path || path !== showing) return;
-  byId("loop").hidden = frames instanceof Error;
-  byId("no-loop").textContent = frames.message ?? "";
-  if (frames.length) loop(frames);
-}
 
 function question(round, contest) {
   const plays = playsOf(round, contest);
@@ -63,9 +44,9 @@ function question(round, contest) {
 
 export function showQuestions({ round }, view) {
   latest = round;
-  if (view !== "questions") return showFilm(null);
+  if (view !== "questions") return showLoop(null);
   const contest = contestOf(round, round.questions[0]);
   const key = [roundKey(round), playsOf(round, contest), round.questions.length];
   render(byId("question"), key, () => question(round, contest));
-  showFilm(`${roundPath(round)}/plays/${round.questions[0]}/frames?slot=${round.slot}`);
+  showLoop(`${roundPath(round)}/plays/${round.questions[0]}/frames?slot=${round.slot}`);
 }

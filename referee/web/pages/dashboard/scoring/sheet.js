@@ -2,6 +2,7 @@
 
 import { button, el, render, signed, span } from "../common/dom.js";
 import { edit, roundKey, roundPath } from "../common/server.js";
+import { seatButtons } from "../found_seats.js";
 import { countBox, showCount } from "./count_box.js";
 import { cancelRound } from "./undo.js";
 
@@ -53,7 +54,12 @@ function table(parent, round, columns) {
       el("td", {}, isOut(what) ? "Out" : box(parent, index, what)),
     );
     const colSpan = isWide ? columns.length : 1;
-    const name = el("th", { scope: "rowgroup", colSpan }, span("name", line.name));
+    const name = el(
+      "th",
+      { scope: "rowgroup", colSpan },
+      span("name", line.name),
+      seatButtons(round, line.name, () => shown.get(parent).changed()),
+    );
     const score = el("td", { className: "round-score", rowSpan: isWide ? 3 : 2 });
     const sum = el("td", { className: "sum", colSpan: columns.length + !isWide });
     const lines = isWide ? [[name, score], cells, [sum]] : [[name, ...cells, score], [sum]];
@@ -67,6 +73,8 @@ function table(parent, round, columns) {
 function sumOf(line) {
   const remarks = [
     line.score && signed(line.score.sum),
+    line.by_camera &&
+      (line.left === null ? "none left, so taken for the caller" : "counted by the camera"),
     line.seen !== null && line.seen !== line.played && `the camera saw ${line.seen}`,
   ];
   const queries = line.queries.map((query) => span("query", query));

@@ -6,6 +6,7 @@ import { draggable, edgeAt, placed, sizeOf } from "../picture.js";
 
 const MOST = 8;
 const ADVICE = "Type each name. Then reach in to claim your seat, or drag your marker to it.";
+const NONE_NEEDED = "Leave these empty, and seats are found as you play. Or type each name.";
 let seats = [];
 let latest;
 let known = null;
@@ -195,7 +196,8 @@ export function showPlayers(state, view) {
   if (isFresh && !isOurs) {
     known = theirs;
     seats = structuredClone(theirs).map((seat) => ({ ...seat, id: seat.id ?? seat.name }));
-    advise(seats.length ? "As last time. Change anything, or just start the round." : ADVICE);
+    const atFirst = state.setup.automatic.seats && state.camera.name ? NONE_NEEDED : ADVICE;
+    advise(seats.length ? "As last time. Change anything, or just start the round." : atFirst);
     while (seats.length < 2) addSeat();
     const teams = new Set(seats.map((seat) => seat.team).filter(Boolean)).size;
     byId("teams").value = teams && Math.min(4, Math.max(2, teams));

@@ -1,0 +1,1 @@
+"""Synthetic calls and table talk, to train and measure the listener."""

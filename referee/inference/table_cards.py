@@ -1,0 +1,210 @@
+"""What lies where on the table, followed through a whole evening."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from referee.game.cards import ACE, Card
+from referee.inference.observations import BACK, MS, Reading, Snapshot, turn_between
+from referee.inference.piles import MOST_PUSHED, ON_TOP, SAME_PILE
+
+PLAIN, HELD_DOWN_NS = 0.85, 250 * MS
+"""A reading's confidence, and how long a card with a hand on it must lie to be a pile's top."""
+BESIDE, TOGETHER_NS = 1.35, 5000 * MS
+"""Cards that are laid this near each other, in card lengths and in time, are being dealt out."""
+MOST_MISSED, LEAST_RUN = 2, 3
+"""The cards that may go unseen between two tops, and the builds that make any pile a foundation."""
+MOVED_NS, HIDDEN_NS, REFOUND_NS = 2500 * MS, 60_000 * MS, 6000 * MS
+"""How long a pile may be away: if it is only an Ace, if it is more, and after a gap."""
+KEPT_NS = 120_000 * MS
+
+
+def _card(name: str | None) -> Card | None:
+    return None if name in (None, BACK) else Card.parse(str(name))
+
+
+@dataclass(eq=False)
+class Spot:
+    """A place where cards lie. `tops` are the cards that it has shown, each as first seen.
+
+    `stands` is the card that it has been built up to, at `builds_ns`. `lost_ns` is since when
+    it has been bare or turned over. It `is_dealt` if it came with other cards beside it.
+    """
+
+    at: complex
+    first: Reading
+    tops: deque[Reading] = field(default_factory=lambda: deque(maxlen=200))
+    stands: Card | None = None
+    builds_ns: tuple[int, ...] = ()
+    gone_ns: int | None = None
+    is_dealt: bool = False
+    is_founded: bool = False
+    coming: Reading | None = None
+    missing_ns: int | None = None
+
+    @property
+    def since_ns(self) -> int:
+        return self.first.time_ns
+
+    @property
+    def lost_ns(self) -> int | None:
+        return self.tops[-1].time_ns if self.tops[-1].name == BACK else self.gone_ns
+
+    @property
+    def is_lone_ace(self) -> bool:
+        card = _card(self.first.name)
+        is_alone = not (self.is_dealt or self.first.was_there)
+        covers = (top for top in self.tops if top.name not in (self.first.name, BACK))
+        is_bare = (cover := next(covers, None)) is None or cover.time_ns > self.since_ns + MOVED_NS
+        return bool(card and card.rank == ACE and is_alone and is_bare)
+
+    @property
+    def is_foundation(self) -> bool:
+        return self.is_founded or self.is_lone_ace
+
+    def show(self, top: Reading) -> None:
+        self.tops.append(top)
+        card, under, first = _card(top.name), self.stands, _card(self.first.name)
+        is_low = bool(first and first.rank <= ACE + MOST_MISSED * (not self.is_dealt))
+        is_trusted = self.is_founded or (is_low and under == first)
+        step = card.rank - under.rank if card and under and card.suit is under.suit else 0
+        if 0 < step <= 1 + MOST_MISSED * (is_trusted and not self.is_dealt):
+            self.stands, self.builds_ns = card, (*self.builds_ns, top.time_ns)
+            self.is_founded |= is_trusted or len(self.builds_ns) >= LEAST_RUN
+        elif under is None or not (self.is_founded or (is_low and not self.is_dealt)):
+            self.stands, self.builds_ns = card, ()
+
+
+class TableCards:
+    """`spots` keeps those that have gone, until `forget` drops them."""
+
+    def __init__(self) -> None:
+        self.spots: list[Spot] = []
+        self._last: Snapshot | None = None
+
+    def see(self, seen: Snapshot) -> None:
+        if seen.begins and self._last:
+            self._look_afresh(self._last, seen)
+        self._last = seen
+        for reading in (r for r in seen.readings if r.odds and r.buried < ON_TOP):
+            self._add(reading)
+        missing = (
+            s for s in self.spots if s.missing_ns and seen.time_ns > s.missing_ns + REFOUND_NS
+        )
+        bare = (self._nearest(at, seen.card_px) for at in seen.bare)
+        for spot in [*missing, *filter(None, bare)]:
+            self._note_gone(spot, seen)
+
+    def forget(self, before_ns: int, keep: Sequence[Spot] = ()) -> None:
+        self.spots = [
+            s
+            for s in self.spots
+            if s.gone_ns is None or s.gone_ns > before_ns - KEPT_NS or s in keep
+        ]
+
+    def adopt(self, at: complex, top: Card) -> None:
+        """On another's word, the pile at this place in the picture is a foundation."""
+        if last := self._last:
+            spot = self._nearest((at - last.camera.shift) / last.camera.turn, last.card_px)
+            if spot and not spot.is_founded:
+                spot.is_founded, spot.stands = True, top
+
+    def lying_at(self, time_ns: int) -> list[Reading]:
+        there = (s for s in self.spots if s.gone_ns is None or s.gone_ns > time_ns)
+        tops = (next((t for t in reversed(s.tops) if t.time_ns < time_ns), None) for s in there)
+        return list(filter(None, tops))
+
+    def _look_afresh(self, last: Snapshot, seen: Snapshot) -> None:
+        for spot in self.spots:
+            spot.at = last.camera.in_picture(spot.at) * seen.size[0] / last.size[0]
+            spot.missing_ns = seen.time_ns if spot.gone_ns is None else None
+
+    def _nearest(self, at: complex, card_px: float) -> Spot | None:
+        near = (s for s in self.spots if s.gone_ns is None and abs(s.at - at) < SAME_PILE * card_px)
+        return min(near, key=lambda spot: abs(spot.at - at), default=None)
+
+    def _add(self, reading: Reading) -> None:
+        if (spot := self._nearest(reading.at, reading.length)) is None:
+            if reading.alone and reading.confidence > PLAIN:
+                self._found(reading)
+            return
+        spot.at, spot.missing_ns = reading.at, None
+        if reading.confidence <= PLAIN:
+            return
+        if reading.name == spot.tops[-1].name:
+            spot.coming = None
+            return
+        if spot.coming is None or spot.coming.name != reading.name:
+            spot.coming = reading
+        if reading.alone or reading.time_ns - spot.coming.time_ns >= HELD_DOWN_NS:
+            spot.show(replace(reading, time_ns=spot.coming.time_ns))
+            spot.coming = None
+
+    def _found(self, reading: Reading) -> None:
+        for old in (spot for spot in self.spots if _has_moved(spot, reading)):
+            old.at, old.gone_ns = reading.at, None
+            old.tops.append(reading)
+            return
+        (spot := Spot(reading.at, reading)).show(reading)
+        for other in self.spots:
+            is_near = abs(other.at - spot.at) < BESIDE * reading.length and other.gone_ns is None
+            is_new = reading.time_ns - other.since_ns < TOGETHER_NS and not other.first.was_there
+            if is_near and is_new:
+                spot.is_dealt |= not _may_start_a_pile(other)
+                other.is_dealt |= not _may_start_a_pile(spot)
+        self.spots.append(spot)
+
+    def _note_gone(self, spot: Spot, seen: Snapshot) -> None:
+        spot.gone_ns, spot.missing_ns = seen.time_ns, None
+        for new in self.spots:
+            is_new = new.gone_ns is None and seen.time_ns - new.since_ns < MOVED_NS
+            if is_new and len(new.tops) == 1 and _has_moved(spot, new.first):
+                spot.at, spot.gone_ns = new.at, None
+                spot.tops.append(new.first)
+                self.spots.remove(new)
+                return
+
+
+def _may_start_a_pile(spot: Spot) -> bool:
+    """Its Ace may have been covered before it could be read."""
+    card = _card(spot.first.name)
+    return spot.is_founded or bool(card and card.rank <= ACE + 1 and not spot.is_dealt)
+
+
+def _has_moved(spot: Spot, reading: Reading) -> bool:
+    """Whether this is a foundation that had gone: it was pushed, or only hidden."""
+    if spot.gone_ns is None or not spot.is_foundation or spot.tops[-1].name != reading.name:
+        return False
+    is_soon = reading.time_ns - spot.gone_ns < (HIDDEN_NS if spot.is_founded else MOVED_NS)
+    return is_soon and abs(spot.at - reading.at) < MOST_PUSHED * reading.length
+
+
+class FreshStart:
+    """Makes snapshots from the middle of a watch into those of one that began there. `lying` are
+    the cards that lay on the table then."""
+
+    def __init__(self, lying: Iterable[Reading]) -> None:
+        self._lying, self._has_begun, self._has_restarted = list(lying), False, False
+
+    def __call__(self, seen: Snapshot) -> Snapshot:
+        is_first, self._has_begun = not self._has_begun, True
+        self._has_restarted |= seen.begins
+        if self._has_restarted:
+            return seen
+        readings = [replace(r, was_there=self._was_there(r)) for r in seen.readings]
+        if is_first:  # Twice, as a card that lies still is always read.
+            there = [
+                replace(r, time_ns=seen.time_ns, alone=True, was_there=True) for r in self._lying
+            ]
+            readings = [*there, *there, *readings]
+        return replace(seen, readings=tuple(readings), begins=is_first)
+
+    def _was_there(self, reading: Reading) -> bool:
+        return any(
+            old.name == reading.name
+            and abs(old.at - reading.at) < 0.1 * old.length
+            and turn_between(old.angle, reading.angle) < 0.15
+            for old in self._lying
+        )

@@ -1,0 +1,103 @@
+"""Scoring a whole evening's film, and moving the rounds that were found in it."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+from starlette.requests import ClientDisconnect
+
+from referee.capture.photos import as_jpeg
+from referee.errors import RefereeError
+from referee.game.rules import SECOND_NS
+from referee.service.film_import import FilmImport, times_of
+from referee.service.game_night import GameNight
+from referee.service.match_archive import open_whole
+from referee.web.base_app import Json
+
+STILL_PX = 960
+Seconds = Annotated[float, Field(ge=0, lt=1e6)]
+
+
+class Rounds(BaseModel):
+    """Each one's start, and when its play stops. Unless it may `replace`, it loses no answer."""
+
+    rounds: Annotated[list[tuple[Seconds, Seconds | None]], Field(max_length=999)]
+    replace: bool = True
+
+
+async def _save(request: Request, path: Path) -> None:
+    path.parent.mkdir(parents=True)
+    with path.open("wb") as file:
+        async for part in request.stream():
+            await asyncio.to_thread(file.write, part)
+
+
+def film_routes(night: GameNight, films: FilmImport) -> APIRouter:
+    router, archive = APIRouter(), night.archive
+
+    @router.get("/film")
+    def job() -> Json | None:
+        return asdict(films.job) if films.job else None
+
+    @router.post("/film", status_code=204)
+    async def upload(
+        request: Request,
+        name: Annotated[str, Query(min_length=1, max_length=300)],
+        listen: bool = True,
+        content_length: Annotated[int, Header(include_in_schema=False)] = 0,
+    ) -> None:
+        path = await asyncio.to_thread(films.begin, name, content_length)
+        try:
+            await _save(request, path)
+        except ClientDisconnect:
+            return films.abandon()
+        except OSError as error:
+            films.abandon()
+            raise RefereeError(f"Cannot keep {name}: {error.strerror}. Make room.") from error
+        return films.score(path, listen)
+
+    @router.post("/film/cancel", status_code=204)
+    def cancel() -> None:
+        films.cancel()
+
+    @router.get("/matches/{match}/film")
+    def rounds(match: int) -> Json:
+        film, chosen = open_whole(archive.whole_film(match)), archive.match(match)
+        times = [[ns and ns / 1e9 for ns in times_of(outcome)] for outcome in chosen.rounds]
+        hours = {s.name: s.hours[0] for one in chosen.rounds for s in one.record.start.seats}
+        return {
+            "match": match,
+            "seconds": film.seconds,
+            "rounds": times,
+            "seats": list(hours.items()),
+        }
+
+    @router.post("/matches/{match}/film", status_code=204)
+    def move_rounds(match: int, body: Rounds) -> None:
+        wanted = [
+            (round(began * 1e9), None if stop is None else round(stop * 1e9))
+            for began, stop in body.rounds
+        ]
+        films.move_rounds(archive.match(match), wanted, body.replace)
+
+    @router.get("/matches/{match}/film/video")
+    def video(match: int) -> Response:
+        return FileResponse(archive.whole_film(match), media_type="video/mp4")
+
+    @router.get("/matches/{match}/film/still")
+    def still(match: int, at: Annotated[float, Query(ge=0, lt=1e6)]) -> Response:
+        """For a film that the browser cannot play."""
+        film, at_ns = open_whole(archive.whole_film(match)), round(at * 1e9)
+        with closing(film.between(at_ns, at_ns + SECOND_NS)) as frames:
+            if (frame := next(frames, None)) is None:
+                raise RefereeError("The film has no picture there.")
+        return Response(as_jpeg(frame.resized(STILL_PX)), media_type="image/jpeg")
+
+    return router

@@ -1,0 +1,183 @@
+"""Three simulated rounds with no set-up: live from a camera, and as a film dropped on the page."""
+
+import json
+import math
+import re
+from collections import Counter
+from itertools import islice, pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from datasets.drawing.surfaces import wood
+from datasets.simulator.evening import Evening
+from datasets.simulator.film import FilmSpec
+from datasets.simulator.play import PlayStyle
+from referee.capture.sound import RATE
+from referee.game.found_seats import hours_apart
+from referee.service.count_worker import CountWorker
+from referee.service.startup import StartOptions, open_game_night
+from tests.helpers import check_access, referee, served
+from tests.scripted_camera import FPS, ScriptedCamera, shout
+from tests.web.sheet_helpers import agree, press
+
+HOURS = {"Ada": 6, "Ben": 9.5, "Cy": 2}
+COUNT_ACTIONS = """
+window.actions = 0;
+for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => window.actions++, true);
+"""
+
+
+def evening(rounds):
+    style = PlayStyle(think_s=0.25, race=0.1, misplay=0, feint=0, nudge=0, follow=0.3)
+    return Evening(FilmSpec(3, HOURS, 8, card_px=100, style=style, surface=wood, tilt=0.1), rounds)
+
+
+def true_points(real):
+    played = Counter(play["player"] for play in real["plays"] if play["ruling"] == "stands")
+    left = real["left"]
+    return {name: played[name] - 2 * left.get(name, 0) + 10 * (name not in left) for name in HOURS}
+
+
+def real_name(hours):
+    return min(HOURS, key=lambda name: hours_apart(HOURS[name], hours[0]))
+
+
+def answer_questions(page, host, real):
+    """As a table would that saw everything. Returns how many there were."""
+    asked = 0
+    while (now := host.state["round"])["questions"]:
+        play = next(play for play in now["plays"] if play["id"] == now["questions"][0])
+        true = min(
+            (p for p in real["plays"] if p["ruling"] == "stands"),
+            key=lambda p: (p["card"] != play["card"], math.dist(p["at"], play["at"])),
+        )
+        owner = next(n["name"] for n in now["lines"] if real_name(n["hours"]) == true["player"])
+        question = page.locator("#question h2").inner_text()
+        is_against = "misplay" in question or "taken back" in question
+        answer = owner if question.startswith(("Who", "The")) else "No" if is_against else "Yes"
+        page.locator("#question").get_by_role("button", name=answer).first.click()
+        host.wait_for(lambda state, before=now: state["round"] != before)
+        asked += 1
+    return asked
+
+
+def test_a_match_is_played_with_at_most_one_action_a_round_and_one_a_question(page, tmp_path):
+    played, asked, shown = evening(3), 0, 0
+    rounds, pictures = played.truth["rounds"], (picture for _, picture in played.frames())
+    # Talk in the middle of the second round has the word in it.
+    sound = played.sound(shout(), also_at_s=[rounds[1]["plays"][0]["time"] + 0.5])
+    with (
+        open_game_night(tmp_path, StartOptions("none"), "english", 1e9) as night,
+        CountWorker(night),
+        served(night) as host,
+    ):
+        page.add_init_script(COUNT_ACTIONS)
+        page.goto(str(host.base_url))
+        page.get_by_label("Listen for the call").select_option("camera")
+        host.wait_for(lambda state: state["setup"]["automatic"]["listens"] == "camera")
+        host.tell("rules", settings={"rounds": 3})
+        night.use(camera := ScriptedCamera(night, next(pictures)))
+        expect(page.locator("#news")).to_contain_text("The first Ace starts the round")
+        expect(page.locator("#listening")).to_have_text("● Listening")
+        page.evaluate("window.actions = 0")
+
+        for number, real in enumerate(rounds, 1):
+            until = round(real["counted_at"] * FPS)
+            camera.show(islice(pictures, until - shown), sound[(shown + 1) * RATE // FPS :])
+            shown, now = until, host.state["round"]
+            assert (now["number"], now["found"], now["call"]["sign"]) == (number, True, "heard")
+            first_s = now["plays"][0]["landed"][1] - real["plays"][0]["time"]
+            assert now["call"]["at"] - first_s == pytest.approx(real["called_at"], abs=0.25)
+            assert host.get(
+                f"api/matches/1/rounds/{number}/plays/{now['plays'][0]['id']}/frames"
+            ).json()
+            asked += answer_questions(page, host, real)
+            shares = host.get("api/dealt?what=left").json()
+            if any(share["cards"] and not share["sure"] for share in shares):
+                counts = [re.compile(rf"^{len(share['cards'])}\??$") for share in shares]
+                expect(page.locator(".badge .count")).to_have_text(counts)
+                press(page, "Use these counts: ")
+            lines = host.wait_for(lambda state: state["phase"] == "scored")["round"]["lines"]
+            points = {real_name(line["hours"]): line["score"]["total"] for line in lines}
+            assert points == true_points(real)
+            assert len(lines) == len(HOURS)
+
+        expect(page.locator("#match .winner")).to_contain_text("win")
+        assert page.evaluate("window.actions") <= len(rounds) + asked
+        check_access(page)
+        page.once("dialog", lambda question: question.accept("<b>Ada</b>"))
+        press(page, "Name Player 1")
+        expect(page.locator("#match tbody .name", has_text="<b>Ada</b>")).to_be_visible()
+        assert night.setup.seats[0].name == "<b>Ada</b>"
+
+
+def test_a_silent_film_is_dropped_on_the_page_and_its_rounds_are_moved(page, tmp_path):
+    played = evening(2)
+    played.write(film := tmp_path / "Gran's <night>.mp4", None)
+    (text := tmp_path / "notes.mp4").write_text("Not a film.")
+    standing = [
+        Counter(p["player"] for p in real["plays"] if p["ruling"] == "stands")
+        for real in played.truth["rounds"]
+    ]
+    with (
+        open_game_night(tmp_path, StartOptions("none"), "english", 1e9) as night,
+        served(night) as host,
+    ):
+
+        def cards():
+            rounds = night.archive.match(1).rounds
+            return [
+                +Counter(
+                    {real_name(s.hours): o.foundation_cards[s.name] for s in o.record.start.seats}
+                )
+                for o in rounds
+            ]
+
+        def change(name, rounds):
+            press(page, name)
+            expect(page.locator("#spans button")).to_have_count(rounds)
+            expect(page.locator("#undo-spans")).to_be_enabled()
+
+        asked = agree(page)
+        page.goto(str(host.base_url))
+        press(page, "Score a film")
+        check_access(page)
+        page.locator("#film-file").set_input_files(text)
+        expect(page.locator("#film-fault")).to_contain_text("notes.mp4 is not a video")
+        page.locator("#film-file").set_input_files(film)
+        expect(page.locator("#film-status")).to_contain_text("Scoring")
+        press(page, "Cancel")
+        expect(page.locator("#drop")).to_be_visible()
+        assert (host.get("api/matches").json(), list((tmp_path / "film").iterdir())) == ([], [])
+
+        page.locator("#film-file").set_input_files(film)
+        expect(page.locator("#film-status")).to_contain_text("left")
+        expect(page.locator("#evening-title")).to_have_text("Gran's <night>", timeout=240_000)
+        expect(page.locator("#spans button")).to_have_count(2)
+        check_access(page)
+        assert cards() == standing
+        assert host.state["phase"] == "ready"
+        assert host.get("api/matches/1/rounds/1/plays/1/frames").json()
+        assert host.get("api/matches/1/film/still?at=3").headers["content-type"] == "image/jpeg"
+
+        host.tell("matches/1/rounds/1/count", what="left", counts={"Player 2": 4})
+        times = [play["time"] for play in played.truth["rounds"][0]["plays"]]
+        _, middle_s = max((b - a, (a + b) / 2) for a, b in pairwise(times))
+        page.get_by_label("Time in the film").fill(f"{middle_s:.1f}")
+        change("Split round 1 here", 3)
+        assert "without its answers and counts" in asked[0]
+        first, second, last = cards()
+        assert (first + second, last) == tuple(standing)
+        page.get_by_label("Time in the film").fill(f"{times[0]:.1f}")
+        change("Join rounds 1 and 2", 2)
+        assert cards() == standing
+        assert night.archive.match(1).round(1).record.left == {"Player 2": 4}
+        assert host.post("api/matches/1/film", json={"rounds": [[9, 3]]}).status_code == 409
+
+        (observations,) = (tmp_path / "film").glob("*/*.observations")
+        report = json.loads(referee("score", observations, "--rounds", "--json").stdout)
+        assert sorted(real_name([hour]) for hour in report["seats"].values()) == sorted(HOURS)
+        assert [one["called_at"] for one in report["rounds"]] == [None, None]
+        host.tell("matches/1/delete-film")
+        assert (list((tmp_path / "film").iterdir()), cards()) == ([], standing)
