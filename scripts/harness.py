@@ -14,12 +14,17 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, BrowserType, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "referee"]
 PATIENCE_S = 60
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+]
 State = dict[str, Any]
 
 
@@ -51,7 +56,7 @@ class Dashboard(httpx.Client):
         self.tell("start")
 
     def link(self, server: str) -> str:
-        """What the QR code for "players" or the "camera" holds, but by way of loopback."""
+        """What the QR code for "players", "camera" or "room" holds, but by way of loopback."""
         return re.sub(r"//[0-9.]+:", "//127.0.0.1:", self.state["phones"][server][0]["link"])
 
 
@@ -83,13 +88,15 @@ def phone(link: str, player: str | None = None) -> Iterator[httpx.Client]:
         yield client
 
 
-@contextmanager
-def chromium(*flags: str) -> Iterator[Browser]:
+def launch(kind: BrowserType, *flags: str) -> Browser:
     """The system's, or the one that CHROMIUM names, or else Chrome, or Edge on Windows."""
     names = ("chromium", "chromium-browser")
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     channel = None if path else "msedge" if os.name == "nt" else "chrome"
+    return kind.launch(executable_path=path, channel=channel, args=[*_QUIET, *flags])
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, channel=channel, args=[*_QUIET, *flags]
-        )
+        yield launch(playwright.chromium)

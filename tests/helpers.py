@@ -77,10 +77,22 @@ def drag(page, handle, x, y):
     page.mouse.up()
 
 
+def saved(page, button):
+    """The path of the file that a button saves."""
+    with page.expect_download(timeout=60_000) as download:
+        page.get_by_role("button", name=button).last.click()
+    return str(download.value.path())
+
+
 def check_access(page):
     """Axe finds no serious fault, in light or dark."""
-    for scheme in ("dark", "light"):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    for scheme, rules in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
         page.emulate_media(color_scheme=scheme)
-        faults = Axe().run(page).response["violations"]
+        faults = page.evaluate(
+            "async (options) => (await axe.run(options)).violations",
+            {"resultTypes": ["violations"], **rules},
+        )
         serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
         assert [(f["id"], [node["html"] for node in f["nodes"]]) for f in serious] == []

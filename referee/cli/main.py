@@ -273,25 +273,29 @@ def play(
         bool, Option("--new-match", help="Start a new match. An unfinished one is kept.")
     ] = False,
 ) -> None:
-    """Referee a live game, with the dashboard."""
-    from referee.cli.play import host, kept_awake
-    from referee.service.startup import StartOptions, open_game_night
+    """Referee a live game, with the dashboard. If one is running, open it."""
+    from referee.cli.play import play
+    from referee.service.startup import StartOptions
     from referee.web.networks import check_network
-    from referee.web.server import listen
 
     check_network(network)
     folder, seats = o.data_folder(data), o.parse_seats(seat) if seat else []
     house = rules_named(rules, folder) if rules else None
-    options, cap = (
-        StartOptions(source, seats, house, o.parse_centre(centre), new_match),
-        film_cap * 1e9,
+    options = StartOptions(source, seats, house, o.parse_centre(centre), new_match)
+    play(
+        folder, options, indices, film_cap * 1e9 if record else None, port, browser, phones, network
     )
-    with (
-        open_game_night(folder, options, indices, cap if record else None) as night,
-        listen(port) as listener,
-        kept_awake(),
-    ):
-        host(night, listener, browser, phones, network=network)
+
+
+@app.command()
+def launcher(
+    remove: Annotated[bool, Option("--remove", help="Take it away again.")] = False,
+    data: o.Data = None,
+) -> None:
+    """Add an icon to this computer's apps that starts the referee."""
+    from referee.cli.launcher import add_launcher, remove_launcher
+
+    print(remove_launcher() if remove else add_launcher(data))
 
 
 @app.command()

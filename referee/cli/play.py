@@ -6,25 +6,26 @@ import logging
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import wakepy
 
-from referee.bundled import DEMO_CLIP, DEMO_ENDING, DEMO_SEATS
-from referee.capture.chapters import open_film
-from referee.game.seats import Seat
+from referee.files import atomic_write
 from referee.service.count_worker import CountWorker
-from referee.service.deck_teaching import DeckTeacher
+from referee.service.demo import demo_night
 from referee.service.game_night import GameNight
-from referee.service.match import Match
-from referee.store.event_log import EventLog
+from referee.service.startup import ADDRESS_FILE, AlreadyRunningError, StartOptions, open_game_night
 from referee.web.dashboard_app import dashboard_app
+from referee.web.demo_server import DemoServer
 from referee.web.phone_servers import PhoneServers
-from referee.web.server import address, serve
+from referee.web.server import address, listen, serve
 
 logger = logging.getLogger(__name__)
+STARTING_S = 20
 
 
 def host(
@@ -40,6 +41,7 @@ def host(
     with (
         PhoneServers(night, listener.getsockname()[1], network) as phones,
         CountWorker(night),
+        closing(DemoServer()) as demo,
         suppress(KeyboardInterrupt),
     ):
         if with_phones:
@@ -51,7 +53,7 @@ def host(
         )
         if browser:  # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(where,), daemon=True).start()
-        serve(dashboard_app(night, phones), listener)
+        serve(dashboard_app(night, phones, demo.routes), listener)
 
 
 @contextmanager
@@ -66,9 +68,43 @@ def kept_awake() -> Iterator[None]:
 
 
 def demonstrate(listener: socket.socket, browser: bool) -> None:
-    with GameNight(Match(EventLog()), DeckTeacher(None)) as night:
-        night.seat([Seat(name, (hour,)) for name, hour in DEMO_SEATS.items()])
-        night.automate(listens="camera")
-        night.use(open_film([DEMO_CLIP, DEMO_ENDING]))
-        night.play_film()
+    with demo_night() as night:
         host(night, listener, browser)
+
+
+def _open_running(data: Path) -> bool:
+    """Whether the referee that has this folder has said where it is. It may be starting still."""
+    deadline = time.monotonic() + STARTING_S
+    while not (path := data / ADDRESS_FILE).exists():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.1)
+    print(f"The referee is running already, at {(where := path.read_text('utf-8'))}", flush=True)
+    webbrowser.open(where)
+    return True
+
+
+def play(
+    data: Path,
+    options: StartOptions,
+    indices: str,
+    film_cap_bytes: float | None,
+    port: int,
+    browser: bool,
+    with_phones: bool,
+    network: str | None,
+) -> None:
+    """If it is running already and nothing new is asked of it, its page is opened."""
+    try:
+        with (
+            open_game_night(data, options, indices, film_cap_bytes) as night,
+            listen(port) as listener,
+            kept_awake(),
+        ):
+            with atomic_write(data / ADDRESS_FILE) as draft:
+                draft.write_text(address(listener), "utf-8")
+            host(night, listener, browser, with_phones, network=network)
+    except AlreadyRunningError:
+        is_plain = options == StartOptions(seats=[]) and film_cap_bytes and not with_phones
+        if not (browser and is_plain and _open_running(data)):
+            raise

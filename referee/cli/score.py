@@ -37,7 +37,7 @@ def _line(ruling: Ruling) -> str:
 
 def summary(outcome: Outcome, is_alone: bool = True) -> str:
     """One of several rounds is given without its seats."""
-    lacking = "needs --left or --caller" if is_alone else "needs the Demon pile's count"
+    lacking = "needs --left or --caller" if is_alone else "needs a count of what is left"
     width = max(map(len, outcome.foundation_cards))
     sure = [ruling for ruling in outcome.rulings if ruling.sure]
     scores = {player: str(score) for player, score in outcome.scores.items()}

@@ -62,7 +62,7 @@ def move_call(record: Record, at_ns: int) -> ev.Called:
 
 def false_call(record: Record) -> ev.FalseCall:
     if record.caller is None:
-        raise RefereeError("Nobody has called Demon, so there is no call to overrule.")
+        raise RefereeError("Nobody has called, so there is no call to overrule.")
     return ev.FalseCall(record.caller, clears_counts=True)
 
 

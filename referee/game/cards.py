@@ -20,6 +20,9 @@ class Suit(StrEnum):
         return self in (Suit.HEARTS, Suit.DIAMONDS)
 
 
+_SIGNS = dict(zip(Suit, "♠♥♦♣", strict=True))
+
+
 @dataclass(frozen=True, order=True)
 class Card:
     """One of the 52. `rank` runs from 1 (Ace) to 13 (King)."""
@@ -40,6 +43,11 @@ class Card:
 
     def __str__(self) -> str:
         return f"{RANK_NAMES[self.rank - 1]}{self.suit}"
+
+    @property
+    def shown(self) -> str:
+        """As players read it: 7♥."""
+        return f"{RANK_NAMES[self.rank - 1]}{_SIGNS[self.suit]}"
 
     def follows(self, under: Card | None) -> bool:
         """Whether this card is the next on a foundation topped by `under` (None: bare table)."""

@@ -34,7 +34,17 @@ class Contest:
     def is_contested(self) -> bool:
         first = self.rulings[0]
         plain = first.stands and first.sure and first.reason is not Reason.TABLE_DECIDED
-        return len(self.rulings) > 1 or not plain
+        return self.is_race or not plain
+
+    @property
+    def is_race(self) -> bool:
+        return len(self.rulings) > 1
+
+    @property
+    def winner(self) -> Landing | None:
+        """Of a race that one card won outright."""
+        standing = [ruling.landing for ruling in self.rulings if ruling.stands]
+        return standing[0] if self.is_race and len(standing) == 1 else None
 
     @property
     def verdict(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,10 @@ def hours_apart(a: float, b: float) -> float:
 def numbered_name(taken: Collection[str]) -> str:
     names = (f"Player {number}" for number in itertools.count(1))
     return next(name for name in names if not find_name(name, taken))
+
+
+def is_unnamed(name: str) -> bool:
+    return re.fullmatch(r"Player \d+", name) is not None
 
 
 def with_found(

@@ -19,15 +19,16 @@ def _cards(count: int) -> str:
 
 
 def check_left(record: Record, player: str, left: int) -> None:
-    dealt = record.demon_pile(player)
+    dealt, call = record.demon_pile(player), record.start.rules.call
     if not 0 <= left <= dealt:
         raise RefereeError(
-            f"{player} cannot have {_cards(left)} left in a Demon pile of {dealt}. "
+            f"{player} cannot have {_cards(left)} left in a {call.pile} of {dealt}. "
             f"Give 0 to {dealt}."
         )
     if player == record.caller and left:
         raise RefereeError(
-            f"{player} called Demon, so cannot have {left} left. Change the caller or the count."
+            f"{player} called {call.word}, so cannot have {left} left. "
+            "Change the caller or the count."
         )
 
 
@@ -70,9 +71,10 @@ def queries(outcome: Outcome, player: str) -> list[str]:
     every = [name for name in record.players if "played" not in lacking(record, name)]
     kings, cards = (sum(outcome.tallies[n][t] for n in every) for t in (Tally.KINGS, Tally.PLAYED))
     has_kings = bool(record.tallied.get((player, Tally.KINGS))) and every == record.players
+    call = record.start.rules.call
     asked = {
-        f"Only {dealt} were dealt to the Demon pile.": left is not None and left > dealt,
-        f"None left: did {player} call Demon?": left == 0,
+        f"Only {dealt} were dealt to the {call.pile}.": left is not None and left > dealt,
+        f"None left: did {player} call {call.word}?": left == 0,
         f"{played} played is nearly a whole deck.": (
             played > MOST_OF_A_DECK * record.start.rules.deck_cards
         ),
@@ -96,9 +98,9 @@ def wants_kings(record: Record, player: str) -> bool:
 def missing(outcome: Outcome) -> list[str]:
     """Such as "Ben's Demon pile". Missing Kings count as none, and hold nothing up."""
     record = outcome.record
-    words = {"played": "{}'s cards played", "left": "{}'s Demon pile", "kings": "{}'s Kings"}
+    words = {"played": "cards played", "left": record.start.rules.call.pile, "kings": "Kings"}
     return [
-        words[what].format(player)
+        f"{player}'s {words[what]}"
         for player in (record.players if record.call else ())
         for what in lacking(record, player) + ["kings"] * wants_kings(record, player)
     ]

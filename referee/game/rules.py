@@ -27,6 +27,24 @@ class LevelFinish(StrEnum):
     PLAY_ON = "play-on"
 
 
+class Call(StrEnum):
+    """What is shouted to end a round. It also names the pile that must be emptied."""
+
+    DEMON = "demon"
+    NERTS = "nerts"
+    POUNCE = "pounce"
+    BLITZ = "blitz"
+    LIGRETTO = "ligretto"
+
+    @property
+    def word(self) -> str:
+        return self.capitalize()
+
+    @property
+    def pile(self) -> str:
+        return f"{self.word} {'stack' if self is Call.LIGRETTO else 'pile'}"
+
+
 @dataclass(frozen=True)
 class Rules:
     """Points are signed: a cost is negative."""
@@ -53,22 +71,36 @@ class Rules:
     gap: int = 100
     """The highest total must lead the lowest by more than this."""
     level_finish: LevelFinish = LevelFinish.SHARE
-    deck_cards: int = field(default=52, repr=False)  # Stored set-ups hold a digest of the repr.
+    # Stored set-ups hold a digest of the repr.
+    deck_cards: int = field(default=52, repr=False)
+    call: Call = field(default=Call.DEMON, repr=False)
 
 
 _FOUR_COLOURS = Rules(
     caller_bonus=0, demon_pile=10, by_hand=True, ending=Ending.TARGET, deck_cards=40
 )
+_NERTS = Rules(ending=Ending.TARGET, call=Call.NERTS)
 PRESETS = {
     DEFAULT_PRESET: Rules(),
     "flat": Rules(caller_bonus=0),
-    "nerts": Rules(ending=Ending.TARGET),
-    "nerts-light": Rules(per_demon_card=-1, ending=Ending.TARGET),
-    "pounce-1934": Rules(),
-    "nerts-no-bonus": Rules(caller_bonus=0, ending=Ending.TARGET),
+    "nerts": _NERTS,
+    "nerts-light": replace(_NERTS, per_demon_card=-1),
+    "pounce-1934": Rules(call=Call.POUNCE),
+    "nerts-no-bonus": replace(_NERTS, caller_bonus=0),
     "king-bonus": Rules(per_demon_card=-1, king_bonus=5),
-    "dutch-blitz": replace(_FOUR_COLOURS, target=75),
-    "ligretto": replace(_FOUR_COLOURS, target=99),
+    "dutch-blitz": replace(_FOUR_COLOURS, target=75, call=Call.BLITZ),
+    "ligretto": replace(_FOUR_COLOURS, target=99, call=Call.LIGRETTO),
+}
+TITLES = {
+    DEFAULT_PRESET: "Racing Demon",
+    "flat": "Racing Demon, with no bonus",
+    "king-bonus": "Racing Demon, with a bonus for Kings",
+    "nerts": "Nerts",
+    "nerts-light": "Nerts, with a gentler penalty",
+    "nerts-no-bonus": "Nerts, with no bonus",
+    "pounce-1934": "Pounce, as in 1934",
+    "dutch-blitz": "Dutch Blitz",
+    "ligretto": "Ligretto",
 }
 
 

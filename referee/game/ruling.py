@@ -57,3 +57,9 @@ class Ruling:
     def sure(self) -> bool:
         """False when the table should be asked."""
         return not self.doubts
+
+    @property
+    def is_misplay(self) -> bool:
+        """Whether it costs what the rules ask for one."""
+        is_foul = self.verdict is Verdict.ILLEGAL and self.sure
+        return is_foul and self.reason is not Reason.BUILT_ON_MISPLAY

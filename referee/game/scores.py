@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from referee.game.cards import KING
 from referee.game.events import Tally
 from referee.game.record import Record
-from referee.game.ruling import Reason, Ruling, Verdict
+from referee.game.ruling import Ruling
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,10 @@ def seen_tallies(rulings: Sequence[Ruling], player: str) -> dict[Tally, int]:
     """By the plays alone."""
     own = [ruling for ruling in rulings if ruling.landing.player == player]
     standing = [ruling.landing.card for ruling in own if ruling.stands]
-    fouls = [ruling for ruling in own if ruling.verdict is Verdict.ILLEGAL and ruling.sure]
     return {
         Tally.PLAYED: len(standing),
         Tally.KINGS: sum(card.rank == KING for card in standing),
-        Tally.MISPLAYS: sum(foul.reason is not Reason.BUILT_ON_MISPLAY for foul in fouls),
+        Tally.MISPLAYS: sum(ruling.is_misplay for ruling in own),
         Tally.FALSE_CALLS: 0,
     }
 

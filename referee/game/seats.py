@@ -71,7 +71,7 @@ def _check_team_and_handicap(seat: Seat, seats: Sequence[Seat]) -> None:
             raise RefereeError(f"{seat.team} is both a team and a player. Rename one of them.")
     if seat.demon_pile is not None and not 1 <= seat.demon_pile <= LARGEST_DEMON_PILE:
         raise RefereeError(
-            f"{seat.name}'s Demon pile cannot start with {seat.demon_pile} cards. "
+            f"{seat.name}'s pile cannot start with {seat.demon_pile} cards. "
             f"Give 1 to {LARGEST_DEMON_PILE}."
         )
 

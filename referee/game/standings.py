@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.game.outcome import Outcome
 from referee.game.rules import Ending, LevelFinish, Rules
@@ -14,13 +14,14 @@ from referee.game.seats import Seat
 @dataclass(frozen=True)
 class Side:
     """A team, or a player with none. `rounds` holds None for a round that it sat out or that is
-    in play. A side that sat out the latest has left the match."""
+    in play. A side that sat out the latest has left the match. Level sides share a `place`."""
 
     name: str
     players: tuple[str, ...]
     rounds: tuple[int | None, ...]
     wins: int
     is_playing: bool
+    place: int = 1
 
     @property
     def total(self) -> int:
@@ -101,7 +102,11 @@ def standings(rounds: Sequence[Outcome], is_ended_early: bool = False) -> Standi
     def merit(side: Side) -> int:
         return side.wins if rules.ending is Ending.WINS else side.total
 
-    sides = tuple(sorted(_sides(rounds), key=lambda side: (not side.is_playing, -merit(side))))
+    def order(side: Side) -> tuple[bool, int]:
+        return not side.is_playing, -merit(side)
+
+    ranked = sorted(_sides(rounds), key=order)
+    sides = tuple(replace(s, place=1 + sum(order(o) < order(s) for o in ranked)) for s in ranked)
     playing = [side for side in sides if side.is_playing]
     totals = [side.total for side in playing]
     has_ended = is_ended_early or _has_ended(rules, len(rounds), totals)

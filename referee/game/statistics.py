@@ -45,12 +45,7 @@ def _length_ns(outcome: Outcome) -> int:
 def player_stats(rounds: Sequence[Outcome]) -> list[PlayerStats]:
     """Of the scored rounds. A race that nobody won outright is not counted."""
     scored = [outcome for outcome in rounds if outcome.scored]
-    decided = [
-        contest.rulings
-        for outcome in scored
-        for contest in outcome.contests
-        if len(contest.rulings) > 1 and sum(ruling.stands for ruling in contest.rulings) == 1
-    ]
+    decided = [c.rulings for outcome in scored for c in outcome.contests if c.winner]
     races = Counter(r.landing.player for rulings in decided for r in rulings)
     won = Counter(r.landing.player for rulings in decided for r in rulings if r.stands)
 

@@ -15,7 +15,8 @@ from referee.game.events import Landing
 
 BEFORE_NS, AFTER_NS, LONGEST_NS = 350_000_000, 350_000_000, 3_500_000_000
 CARDS_ACROSS = 3.2
-MOST_PX = 480
+MOST_PX, WIDE_PX, WIDE_STEP_NS = 480, 800, 60_000_000
+NO_FILM = "There is no film of this play. The ruling stands as it is."
 LATE = 1.6
 """A frame that comes this many usual steps after the last shows that others were dropped."""
 
@@ -49,13 +50,25 @@ def _cut(frame: Frame, landing: Landing) -> Pixels:
 def closeup(video: Seekable, contest: Contest) -> list[CloseupFrame]:
     cuts = [(f.time_ns, _cut(f, contest.landings[0])) for f in video.between(*span_ns(contest))]
     if not cuts:
-        raise RefereeError("There is no film of this play. The ruling stands as it is.")
+        raise RefereeError(NO_FILM)
     steps = [0, *(b[0] - a[0] for a, b in pairwise(cuts))]
     usual_ns = median(steps[1:] or [1])
     return [
         CloseupFrame(time_ns, picture, round(step / usual_ns) - 1 if step > LATE * usual_ns else 0)
         for (time_ns, picture), step in zip(cuts, steps, strict=True)
     ]
+
+
+def wide_view(video: Seekable, landings: Sequence[Landing]) -> list[CloseupFrame]:
+    """The whole picture while these cards land, in fewer and smaller frames."""
+    span = landings[0].window.after_ns - 2 * BEFORE_NS, landings[-1].window.by_ns + 2 * AFTER_NS
+    stills: list[CloseupFrame] = []
+    for frame in video.between(*span):
+        if not stills or frame.time_ns >= stills[-1].time_ns + WIDE_STEP_NS:
+            stills.append(CloseupFrame(frame.time_ns, frame.resized(WIDE_PX), 0))
+    if not stills:
+        raise RefereeError(NO_FILM)
+    return stills
 
 
 def shown_at(stills: Sequence[CloseupFrame], time_ns: int) -> CloseupFrame:

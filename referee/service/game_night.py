@@ -74,7 +74,7 @@ class GameNight:
         self.leftover_counter = LeftoverCounter(teacher.models)
         self.ready: frozenset[str] = frozenset()
         self.sound_is_timed, self._heard_s, self._microphone = True, -math.inf, PageMicrophone()
-        self._film_is_wanted = False
+        self._film_is_wanted = self.is_first_visit = False
         self.recorder: Recorder | None = None
         if self.archive.recordings:
             self.log.make_room = self.archive.recordings.drop_oldest

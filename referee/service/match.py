@@ -115,9 +115,7 @@ class Match:
         """One that was found does not wait for the last round's counts."""
         with self._lock:
             if self.is_in_play or not (self.is_between_rounds or start.found):
-                raise RefereeError(
-                    "This round is not scored yet. End it and count the Demon piles."
-                )
+                raise RefereeError("This round is not scored yet. End it and count what is left.")
             check_seats(start.seats)
             self.rename(start.seats)
             self._held_back = []

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,9 @@ from typing import Any
 from referee.capture.source import Seekable
 from referee.capture.video_file import VideoFile
 from referee.errors import RefereeError
-from referee.recording.closeup import CloseupFrame, closeup
+from referee.game.careers import Result, results
+from referee.game.events import Landing
+from referee.recording.closeup import CloseupFrame, closeup, wide_view
 from referee.recording.folder import RecordingFolder
 from referee.service.match import Match
 from referee.store.event_log import EventLog
@@ -45,8 +47,8 @@ class MatchArchive:
             self._opened.setdefault(match_id, Match.stored(self.log, match_id))
         return self._opened[match_id]
 
-    def summary(self, match_id: int) -> dict[str, Any]:
-        """Its line in the list of matches. Working one out takes every ruling of the match."""
+    def _kept(self, match_id: int) -> dict[str, Any]:
+        """Working it out takes every ruling of the match."""
 
         def make() -> str:
             state = (match := Match.stored(self.log, match_id)).state
@@ -58,11 +60,21 @@ class MatchArchive:
                     "rounds": len(state.rounds),
                     "is_deleted": state.is_deleted,
                     "films": [match.film_of(slot) for slot in state.outcomes],
+                    "results": list(map(asdict, results(state))),
                 }
             )
 
-        summary, folder = json.loads(self.log.summary(match_id, make)), self.recordings
-        films = summary.pop("films")
+        return dict(json.loads(self.log.summary(match_id, make)))
+
+    def results(self, match_id: int) -> list[Result]:
+        """None of a deleted match."""
+        kept = self._kept(match_id)
+        return [] if kept["is_deleted"] else [Result(**result) for result in kept["results"]]
+
+    def summary(self, match_id: int) -> dict[str, Any]:
+        """Its line in the list of matches."""
+        summary, folder = self._kept(match_id), self.recordings
+        films, _ = summary.pop("films"), summary.pop("results")
         is_whole = any(folder and folder.whole(name).exists() for name, _ in films[:1])
         has_film = is_whole or any(folder and folder.existing(*film) for film in films)
         return {**summary, "has_film": has_film, "has_whole_film": is_whole}
@@ -87,6 +99,12 @@ class MatchArchive:
 
     def stills(self, match_id: int, number: int, play: int) -> list[CloseupFrame]:
         contest = self.match(match_id).round(number).contest(play)
+        return closeup(self._film(match_id, number), contest)
+
+    def run(self, match_id: int, number: int, landings: Sequence[Landing]) -> list[CloseupFrame]:
+        return wide_view(self._film(match_id, number), landings)
+
+    def _film(self, match_id: int, number: int) -> Seekable:
         if (video := self.video(match_id, number)) is None:
             raise RefereeError("This round's film was not kept. The ruling stands as it is.")
-        return closeup(video, contest)
+        return video

@@ -27,8 +27,14 @@ from referee.store.event_log import FILE_NAME, EventLog
 from referee.store.setup import Keys
 
 logger = logging.getLogger(__name__)
+ADDRESS_FILE = "play.address"
+"""Where the running referee's page is."""
 REOPEN_WON_FOR = timedelta(hours=1)
 """A match that has been won is opened again for this long."""
+
+
+class AlreadyRunningError(RefereeError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -53,8 +59,9 @@ def _folder_lock(data: Path) -> Iterator[None]:
     try:
         data.mkdir(parents=True, exist_ok=True)
         lock.acquire()
+        (data / ADDRESS_FILE).unlink(missing_ok=True)
     except filelock.Timeout as error:
-        raise RefereeError(
+        raise AlreadyRunningError(
             f"Another referee is using {data}. Stop it, or choose another --data folder."
         ) from error
     except OSError as error:
@@ -131,6 +138,7 @@ def open_game_night(
         match = _current_match(log, options)
         with GameNight(match, DeckTeacher(data, indices), data, film_cap_bytes) as night:
             source = _source(options, night)
+            night.is_first_visit = options.source is None and not log.matches()
             is_same_command = options.digest == night.setup.wished
             if not match.rounds:
                 night.new_match()

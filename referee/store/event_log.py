@@ -84,7 +84,8 @@ _MIGRATIONS = (
     CREATE TABLE summaries (
         match INTEGER PRIMARY KEY, last_event INTEGER NOT NULL, body TEXT NOT NULL
     );
-    UPDATE setup SET body = json_set(body, '$.rules.deck_cards', 40)
+    UPDATE setup SET body = json_set(body, '$.rules.deck_cards', 40, '$.rules.call',
+            CASE json_extract(body, '$.rules.target') WHEN 75 THEN 'blitz' ELSE 'ligretto' END)
         WHERE json_valid(body) AND json_extract(body, '$.rules.by_hand')
         AND json_extract(body, '$.rules.demon_pile') = 10
         AND json_extract(body, '$.rules.target') IN (75, 99);

@@ -20,6 +20,7 @@ class Keys:
 
     players: str | None = None
     camera: str | None = None
+    room: str | None = None
     pads: dict[str, str] = field(default_factory=dict)
 
 

@@ -14,6 +14,9 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from referee.web.locked_page import locked_page
+from referee.web.short_code import ShortCode
+
 LOCAL_NAMES = ("127.0.0.1", "localhost")
 COOKIE_S = 24 * 3600
 _POLICY = (
@@ -24,14 +27,29 @@ _POLICY = (
 
 @dataclass(frozen=True)
 class LinkSecret:
-    """For a page that other devices can reach. A link brings the `key`, and a cookie keeps it."""
+    """For a page that other devices can reach. A link brings the `key`, and a cookie keeps it.
+    A typed `code` may stand in for the link. `button` is where the dashboard shows them."""
 
     cookie: str
     key: Callable[[], str | None]
+    button: str = "Phones"
+    code: ShortCode | None = None
 
     def accepts(self, offered: str | None) -> bool:
         key = self.key()
         return bool(key and offered and secrets.compare_digest(offered.encode(), key.encode()))
+
+    def locked(self, was_wrong: bool) -> Response:
+        where = f"On the referee's computer, press <strong>{self.button}</strong>"
+        if self.code is None:
+            old = "A code stops working when phones are turned off, or on a new evening."
+            scan = f"{where}, and point this phone's camera at the code there. {old}"
+            return locked_page("Scan the code to join", scan)
+        if self.code.digits is None:
+            again = f"{where} and then <strong>New code</strong>. Then load this page again."
+            return locked_page("Too many wrong codes", again)
+        title = "That was not the code" if was_wrong else "Type the code"
+        return locked_page(title, f"{where} to see its six digits.", asks_code=True)
 
 
 def _is_address(name: str) -> bool:
@@ -74,13 +92,20 @@ class AccessMiddleware:
         if not self._is_our_own(headers, scope["scheme"]):
             return PlainTextResponse("Only the referee's own page may use it.", 403)
         request = HTTPConnection(scope)
-        if lock and lock.accepts(key := request.query_params.get("key")):
+        key, typed = (request.query_params.get(name) for name in ("key", "code"))
+        if lock and lock.code and typed is not None:
+            if not lock.code.accepts(typed):  # Else loading the page again would guess again.
+                return RedirectResponse("/?wrong", 303)
+            key = lock.key()
+        if lock and lock.accepts(key):
             welcome = RedirectResponse("/", 303)
             welcome.set_cookie(
                 lock.cookie, key or "", COOKIE_S, httponly=True, secure=scope["scheme"] == "https"
             )
             return welcome
         if lock and not lock.accepts(request.cookies.get(lock.cookie)):
+            if "text/html" in headers.get("accept", ""):
+                return lock.locked("wrong" in request.query_params)
             return PlainTextResponse("Scan the code on the table's screen to join.", 403)
         size = headers.get("content-length", "0")
         most_bytes = math.inf if scope["path"] == self._unlimited else self._most_bytes

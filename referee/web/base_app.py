@@ -21,7 +21,7 @@ Json = dict[str, Any]
 _FIELDS = {
     "counts": "A count", "left": "The number of cards left", "played": "The number of cards played",
     "kings": "The number of Kings", "cards": "The number of cards", "hours": "A seat's hour",
-    "demon_pile": "A Demon pile's size", "name": "A name", "player": "A player's name",
+    "demon_pile": "A pile's size", "name": "A name", "player": "A player's name",
     "team": "A team's name", "corners": "A corner of the centre", "at": "The time of the call",
     "source": "The camera's address",
 }  # fmt: skip
@@ -47,14 +47,17 @@ def _refusal(detail: str, status: int, **more: object) -> Response:
     return Response(json.dumps({"detail": detail, **more}), status, media_type="application/json")
 
 
-def base_app(page: str, *routers: APIRouter) -> FastAPI:
-    """One folder of pages, with its routes under /api. It still needs a `Guard`."""
+def base_app(page: str, *routers: APIRouter, **inner: FastAPI) -> FastAPI:
+    """One folder of pages, with its routes under /api, and each `inner` app under its name. It
+    still needs an `AccessMiddleware`."""
     # FastAPI's own documentation pages load scripts from the internet.
     app = FastAPI(title="referee", docs_url=None, redoc_url=None)
     for router in routers:
         app.include_router(router, prefix="/api")
     # The Windows registry may call scripts plain text, and browsers then refuse them as modules.
     mimetypes.add_type("text/javascript", ".js")
+    for name, other in inner.items():
+        app.mount(f"/{name}", other)
     app.mount("/common", StaticFiles(directory=PAGES / "common"))
     app.mount("/", StaticFiles(directory=PAGES / page, html=True))
 

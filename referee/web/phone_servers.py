@@ -1,4 +1,5 @@
-"""Letting phones in. They have apps of their own, so no host's route is ever on the network."""
+"""Letting phones and the room's screen in. Each has its own app, so no host's route is on the
+network."""
 
 from __future__ import annotations
 
@@ -21,7 +22,9 @@ from referee.web.base_app import Json
 from referee.web.camera_app import camera_app
 from referee.web.networks import Network, networks
 from referee.web.player_app import player_app
+from referee.web.room_app import room_app
 from referee.web.server import EVERY_NETWORK, LOOPBACK, ServerThread, listen
+from referee.web.short_code import ShortCode
 
 logger = logging.getLogger(__name__)
 NETWORKS_EVERY_S = 2.0
@@ -43,7 +46,7 @@ def _code(link: str, network: str) -> Json:
 
 
 class PhoneServers:
-    """Players come to the port after the dashboard's, and the camera to the one after that.
+    """Players, the camera and the room come to the three ports after the dashboard's.
 
     `network` is the one whose code comes first.
     """
@@ -52,6 +55,7 @@ class PhoneServers:
         self._night, self._port, self._lock = night, port, threading.RLock()
         self._servers: dict[str, ServerThread] = {}
         self._links: dict[str, str] = {}
+        self.room_code = ShortCode()
         self._wanted, self._networks, self._looked_s = network, list[Network](), -math.inf
 
     @property
@@ -69,6 +73,8 @@ class PhoneServers:
         self.follow_source()
         if self._night.setup.keys.players:
             self.set_players_enabled(True)
+        if self._night.setup.keys.room:
+            self.set_room_enabled(True)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -90,6 +96,17 @@ class PhoneServers:
                 key = self._key("players")
                 server = ServerThread(player_app(self._night), _listen_near(self._port + 1))
                 self._open("players", "http", server, key)
+
+    def set_room_enabled(self, wanted: bool) -> None:
+        """Turning it off ends its secret and its code."""
+        with self._lock:
+            if not wanted:
+                self._night.update(lambda setup: setup.with_keys(room=None))
+                self._shut("room")
+                self.room_code.renew()
+            elif "room" not in self._servers:
+                key, app = self._key("room"), room_app(self._night, self.room_code)
+                self._open("room", "http", ServerThread(app, _listen_near(self._port + 3)), key)
 
     def _key(self, name: str) -> str:
         """The one from last time, or else a new one."""

@@ -23,7 +23,7 @@ from referee.web.access import COOKIE_S, AccessMiddleware, LinkSecret
 from referee.web.base_app import Json, base_app
 from referee.web.push import push
 from referee.web.routes.rounds import CardName, YesOrNo, still_json
-from referee.web.views import countdown, match_view, phase, play_view, round_view
+from referee.web.views import countdown, match_view, phase, play_view, round_view, words
 
 PUSH_EVERY_S = 0.2
 PLAYS_SHOWN = 8
@@ -71,6 +71,7 @@ def _brief(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
             "caller",
             "watched",
             "slot",
+            "words",
             "deck_cards",
             "asks_kings",
         )
@@ -103,9 +104,12 @@ def _state(night: GameNight, phone_key: str | None) -> Json:
     return {
         "player": player,
         "ready": [seat.name for seat in night.setup.seats if seat.key in night.ready],
+        "words": words(night.setup.rules),
         "listening": night.setup.automatic.listens != "off",
         "replays": night.setup.replays_on_phones,
-        "questions": [play_view(r) for r in own_questions(rounds[-1], player)]
+        "questions": [
+            play_view(r, rounds[-1].record.start.rules) for r in own_questions(rounds[-1], player)
+        ]
         if rounds and player
         else [],
         "free": _free_names(night.setup),

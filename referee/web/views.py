@@ -8,16 +8,19 @@ from functools import lru_cache
 
 from referee.game.contests import Contest
 from referee.game.events import Tally
+from referee.game.highlights import TITLES, highlights
 from referee.game.limits import missing, queries, wants_kings
 from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
-from referee.game.rules import SECOND_NS, Ending
+from referee.game.rules import SECOND_NS, Ending, Rules
 from referee.game.ruling import Ruling
 from referee.game.scores import is_tallied, seen_tallies
 from referee.game.seats import Seat
 from referee.game.standings import aim
 from referee.game.statistics import closest_finish, player_stats
+from referee.game.table_words import what_happened
 from referee.game.text import describe_user_event
+from referee.inference.plays import PileView
 from referee.recording.closeup import span_ns
 from referee.store.round_json import play_json
 from referee.web.base_app import Json
@@ -41,17 +44,37 @@ def countdown(rounds: Sequence[Outcome], now_ns: int) -> int | None:
 
 def _contest(contest: Contest, outcome: Outcome) -> Json:
     plays, challenged = [landing.play for landing in contest.landings], outcome.record.challenged
+    first, rules = contest.rulings[0], outcome.record.start.rules
+    alone = f"{first.landing.player or 'Somebody'} {what_happened(first, rules)}"
     return {
         "plays": plays,
         "verdict": contest.verdict,
+        "said": contest.verdict if contest.is_race else alone,
         "contested": contest.is_contested,
         "challenger": next((challenged[play] for play in plays if play in challenged), None),
         "span": [time_ns / 1e9 for time_ns in span_ns(contest)],
     }
 
 
-def play_view(ruling: Ruling) -> Json:
-    return {**play_json(ruling), "id": ruling.landing.play, "doubts": ruling.doubts}
+def words(rules: Rules) -> Json:
+    return {"call": rules.call.word, "pile": rules.call.pile}
+
+
+def play_view(ruling: Ruling, rules: Rules) -> Json:
+    more = {
+        "id": ruling.landing.play,
+        "doubts": ruling.doubts,
+        "said": what_happened(ruling, rules),
+    }
+    return play_json(ruling) | more
+
+
+def pile_view(pile: PileView) -> Json:
+    return {
+        "pile": pile.number,
+        "corners": pile.corners,
+        "top": str(pile.top) if pile.top else None,
+    }
 
 
 def _call(outcome: Outcome) -> Json | None:
@@ -94,6 +117,7 @@ def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
         "match": match_id,
         "number": number,
         "slot": slot,
+        "words": words(rules),
         "players": record.players,
         "lines": [_line(outcome, seat) for seat in record.start.seats],
         "extras": [*(what for what, points in costs.items() if points), Tally.FALSE_CALLS],
@@ -111,7 +135,7 @@ def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
         "redo": describe_user_event(record.to_redo, record) if record.to_redo else None,
         "both_may_stay": rules.ties_both_score,
         "gaps": [[gap.after_ns / 1e9, gap.by_ns / 1e9] for gap in record.gaps_in_play],
-        "plays": [play_view(ruling) for ruling in outcome.rulings],
+        "plays": [play_view(ruling, rules) for ruling in outcome.rulings],
         "contests": [_contest(contest, outcome) for contest in outcome.contests],
         "questions": [contest.landings[0].play for contest in outcome.questions],
     }
@@ -144,6 +168,22 @@ def match_view(match_id: int, state: MatchState) -> Json | None:
             for number, outcome in enumerate(rounds, 1)
             if outcome.record.call and (outcome.questions or not outcome.scored)
         ],
+        "highlights": [
+            {
+                "kind": h.kind,
+                "title": TITLES[h.kind],
+                "who": h.who,
+                "what": h.what,
+                "rounds": h.rounds,
+            }
+            for h in (highlights(rounds) if table.winners else ())
+        ],
         "forms": [asdict(form) for form in player_stats(rounds)],
         "closest": asdict(finish) if finish else None,
     }
+
+
+def freeze(outcome: Outcome, now_ns: int) -> int | None:
+    """A play of the race for which play must stop."""
+    asked = () if outcome.record.call else outcome.questions
+    return next((c.landings[0].play for c in asked if c.freezes(outcome.record, now_ns)), None)

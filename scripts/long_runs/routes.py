@@ -1,4 +1,4 @@
-"""Has schemathesis try every route of the three apps' OpenAPI schemas, looking for a 5xx.
+"""Has schemathesis try every route of the dashboard, the phones and the camera, looking for a 5xx.
 
     python -m scripts.long_runs.routes --examples 200
 
@@ -24,7 +24,7 @@ from scripts.harness import Dashboard, dashboard, phone
 
 LAST = ("/api/new-match", "/api/seats", "/api/phones", "/api/source")
 """These take away what the others need."""
-SLOW = ("/api/reach", "/api/checks", "/api/dealt", "/api/deck/show", "/api/backs/show")
+SLOW = ("/api/reach", "/api/checks", "/api/dealt", "/api/deck/show", "/api/backs/show", "/api/demo")
 REAL = {"match": 1, "number": 1, "round": 1, "play": 1, "player": "South", "name": "South"}
 
 

@@ -140,13 +140,15 @@ def test_passing_errors_do_not_end_a_cameras_frames():
             [BlockingIOError(), av.InvalidDataError(0, "")],
         )
 
+        streams = SimpleNamespace(video=[0], audio=[])
+
         def __enter__(self):
             return self
 
         def __exit__(self, *_):
             pass
 
-        def demux(self, video):
+        def demux(self, _):
             stream = SimpleNamespace(codec_context=SimpleNamespace(name="rawvideo"))
             yield SimpleNamespace(stream=stream, decode=lambda: [av.VideoFrame(160, 90, "nv12")])
             if self.errors:

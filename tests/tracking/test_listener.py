@@ -14,7 +14,6 @@ from referee.capture.microphone import PageMicrophone
 from referee.capture.sound import RATE, Sound
 from referee.capture.stream import live_frames
 from referee.tracking.listener import Listener
-from scripts.harness import chromium
 from tests.scripted_camera import shout
 from tests.web.sheet_helpers import agree, press, table
 
@@ -81,12 +80,15 @@ def test_a_pages_sound_is_timed_by_the_part_that_came_soonest_and_one_page_is_he
     assert heard(sounds) == pytest.approx([104], abs=0.1)
 
 
-def test_the_page_sends_its_microphone_only_while_the_table_chooses(tmp_path):
+def test_the_page_sends_its_microphone_only_while_the_table_chooses(chromium_with, tmp_path):
     with wave.open(str(path := tmp_path / "room.wav"), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes((with_shouts(0.5, seconds=2) * 32767).astype("<i2").tobytes())
     flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-    with chromium(*flags, f"--use-file-for-fake-audio-capture={path}") as browser, table() as host:
+    with (
+        chromium_with(*flags, f"--use-file-for-fake-audio-capture={path}") as browser,
+        table() as host,
+    ):
         sounds, page = [], browser.new_page()
         host.night.watch_worker.hear = sounds.append
         page.goto(str(host.base_url))

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from referee.capture.phone import HEADER, PhoneCamera
 from referee.errors import RefereeError
 from referee.web.certificate import certificate
-from scripts.harness import chromium, dashboard, phone
+from scripts.harness import dashboard, phone
 from tests.helpers import (
     SEAT_FLAGS,
     TRUTH,
@@ -71,7 +71,7 @@ size, and each frame and its time are the script's, given once the last has been
 
 
 @pytest.mark.parametrize("without", ["", "VideoEncoder"])
-def test_chromium_films_a_round_with_its_fake_camera(host, tmp_path, without):
+def test_chromium_films_a_round_with_its_fake_camera(host, chromium_with, tmp_path, without):
     frames = demo_frames(0, END_S)
     coming = iter(frames)
     (film := tmp_path / "table.mjpeg").write_bytes(frames[0])
@@ -82,7 +82,7 @@ def test_chromium_films_a_round_with_its_fake_camera(host, tmp_path, without):
         return base64.b64encode(next(coming, frames[-1])).decode()
 
     flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-    with chromium(*flags, f"--use-file-for-fake-video-capture={film}") as browser:
+    with chromium_with(*flags, f"--use-file-for-fake-video-capture={film}") as browser:
         page = browser.new_page(ignore_https_errors=True, viewport={"width": 390, "height": 300})
         page.expose_function("nextFrame", next_frame)
         page.add_init_script(

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from scripts.harness import chromium, dashboard
+from scripts.harness import dashboard
 from tests.helpers import SEAT_FLAGS, demo_frames
 from tests.web.sheet_helpers import press, table
 
@@ -39,12 +39,12 @@ MediaStreamTrack.prototype.applyConstraints = async ({ advanced }) =>
 
 
 @contextmanager
-def filming(tmp_path, script=""):
+def filming(chromium_with, tmp_path, script=""):
     (film := tmp_path / "table.mjpeg").write_bytes(b"".join(demo_frames(2, 6)))
     flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with (
         dashboard("play", "--source=phone", "--data", tmp_path, *SEAT_FLAGS) as host,
-        chromium(*flags, f"--use-file-for-fake-video-capture={film}") as browser,
+        chromium_with(*flags, f"--use-file-for-fake-video-capture={film}") as browser,
     ):
         page = browser.new_page(ignore_https_errors=True, viewport={"width": 390, "height": 300})
         page.add_init_script(SPY + script)
@@ -55,8 +55,10 @@ def filming(tmp_path, script=""):
 
 
 @pytest.mark.parametrize("script", ["", "delete window.VideoEncoder;"], ids=["video", "JPEG"])
-def test_at_3_mbit_with_stalls_it_catches_up_and_sends_each_frame_once(tmp_path, script):
-    with filming(tmp_path, script) as (page, _, _):
+def test_at_3_mbit_with_stalls_it_catches_up_and_sends_each_frame_once(
+    chromium_with, tmp_path, script
+):
+    with filming(chromium_with, tmp_path, script) as (page, _, _):
         link = page.context.new_cdp_session(page)
         link.send("Network.enable")
         for bits, lasts_ms in ((3e6, 2000), (8e3, 2500), (3e6, 0)):
@@ -76,8 +78,8 @@ def test_at_3_mbit_with_stalls_it_catches_up_and_sends_each_frame_once(tmp_path,
     assert script or min(rates) < 0.7 * max(rates)
 
 
-def test_video_comes_back_after_a_failure_and_the_lens_is_never_moved(tmp_path):
-    with filming(tmp_path) as (page, host, browser):
+def test_video_comes_back_after_a_failure_and_the_lens_is_never_moved(chromium_with, tmp_path):
+    with filming(chromium_with, tmp_path) as (page, host, browser):
         page.evaluate("encoder.close(), sent.length = 0")
         page.wait_for_function(
             "() => sent.some(({ codec }) => codec === 2) && sent.at(-1).codec !== 2"

@@ -25,6 +25,7 @@ from tests.helpers import (
     demo_frames,
     lull_after,
     referee,
+    saved,
     served,
     tally,
     true_counts,
@@ -89,6 +90,10 @@ def test_frames_are_stepped_and_the_call_is_dragged(reviewing):
     page.keyboard.press("ArrowRight")
     press(page, "Frame before")
     assert shown_s() == pytest.approx(round(WINNER["time"], 1) + 1 / TRUTH["fps"], abs=0.001)
+
+    assert cv2.imread(saved(page, "Save as a picture")).shape[1] == 4 * 320
+    with av.open(saved(page, "Save as a film")) as clip:
+        assert clip.streams.video[0].codec.name == "h264"
 
     press(page, "Close")
     page.locator("#timeline input").fill(str(round(WINNER["time"] - 0.4, 1)))

@@ -15,15 +15,16 @@ from referee.game.centre import centre_around
 from referee.game.outcome import Outcome
 from referee.game.settings import LABELS, settings_of, unlikely
 from referee.game.standings import aim
+from referee.game.table_words import rules_sentence
 from referee.service.game_night import GameNight
 from referee.store.setup import Corners, Setup
 from referee.web.base_app import Json
 from referee.web.phone_servers import PhoneServers
 from referee.web.push import push
-from referee.web.views import countdown, match_view, phase, round_view
+from referee.web.views import countdown, freeze, match_view, phase, pile_view, round_view, words
 
 UNWATCHED = "No camera is watching this round. When it ends, type what each player played."
-DEAF = "No sound is reaching the referee, so it cannot hear the call. Press Demon! instead."
+DEAF = "No sound is reaching the referee, so it cannot hear the call. Press its button instead."
 PICTURE_PX = 1100
 PUSH_EVERY_S, STILL_WAITS = 0.07, 12
 
@@ -32,17 +33,13 @@ class Call(BaseModel):
     player: str | None
 
 
-def _freeze(outcome: Outcome, now_ns: int) -> int | None:
-    """A play of the race for which play must stop."""
-    asked = () if outcome.record.call else outcome.questions
-    return next((c.landings[0].play for c in asked if c.freezes(outcome.record, now_ns)), None)
-
-
 def _setup(setup: Setup) -> Json:
     return {
         "seats": [asdict(seat) for seat in setup.seats],
         "rules": settings_of(setup.rules),
         "aim": aim(setup.rules),
+        "words": words(setup.rules),
+        "rules_sentence": rules_sentence(setup.rules),
         "centre": setup.centre,
         "backs": setup.backs_of(setup.seats),
         "rule_labels": LABELS,
@@ -97,7 +94,7 @@ class _State:
             "cancelled": {"match": match.id, "number": len(rounds) + 1}
             if now.restorable_slot
             else None,
-            "freeze": _freeze(rounds[-1], capture.now_ns) if rounds else None,
+            "freeze": freeze(rounds[-1], capture.now_ns) if rounds else None,
             "setup": self._setup[1],
             "camera": {
                 "name": source.name if source else None,
@@ -116,11 +113,10 @@ class _State:
                 **self._phones.codes,
                 "joined": sorted(names[key] for key in setup.keys.pads.values() if key in names),
             },
+            "room_code": self._phones.room_code.digits if "room" in self._phones.codes else None,
+            "is_first_visit": night.is_first_visit and not (rounds or setup.seats or source),
             "decks": {"names": teacher.names, "shown": teacher.shown} if night.data else None,
-            "piles": [
-                {"pile": p.number, "corners": p.corners, "top": str(p.top) if p.top else None}
-                for p in (night.watch_worker.piles if match.is_in_play else ())
-            ],
+            "piles": list(map(pile_view, night.watch_worker.piles if match.is_in_play else ())),
         }
 
 

@@ -18,7 +18,7 @@ from referee.capture.open_source import open_source
 from referee.capture.photos import as_jpeg
 from referee.errors import RefereeError
 from referee.game.players import smallest_team
-from referee.game.rules import PRESETS
+from referee.game.rules import PRESETS, TITLES
 from referee.game.seats import Seat
 from referee.game.settings import SettingError, check_possible, rules_from, settings_of
 from referee.service.game_night import GameNight
@@ -137,6 +137,10 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
         saved = night.rule_store.load() if night.rule_store else {}
         return {name: settings_of(rules) for name, rules in (PRESETS | saved).items()}
 
+    @router.get("/rules/titles")
+    def titles_of_presets() -> dict[str, str]:
+        return TITLES
+
     @router.post("/rules", status_code=204)
     def choose_rules(body: HouseRules) -> None:
         try:
@@ -158,6 +162,14 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     @router.post("/phones", status_code=204)
     def let_phones_in(body: Switch) -> None:
         phones.set_players_enabled(body.on)
+
+    @router.post("/room", status_code=204)
+    def show_in_the_room(body: Switch) -> None:
+        phones.set_room_enabled(body.on)
+
+    @router.post("/room/new-code", status_code=204)
+    def new_room_code() -> None:
+        phones.room_code.renew()
 
     @router.post("/phones/replays", status_code=204)
     def show_replays_on_phones(body: Switch) -> None:

@@ -2,6 +2,7 @@
 
 import { keepAwake } from "./common/awake.js";
 import { byId } from "./common/dom.js";
+import { addTools, mounting } from "./common/help.js";
 import { useMicrophone } from "./common/microphone.js";
 import { notice } from "./common/server.js";
 import { encoderFor } from "./encoder.js";
@@ -84,3 +85,4 @@ byId("begin").onclick = async ({ target }) => {
   video.requestVideoFrameCallback(eachFrame);
   keepSending(heard);
 };
+addTools({ more: () => [mounting()] });

@@ -12,7 +12,7 @@ let video;
  * it plays a video that has a sound track and does not loop.
  */
 function blankVideo() {
-  const blank = el("video", { src: "/common/blank.mp4", playsInline: true });
+  const blank = el("video", { src: "common/blank.mp4", playsInline: true });
   blank.ontimeupdate = () => {
     if (blank.currentTime > 1.5) blank.currentTime = 0.1;
   };

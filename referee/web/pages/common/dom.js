@@ -110,3 +110,16 @@ export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 export function setValue(field, value) {
   if (field !== document.activeElement) field.value = value ?? "";
 }
+
+const LONGEST_NAME = 14;
+
+export function shortName(name) {
+  const letters = [...name];
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
+}
+
+/** So that a long name does not push the news out of its sentence. */
+export const withShortNames = (text, names) =>
+  [...names]
+    .sort((a, b) => b.length - a.length)
+    .reduce((said, name) => said.replaceAll(name, () => shortName(name)), text);

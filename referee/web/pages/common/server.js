@@ -27,8 +27,24 @@ export function showError(error) {
 
 /** Throws an Error whose message can be shown. */
 export async function fetchJson(path, request = {}) {
-  const response = await fetch(`/api/${path}`, request).catch(() => null);
+  return jsonOf(await reach(path, request));
+}
+
+/** Throws as `fetchJson` does. */
+export async function fetchFile(path) {
+  const response = await reach(path);
+  if (!response.ok) await jsonOf(response);
+  const name = response.headers.get("Content-Disposition").split("filename=")[1];
+  return new File([await response.blob()], name, { type: response.headers.get("Content-Type") });
+}
+
+async function reach(path, request) {
+  const response = await fetch(`api/${path}`, request).catch(() => null);
   if (!response) throw new Error(LOST);
+  return response;
+}
+
+async function jsonOf(response) {
   const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
   const body = isJson ? await response.json() : { detail: await response.text() };
   if (!response.ok)
@@ -83,7 +99,7 @@ export const roundPath = (round) => `matches/${round.match}/rounds/${round.numbe
 export const roundKey = (round) => `${round.match}/${round.slot}`;
 
 function connect() {
-  const own = new WebSocket(`ws://${location.host}/api/live`);
+  const own = new WebSocket(new URL("api/live", location).href.replace("http", "ws"));
   let state = {};
   socket = own;
   own.onmessage = ({ data }) => {

@@ -1,15 +1,16 @@
 // The table's screen: which view is up, and the buttons along the top.
 
-import { button, byId, render } from "./common/dom.js";
+import { button, byId, render, withShortNames } from "./common/dom.js";
 import { notice, roundKey, roundPath, send, subscribe } from "./common/server.js";
+import { followRaces } from "./common/show/race.js";
 import { result } from "./common/standings.js";
 import "./common/taps.js";
 import "./film/upload.js";
-import "./keys.js";
 import { showPhones } from "./phones.js";
 import { showPicture } from "./picture.js";
 import { showAlarms } from "./play/alarms.js";
 import { showPlay } from "./play/play.js";
+import "./records/records.js";
 import { followReview, openReview } from "./review/review.js";
 import { showTimeline } from "./review/timeline.js";
 import { hasCounts, showCounting } from "./scoring/counting.js";
@@ -25,7 +26,8 @@ import { showDecks } from "./setup/decks.js";
 import { saveSeats, showPlayers } from "./setup/players.js";
 import { showRules } from "./setup/rules.js";
 import { showZone } from "./setup/zone.js";
-import "./theme.js";
+import { showTv } from "./tv.js";
+import { isWelcoming, showWelcome } from "./welcome.js";
 
 let latest;
 let chosen = {};
@@ -38,7 +40,7 @@ const canCount = ({ camera, round }) => camera.flowing || hasCounts(round);
 /** The view that was chosen holds until the round moves on. */
 function viewOf(state) {
   const { phase, round } = state;
-  if (phase === "ready") return "setup";
+  if (phase === "ready") return isWelcoming(state) ? "welcome" : "setup";
   if (phase === "playing") return round.watched ? "play" : "by-hand";
   const isDone = {
     questions: round.questions.length === 0,
@@ -61,7 +63,7 @@ function showSteps(state, view) {
   if (steps.hidden) return;
   const names = Object.entries({
     questions: round.questions.length && `Questions (${round.questions.length})`,
-    count: canCount(state) && "Demon piles",
+    count: canCount(state) && `${round.words.pile}s`,
     audit: canCount(state) && "Centre",
     match: "Match",
     setup: "Set-up",
@@ -74,30 +76,32 @@ function showSteps(state, view) {
 
 function status({ phase, round, match, camera, setup }) {
   if (phase === "ready") return setup.aim;
-  if (phase === "playing" && camera.film_ended) return "The film has ended. Press Demon! to score.";
+  if (phase === "playing" && camera.film_ended)
+    return `The film has ended. Press ${round.words.call}! to score.`;
   const asked = round.questions.length;
   const stops = { heard: "the call was heard", cleared: "the piles were cleared" };
   const now = {
     playing: asked ? `playing, ${asked} to ask afterwards` : "playing",
     counting: round.caller
-      ? `${round.caller} called Demon`
+      ? `${round.caller} called ${round.words.call}`
       : (stops[round.call?.sign] ?? "stopped"),
     scored: "scored",
   }[phase];
   return ((match.is_over || match.level) && result(match)) || `Round ${round.number}: ${now}`;
 }
 
-function showHeader(state) {
+function showHeader(state, view) {
   const { phase, round, match, camera, setup, cancelled } = state;
   const isWon = Boolean(match?.is_over);
   const byHand = camera.flowing && !setup.rules.by_hand ? "" : ", by hand";
   const start = phase === "ready" ? "Start round" : isWon ? "One more round" : "Start next round";
-  byId("status").textContent = status(state);
-  byId("start").hidden = phase === "playing" || phase === "counting";
+  byId("status").textContent =
+    view === "welcome" ? "" : withShortNames(status(state), match?.players ?? []);
+  byId("start").hidden = phase === "playing" || phase === "counting" || view === "welcome";
   byId("start").textContent = start + byHand;
   byId("start").classList.toggle("primary", !isWon);
   byId("again").hidden = !isWon;
-  byId("show-film").hidden = Boolean(round);
+  byId("show-film").hidden = Boolean(round) || view === "welcome";
   byId("abandon").hidden = !round;
   byId("stop").hidden = phase !== "playing";
   byId("play-on").hidden = phase !== "counting" || !round.call?.sign || Boolean(round.caller);
@@ -121,16 +125,22 @@ function show(state) {
   notice("trouble", troubles.join(" "));
   const mayAudit = phase === "scored" && view === "match" && round.watched && camera.flowing;
   byId("offer").hidden = !mayAudit || setup.audited;
-  showHeader(state);
-  for (const part of [showSteps, showAlarms, showPhones, showPicture, showZone]) part(state, view);
+  showHeader(state, view);
+  showWelcome(state, () => show(latest));
+  for (const part of [showSteps, showAlarms, showPhones, showTv, showPicture, showZone])
+    part(state, view);
   for (const part of [showCamera, showPlayers, showRules, showDecks, showAutomatic])
     part(state, view);
-  for (const part of [showPlay, showQuestions, followReview, followRound]) part(state, view);
+  for (const part of [showPlay, followRaces, showQuestions, followReview, followRound])
+    part(state, view);
   showCounting(state, view, () => choose("match"));
   if (round?.stopped)
     showSheet(byId("sheet"), round, () => {}, { openPlays: openRound, isLatest: true });
   if (view === "match" || view === "by-hand")
-    showMatch(byId("match"), state.match, { mayEnd: phase !== "playing" });
+    showMatch(byId("match"), state.match, {
+      mayEnd: phase !== "playing",
+      isJustScored: phase === "scored",
+    });
   const isTimed = round?.watched && !state.match.is_over;
   if (!byId("review").open) showTimeline(byId("timeline"), isTimed && round, openReview);
   if (isFirst && round && location.hash === "#review") openReview(round);

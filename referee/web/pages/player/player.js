@@ -10,10 +10,11 @@ import {
   render,
   renderList,
   seatClass,
+  shortName,
   signed,
   span,
-  withSigns,
 } from "./common/dom.js";
+import { addTools } from "./common/help.js";
 import { send, showError, subscribe } from "./common/server.js";
 import { lacks, result, standingItems } from "./common/standings.js";
 import "./common/taps.js";
@@ -38,7 +39,7 @@ function showJoining({ player, free }) {
 function status({ phase, round, match, countdown }) {
   if (phase === "ready") return "Waiting for the first round";
   if (countdown !== null) return countdown ? `Ready… ${countdown}` : "Go!";
-  const stopped = round.caller ? `${round.caller} called Demon` : "stopped";
+  const stopped = round.caller ? `${round.caller} called ${round.words.call}` : "stopped";
   return (
     ((match.is_over || match.level) && result(match)) ||
     `Round ${round.number}: ${phase === "playing" ? phase : stopped}`
@@ -76,7 +77,7 @@ function playItem(round, play) {
     }
   };
   const line = button(cardChip(play.card), challenge, "play");
-  line.append(span("", `${play.player ?? "Somebody"} ${withSigns(play.why)}`));
+  line.append(span("", `${play.player ?? "Somebody"} ${play.said}`));
   return el("li", {}, line);
 }
 
@@ -96,9 +97,12 @@ function show(state) {
   latest = state;
   if (player) keepAwake();
   document.body.className = line ? seatClass(round, player) : "";
-  byId("me").textContent = player ?? "Referee";
+  byId("me").textContent = shortName(player ?? "Referee");
   byId("status").textContent = status(state);
   byId("call").hidden = !line || phase !== "playing";
+  const { call, pile } = (round ?? state).words;
+  byId("call").textContent = `${call}!`;
+  byId("left-label").textContent = `Left in your ${pile}`;
   byId("own").hidden = !line || !(round.watched || line.score);
   byId("figure").textContent = line ? signed(line.score?.total ?? line.played) : "";
   const unit = line?.played === 1 ? "card played" : "cards played";
@@ -147,4 +151,5 @@ form.onsubmit = async (event) => {
   isCorrecting = false;
   show(latest);
 };
+addTools({ words: () => latest?.words });
 subscribe(show);

@@ -66,7 +66,8 @@ byId("film-cancel").onclick = () => {
   sending = null;
   return request ? request.abort() : send("film/cancel");
 };
-for (const id of ["show-film", "add-film"]) byId(id).onclick = () => dialog.showModal();
+for (const id of ["show-film", "add-film", "welcome-film"])
+  byId(id).onclick = () => dialog.showModal();
 
 // A file that is dropped anywhere else would replace the page.
 document.ondragover = (event) => event.preventDefault();

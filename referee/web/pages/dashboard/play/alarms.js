@@ -1,43 +1,22 @@
 // What interrupts the table: the countdown, a freeze and a challenge.
 
 import { button, byId, cardChip, contestOf, el, listed, playsOf, render } from "../common/dom.js";
+import { showCountdown } from "../common/show/countdown.js";
+import { beep } from "../common/show/sound.js";
 import { openReview } from "../review/review.js";
 
-let speaker;
-let counted = null;
-
-function sound(frequency, ...starts) {
-  speaker ??= new AudioContext();
-  for (const start of starts) {
-    const tone = new OscillatorNode(speaker, { frequency, type: "triangle" });
-    tone.connect(speaker.destination);
-    tone.start(speaker.currentTime + start);
-    tone.stop(speaker.currentTime + start + 0.2);
-  }
-}
-
-function showCountdown({ countdown, round, setup }) {
-  if (countdown === counted) return;
-  counted = countdown;
-  byId("countdown").hidden = countdown === null;
-  if (countdown === null) return;
-  sound(countdown ? 520 : 1040, 0);
-  const handicaps = round.lines
+const handicaps = ({ round, setup }) =>
+  (round?.lines ?? [])
     .filter((line) => line.demon_pile !== setup.rules.demon_pile)
     .map((line) => `${line.name} starts with ${line.demon_pile}`);
-  byId("countdown").replaceChildren(
-    el("strong", {}, countdown || "Go!"),
-    el("p", {}, listed(handicaps)),
-  );
-}
 
 export function showAlarms(state) {
-  showCountdown(state);
+  showCountdown(state.countdown, listed(handicaps(state)));
   const { phase, round, freeze } = state;
   const [banner, review] = [byId("freeze"), byId("review")];
   const challenged = phase === "playing" ? round.contests.find((one) => one.challenger) : null;
   const contest = freeze === null ? challenged : contestOf(round, freeze);
-  if (contest && banner.hidden) sound(1480, ...(freeze === null ? [0] : [0, 0.3, 0.6]));
+  if (contest && banner.hidden) beep(...(freeze === null ? [1480] : [1480, 0, 1480, 0, 1480]));
   banner.hidden = !contest;
   if (!contest) return;
   // An open review would cover it.

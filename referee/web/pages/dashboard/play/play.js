@@ -43,9 +43,12 @@ function outline({ pile, corners, top }, unit) {
 }
 
 function tile(round, { name, team }, index) {
-  const call = button("Demon! ", () => send("call", { player: name }), "primary");
+  const call = button(`${round.words.call}! `, () => send("call", { player: name }), "primary");
   call.append(el("kbd", {}, index + 1));
-  Object.assign(call, { ariaLabel: `Demon! for ${name}`, ariaKeyShortcuts: `${index + 1}` });
+  Object.assign(call, {
+    ariaLabel: `${round.words.call}! for ${name}`,
+    ariaKeyShortcuts: `${index + 1}`,
+  });
   const add = (cards) => () => send(`${roundPath(round)}/add`, { player: name, cards });
   const count = [
     stepButton("−", `One card fewer for ${name}`, add(-1)),

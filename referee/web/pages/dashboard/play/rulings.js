@@ -9,7 +9,6 @@ import {
   renderList,
   seatClass,
   span,
-  withSigns,
 } from "../common/dom.js";
 
 const shown = new WeakMap();
@@ -19,13 +18,14 @@ function playLine(round, play, open) {
   const line = button(span("time", clock(round, play.landed[1])), open, "play");
   line.append(
     cardChip(play.card),
-    span("", who, " ", withSigns(play.why), play.sure ? "" : " (to ask)"),
+    span("", who, " ", play.said, play.sure ? "" : " (not sure: you will be asked)"),
   );
   return el("li", { className: play.ruling }, line);
 }
 
 function gapLine(round, [from, to]) {
-  const text = `The camera saw nothing for ${(to - from).toFixed(1)} s`;
+  const length = to - from < 1 ? "a moment" : `${Math.round(to - from)} s`;
+  const text = `The camera missed ${length}: a card played then may not be counted`;
   return el(
     "li",
     { className: "play too_close" },

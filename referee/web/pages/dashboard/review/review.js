@@ -15,6 +15,7 @@ import {
 } from "../common/dom.js";
 import { questionOf } from "../common/doubts.js";
 import { fetchJson, roundKey, roundPath, send, showError } from "../common/server.js";
+import { saveButton } from "../save.js";
 import { answers } from "./answers.js";
 import { load, pause, step } from "./frame_player.js";
 import { showTimeline } from "./timeline.js";
@@ -57,7 +58,7 @@ function show(round) {
   const plays = contest ? playsOf(round, contest) : [];
   const title = `Round ${round.number}`;
   byId("review-title").replaceChildren(title, ...plays.slice(0, 1).map((p) => cardChip(p.card)));
-  byId("verdict").textContent = withSigns(contest?.verdict ?? "Choose a play on the line below.");
+  byId("verdict").textContent = contest?.said ?? "Choose a play on the line below.";
   const isTallied = round.lines.some((line) => line.tallied);
   byId("doubt").textContent =
     questionOf(plays) ??
@@ -73,6 +74,15 @@ function show(round) {
   render(byId("last-word"), [key, round.undo, round.redo], () =>
     contest
       ? [...answers(round, contest, refresh), back("Undo", round.undo), back("Redo", round.redo)]
+      : [],
+  );
+  const replay = contest && `${roundPath(round)}/plays/${current.id}/replay?kind=`;
+  render(byId("save-replay"), replay ?? null, () =>
+    replay
+      ? [
+          saveButton("Save as a film", `${replay}mp4`),
+          saveButton("Save as a picture", `${replay}png`),
+        ]
       : [],
   );
   if (contest) {
@@ -99,7 +109,7 @@ export function followReview({ round, phase }) {
   const callers = phase === "playing" ? round.players : [];
   const call = (label, player) => button(label, () => send("call", { player }), "primary");
   render(byId("review-calls"), callers, () => [
-    ...callers.map((name) => call(`Demon! ${name}`, name)),
+    ...callers.map((name) => call(`${round.words.call}! ${name}`, name)),
     ...(callers.length ? [button("Stop play", () => send("call", { player: null }))] : []),
   ]);
   if (dialog.open && round && roundKey(round) === roundKey(current.round)) show(round);

@@ -1,12 +1,11 @@
 // Running totals. Each line ends in its side's name, and has a dash of its own.
 
-import { signed, svg } from "../common/dom.js";
+import { shortName, signed, svg } from "../common/dom.js";
 import { sideClass } from "../common/standings.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [720, 250, 44, 150, 14, 26];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [720, 250, 44, 170, 14, 26];
 const DASHES = ["", "10 5", "2 6", "14 5 2 5"];
 const LINE_PX = 19;
-const LONGEST_LABEL = 12;
 
 function runningTotals({ rounds }) {
   let total = 0;
@@ -39,16 +38,13 @@ export function chart(match) {
     const lowest = HEIGHT - BOTTOM - (sides.length - 1 - index) * LINE_PX;
     labelY = Math.max(labelY + LINE_PX, Math.min(y(side.total), lowest));
     const points = lines[index].map((total, round) => [x(round), y(total)]);
-    const letters = [...side.name];
-    const name =
-      letters.slice(0, LONGEST_LABEL).join("") + (letters.length > LONGEST_LABEL ? "…" : "");
     const dash = DASHES[match.players.indexOf(side.players[0]) % DASHES.length];
     return svg(
       "g",
       { class: `side ${sideClass(match, side)}` },
       svg("polyline", { points: points.join(" "), "stroke-dasharray": dash }),
       svg("circle", { cx: x(rounds), cy: y(side.total), r: 5 }),
-      text([x(rounds) + 12, labelY + 5], "start", name),
+      text([x(rounds) + 12, labelY + 5], "start", shortName(side.name)),
     );
   });
   const about = {

@@ -8,8 +8,9 @@ const PAUSE_MS = 400;
 /** About its width and height, as shares of the picture's. */
 const BADGE = [0.17, 0.08];
 const ADVICE = {
-  count: "Deal what is left of your Demon pile out in front of your seat, or fan it face up.",
-  audit: "Deal the centre's cards out face down, each deck in front of its own seat.",
+  count: ({ pile }) =>
+    `Deal what is left of your ${pile} out in front of your seat, or fan it face up.`,
+  audit: () => "Deal the centre's cards out face down, each deck in front of its own seat.",
 };
 const IGNORED = {
   count: "Ignore cards that lay there at the call",
@@ -93,7 +94,9 @@ function draw() {
     tag.querySelector(".count").textContent = `${countOf(share)}${share.sure ? "" : "?"}`;
   }
   const isUnsure = job.shares.some((share) => !share.sure && share.cards.length);
-  const advice = job.isClearing ? "Kept. Clear those cards away, and deal more." : ADVICE[job.view];
+  const advice = job.isClearing
+    ? "Kept. Clear those cards away, and deal more."
+    : ADVICE[job.view](latest.round.words);
   byId("count-again").textContent = job.isClearing ? "Count the next lot" : "Start again";
   byId("count-advice").textContent =
     job.fault ?? advice + (isUnsure ? " Check those marked ?" : "");

@@ -2,8 +2,12 @@
 
 import { button, el, listed, render, signed, span } from "../common/dom.js";
 import { send } from "../common/server.js";
+import { podium } from "../common/show/podium.js";
+import { results } from "../common/show/results.js";
 import { lacks, merit, result, sideClass } from "../common/standings.js";
+import { saveButton } from "../save.js";
 import { chart } from "./chart.js";
+import { highlightButtons } from "./highlight.js";
 import { openRound } from "./round.js";
 
 function totals(match) {
@@ -32,7 +36,7 @@ function totals(match) {
   return el("div", { className: "totals" }, table);
 }
 
-function highlights({ forms, closest }) {
+function honours({ forms, closest }) {
   const best = (key, title, say) => {
     const most = Math.max(...forms.map((form) => form[key] ?? 0));
     const names = forms.filter((form) => form[key] === most).map((form) => form.player);
@@ -42,7 +46,7 @@ function highlights({ forms, closest }) {
   return [
     best("cards_a_minute", "Quickest", (rate) => `${rate} cards a minute`),
     best("races_won", "Most races", (races) => `${races} won`),
-    best("calls", "Most Demons", (calls) => `${calls} called`),
+    best("calls", "Out first most", (calls) => `${calls} round${calls > 1 ? "s" : ""}`),
     closest && ["Closest finish", closest.first, `${margin}, round ${closest.round}`],
   ]
     .filter(Boolean)
@@ -56,8 +60,8 @@ function ending(match) {
   return match.winners.length ? "" : button("End the match", end, "quiet");
 }
 
-export function showMatch(parent, match, { mayEnd } = {}) {
-  render(parent, [match, mayEnd], () => {
+export function showMatch(parent, match, { mayEnd, isJustScored } = {}) {
+  render(parent, [match, mayEnd, isJustScored], () => {
     const link = (kind) =>
       el("a", { href: `api/matches/${match.match}/export?kind=${kind}` }, kind.toUpperCase());
     const unless = match.is_over ? match.unsettled.length && "an open question" : "this round";
@@ -68,17 +72,23 @@ export function showMatch(parent, match, { mayEnd } = {}) {
       result(match) || match.aim,
     );
     return [
-      el(
-        "div",
-        { className: "heading" },
-        title,
-        span("hint", caveat),
-        span("actions hint", mayEnd ? ending(match) : "", link("csv"), link("json")),
-      ),
+      el("div", { className: "heading" }, title, span("hint", caveat), mayEnd ? ending(match) : ""),
+      isJustScored ? results(match) : match.is_over ? podium(match) : "",
+      highlightButtons(match),
       totals(match),
       el("p", { className: "caution" }, lacks(match)),
       match.forms.length ? chart(match) : "",
-      el("ul", { className: "highlights" }, ...highlights(match)),
+      el("ul", { className: "highlights" }, ...honours(match)),
+      el(
+        "p",
+        { className: "actions" },
+        saveButton("Save the match as a picture", `matches/${match.match}/picture`),
+        match.highlights.length
+          ? saveButton("Save its highlights as a film", `matches/${match.match}/highlights`)
+          : "",
+        link("csv"),
+        link("json"),
+      ),
     ];
   });
 }

@@ -1,16 +1,6 @@
 // The doubtful plays, one at a time, each with its replay going round.
 
-import {
-  button,
-  byId,
-  cardChip,
-  clock,
-  contestOf,
-  el,
-  playsOf,
-  render,
-  withSigns,
-} from "../common/dom.js";
+import { button, byId, cardChip, clock, contestOf, el, playsOf, render } from "../common/dom.js";
 import { questionOf } from "../common/doubts.js";
 import { showLoop } from "../common/replay_loop.js";
 import { roundKey, roundPath } from "../common/server.js";
@@ -32,7 +22,7 @@ function question(round, contest) {
       left > 1 ? `, and ${left - 1} more after this` : "",
     ),
     el("h2", {}, asked ?? `${contest.challenger} challenges this play.`),
-    el("p", { className: "hint" }, `As it stands: ${withSigns(contest.verdict)}`),
+    el("p", { className: "hint" }, `As it stands: ${contest.said}`),
     el("div", { className: "answers" }, ...answers(round, contest)),
     el(
       "p",

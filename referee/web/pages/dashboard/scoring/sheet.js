@@ -1,6 +1,6 @@
 // A round's score sheet. Every number on it can be changed.
 
-import { button, el, render, signed, span } from "../common/dom.js";
+import { button, el, render, shortName, signed, span } from "../common/dom.js";
 import { edit, roundKey, roundPath } from "../common/server.js";
 import { seatButtons } from "../found_seats.js";
 import { countBox, showCount } from "./count_box.js";
@@ -57,7 +57,7 @@ function table(parent, round, columns) {
     const name = el(
       "th",
       { scope: "rowgroup", colSpan },
-      span("name", line.name),
+      Object.assign(span("name", isWide ? line.name : shortName(line.name)), { title: line.name }),
       seatButtons(round, line.name, () => shown.get(parent).changed()),
     );
     const score = el("td", { className: "round-score", rowSpan: isWide ? 3 : 2 });
@@ -81,7 +81,7 @@ function sumOf(line) {
   return [remarks.filter(Boolean).join("; "), ...queries];
 }
 
-function notesOf({ lines, questions, gaps, watched, caller }) {
+function notesOf({ lines, questions, gaps, watched, caller, words }) {
   const tallied = lines.filter((line) => line.tallied && line.seen !== null);
   const right = tallied.filter((line) => line.seen === line.played).length;
   const off = tallied.reduce((sum, line) => sum + Math.abs(line.seen - line.played), 0);
@@ -96,13 +96,13 @@ function notesOf({ lines, questions, gaps, watched, caller }) {
     isScored && pooled.join(" · "),
     !isScored && !caller && "Choose the caller, if there was one.",
     !isScored &&
-      (watched ? "Count each Demon pile, or type it." : "Type what each played, and has left."),
+      (watched ? `Count each ${words.pile}, or type it.` : "Type what each played, and has left."),
     lines.some((line) => line.wants_kings) &&
       "Type each player's Kings. An empty box counts as none.",
     questions.length && !isAudited && "These scores may change when the questions are answered.",
     blind &&
       !isAudited &&
-      `The camera saw nothing for ${Math.ceil(blind)} s. Count the centre to be sure.`,
+      `The camera missed ${blind < 1 ? "a moment" : `${Math.round(blind)} s`} of play. Count the centre to be sure.`,
     isAudited &&
       `The camera had ${right} of ${lines.length} players exactly right${off ? `, and was ${off} out in all` : ""}.`,
   ].filter(Boolean);

@@ -3,6 +3,7 @@
 import { button, byId, el, iconButton, render } from "../common/dom.js";
 import { edit, send } from "../common/server.js";
 import { draggable, edgeAt, placed, sizeOf } from "../picture.js";
+import { offerPlayers, recall } from "./remembered.js";
 
 const MOST = 8;
 const ADVICE = "Type each name. Then reach in to claim your seat, or drag your marker to it.";
@@ -10,6 +11,7 @@ const NONE_NEEDED = "Leave these empty, and seats are found as you play. Or type
 let seats = [];
 let latest;
 let known = null;
+let isUp = false;
 
 const named = () => seats.filter((seat) => seat.name);
 const onClock = (hour) => (Math.round(hour * 4) / 4 + 12) % 12 || 12;
@@ -86,9 +88,13 @@ function extras(seat) {
   return el(
     "div",
     { className: "fields" },
-    field("Demon pile starts with", { ...pile, value: seat.demon_pile }, ({ value }) => {
-      seat.demon_pile = value ? Number(value) : null;
-    }),
+    field(
+      `${latest.setup.words.pile} starts with`,
+      { ...pile, value: seat.demon_pile },
+      ({ value }) => {
+        seat.demon_pile = value ? Number(value) : null;
+      },
+    ),
     field(
       "A pair, with one deck and two seats",
       { type: "checkbox", checked: seat.hours[1] },
@@ -149,14 +155,29 @@ function drawRows() {
   byId("add-seat").hidden = seats.length === MOST;
 }
 
+function seatRemembered(name) {
+  if (seats.every((seat) => seat.name)) addSeat();
+  Object.assign(
+    seats.find((seat) => !seat.name),
+    { name, id: undefined },
+  );
+  drawRows();
+  changed();
+}
+
 function draw() {
   const { camera, setup } = latest;
+  offerPlayers(
+    named().map((seat) => seat.name),
+    named().length < MOST,
+    seatRemembered,
+  );
   byId("seat-rows").classList.toggle("teams", byId("teams").value !== "0");
   byId("seat-rows").classList.toggle("live", camera.flowing && !camera.is_film);
   seats.forEach((seat, index) => {
     const part = (selector) => byId("seat-rows").children[index].querySelector(selector);
     const isOpen = part("[aria-expanded=true]") !== null;
-    const key = [isOpen, setup.backs[seat.name], setup.rules.demon_pile];
+    const key = [isOpen, setup.backs[seat.name], setup.rules.demon_pile, setup.words];
     render(part(".extras"), key, () => (isOpen ? [extras(seat)] : []));
   });
   const places = seats.map(({ name, hours }) => [name, hours.length]);
@@ -204,7 +225,9 @@ export function showPlayers(state, view) {
     render(byId("seats"), null, () => []);
     drawRows();
   }
-  if (view === "setup") draw();
+  if (view === "setup" && !isUp) recall().then(() => isUp && draw());
+  isUp = view === "setup";
+  if (isUp) draw();
 }
 
 byId("add-seat").onclick = () => {

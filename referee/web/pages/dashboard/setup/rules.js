@@ -1,6 +1,6 @@
 // Choosing a preset, and changing it into house rules.
 
-import { byId, el, render, setValue, signed } from "../common/dom.js";
+import { byId, el, render, setValue } from "../common/dom.js";
 import { edit, fetchJson, showError } from "../common/server.js";
 
 const ENDING = ["ending", "rounds", "target", "gap"];
@@ -12,12 +12,21 @@ const CHOICES = {
     wins: "The most rounds won",
   },
   level_finish: { share: "Shares the win", "play-on": "Takes another round" },
+  call: {
+    demon: "Demon!",
+    nerts: "Nerts!",
+    pounce: "Pounce!",
+    blitz: "Blitz!",
+    ligretto: "Ligretto!",
+  },
 };
 const form = byId("rules");
-let [known, saved, labels, rules, picked] = [{}, [], {}, null, ""];
+let [known, saved, titles, labels, rules, picked] = [{}, [], {}, {}, null, ""];
 
 const options = (names) =>
   Object.entries(names).map(([value, name]) => el("option", { value }, name));
+
+const titleOf = (name) => (saved.includes(name) ? name : titles[name]);
 
 function field(name) {
   const [label, choices] = [labels[name], CHOICES[name]];
@@ -46,33 +55,28 @@ function draw() {
     (name) => JSON.stringify(known[name]) === JSON.stringify(rules),
   );
   render(byId("preset"), Object.keys(known), () => [
-    ...Object.keys(known).map((name) => el("option", { value: name }, name)),
+    ...Object.keys(known).map((name) => el("option", { value: name }, titleOf(name))),
     el("option", { value: "", hidden: true }, "Our own"),
   ]);
   byId("preset").value = alike.includes(picked) ? picked : (alike[0] ?? "");
   byId("delete-rules").hidden = !saved.includes(byId("preset").value);
   byId("save-rules").hidden = alike.length > 0;
-  const points = (number) => signed(number > 0 ? `+${number}` : number);
-  byId("rules-summary").textContent = [
-    `${points(rules.per_foundation_card)} played`,
-    `${points(rules.per_demon_card)} left`,
-    rules.caller_bonus && `${points(rules.caller_bonus)} call`,
-    rules.king_bonus && `${points(rules.king_bonus)} King`,
-  ]
-    .filter(Boolean)
-    .join(", ");
 }
 
 const load = () =>
-  Promise.all([fetchJson("rules"), fetchJson("rules/saved")]).then((found) => {
-    [known, saved] = found;
-    draw();
-  }, showError);
+  Promise.all(["rules", "rules/saved", "rules/titles"].map((path) => fetchJson(path))).then(
+    (found) => {
+      [known, saved, titles] = found;
+      draw();
+    },
+    showError,
+  );
 
 export function showRules({ setup }) {
   if (setup.rules === rules) return;
   if (!rules) load();
   [rules, labels] = [setup.rules, setup.rule_labels];
+  byId("rules-summary").textContent = setup.rules_sentence;
   byId("rule-queries").textContent = setup.rule_queries.join(" ");
   draw();
 }

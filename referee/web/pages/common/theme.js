@@ -1,12 +1,10 @@
-// Light or dark: as the computer has it, until the table chooses.
-
-import { byId } from "./common/dom.js";
+// Light or dark: as the device has it, until someone chooses.
 
 const { dataset } = document.documentElement;
 dataset.theme = localStorage.getItem("theme") ?? "";
 
-byId("theme").onclick = () => {
+export function switchTheme() {
   const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   dataset.theme = (dataset.theme || usual) === "dark" ? "light" : "dark";
   localStorage.setItem("theme", dataset.theme);
-};
+}

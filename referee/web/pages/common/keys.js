@@ -11,7 +11,7 @@ document.addEventListener("keydown", (event) => {
   const isCovered = document.querySelector("dialog[open]") && !STOPS_PLAY.test(name);
   if (isTyping || isCommand || isCovered) return;
   const named = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
-    (button) => button.ariaKeyShortcuts === name && button.offsetParent,
+    (button) => button.getAttribute("aria-keyshortcuts") === name && button.offsetParent,
   );
   if (!named) return;
   event.preventDefault();

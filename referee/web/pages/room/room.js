@@ -1,0 +1,126 @@
+// The screen for the room. It only shows.
+
+import { keepAwake } from "./common/awake.js";
+import {
+  byId,
+  cardChip,
+  contestOf,
+  el,
+  listed,
+  playsOf,
+  render,
+  shortName,
+  span,
+  withShortNames,
+} from "./common/dom.js";
+import { addTools } from "./common/help.js";
+import { subscribe } from "./common/server.js";
+import { leadInWords } from "./common/show/board.js";
+import { showCountdown } from "./common/show/countdown.js";
+import { wait } from "./common/show/film.js";
+import { caption, playHighlight } from "./common/show/podium.js";
+import { followRaces } from "./common/show/race.js";
+import { results } from "./common/show/results.js";
+import { soundChoice } from "./common/show/sound.js";
+import { merit, result } from "./common/standings.js";
+
+const HOLD_MS = 5000;
+let latest;
+let playing = null;
+
+function status({ phase, round, match }) {
+  if (phase === "ready") return "Ready to play";
+  if (phase === "playing") return `Round ${round.number}`;
+  if (phase === "scored") return result(match) || leadInWords(match, round.number);
+  return round.caller ? `${round.words.call}! ${round.caller} is out` : "Play has stopped";
+}
+
+function note({ phase, round, listening }) {
+  const asked = round?.questions.length;
+  if (asked && phase !== "playing")
+    return `Not final: ${asked} question${asked > 1 ? "s" : ""} for the table`;
+  if (phase === "counting") return `Count each ${round.words.pile}`;
+  if (phase === "scored") return `After round ${round.number}`;
+  return listening ? "The referee is listening for the call" : "";
+}
+
+function tiles({ phase, round, match, seated }) {
+  if (!round) return seated.map((name) => [name, "", ""]);
+  return round.lines.map(({ name, played, left, tallied }) => {
+    const side = match.sides.find(({ players }) => players.includes(name));
+    const soFar = round.number > 1 && side ? `Match: ${merit(match, side)}` : "played";
+    const isCounted = phase === "counting" && left !== null;
+    return [name, round.watched || tallied ? played : "", isCounted ? `${left} left` : soFar];
+  });
+}
+
+function showTable(state) {
+  const all = tiles(state);
+  const tile = ([name, count, more], index) =>
+    el(
+      "li",
+      { className: `seat-${index}` },
+      span("name", name),
+      span("total", count),
+      span("", count === "" && more === "played" ? "" : more),
+    );
+  byId("players").className = all.length > 4 ? "many" : "";
+  byId("players").style.setProperty(
+    "--across",
+    all.length > 4 ? Math.ceil(all.length / 2) : all.length,
+  );
+  render(byId("players"), all, () => all.map(tile));
+  const tops = state.piles.map(({ top }) => top).filter(Boolean);
+  byId("piles").className = tops.length > 10 ? "many" : "";
+  render(byId("piles"), tops, () => tops.map((top) => el("li", {}, cardChip(top))));
+}
+
+function showFreeze({ round, freeze }) {
+  byId("freeze").hidden = freeze === null;
+  if (freeze === null) return;
+  const names = playsOf(round, contestOf(round, freeze)).map((play) => play.player ?? "Somebody");
+  byId("freeze").textContent = `Freeze! ${listed(names.map(shortName))}: too close to call`;
+}
+
+/** One after another, for as long as the podium is up. */
+async function showHighlights(match) {
+  const key = match?.highlights.length ? JSON.stringify([match.match, match.highlights]) : null;
+  if (key === (playing?.key ?? null)) return;
+  const own = key && { key };
+  playing = own;
+  byId("highlights").hidden = !own;
+  byId("screen").replaceChildren();
+  for (let turn = 0; own && playing === own; turn++) {
+    const highlight = match.highlights[turn % match.highlights.length];
+    byId("caption").replaceChildren(...caption(match, highlight));
+    await playHighlight(byId("screen"), latest.match, highlight, false);
+    await wait(HOLD_MS);
+  }
+}
+
+function show(state) {
+  latest = state;
+  const { phase, round, match } = state;
+  const isScored = phase === "scored";
+  document.body.dataset.phase = phase;
+  byId("status").textContent = withShortNames(status(state), [
+    ...(match?.players ?? []),
+    ...(match?.sides ?? []).map((side) => side.name),
+  ]);
+  const aim = match?.aim ?? state.aim;
+  byId("aim").textContent = isScored ? "" : aim;
+  byId("note").textContent = note(state);
+  byId("players").hidden = byId("piles").hidden = isScored;
+  byId("results").hidden = !isScored;
+  render(byId("results"), isScored && match, () => (isScored ? [results(match)] : []));
+  showTable(state);
+  showFreeze(state);
+  showCountdown(state.countdown);
+  showHighlights(isScored && match.is_over ? match : null);
+  followRaces(state);
+}
+
+addTools({ words: () => latest?.words, more: () => [soundChoice()] });
+// A tablet needs it, and allows it only after a tap. A television is never tapped.
+document.addEventListener("click", keepAwake);
+subscribe(show);
