@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from datasets.drawing.glyphs import fonts
-from scripts.harness import chromium
+from scripts.harness import chromium, launch
 
 expect.set_options(timeout=20_000)
 
@@ -12,19 +12,32 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name not in ("web", "service", "datasets"))
 
 
-@pytest.fixture
-def new_page():
-    """Each is on a device of its own. A script's error on any of them fails the test."""
+@pytest.fixture(scope="session")
+def browser():
     with chromium() as browser:
-        errors = []
+        yield browser
 
-        def new_page(**options):
-            page = browser.new_page(**options)
-            page.on("pageerror", lambda error: errors.append(error))
-            return page
 
-        yield new_page
-        assert errors == []
+@pytest.fixture
+def new_page(browser):
+    """Each is on a device of its own. A script's error on any of them fails the test."""
+    errors = []
+
+    def new_page(**options):
+        page = browser.new_page(**options)
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield new_page
+    for context in browser.contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def chromium_with(browser):
+    """Starts another browser, with flags. A thread can have only one Playwright."""
+    return lambda *flags: launch(browser.browser_type, *flags)
 
 
 @pytest.fixture
