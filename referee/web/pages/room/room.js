@@ -100,7 +100,7 @@ async function showHighlights(match) {
 
 function show(state) {
   latest = state;
-  const { phase, round, match } = state;
+  const { phase, match } = state;
   const isScored = phase === "scored";
   document.body.dataset.phase = phase;
   byId("status").textContent = withShortNames(status(state), [
