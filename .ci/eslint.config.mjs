@@ -36,15 +36,15 @@ export default [
         { object: "AbortSignal", property: "any" },
       ],
     },
-    // awake.js and encoder.js look for these before they use them.
+    // awake.js, encoder.js and help.js look for these before they use them.
     settings: {
       browsers: ["ios_saf 15.4"],
-      polyfills: ["navigator.wakeLock", "VideoEncoder", "VideoFrame"],
+      polyfills: ["navigator.wakeLock", "VideoEncoder", "VideoFrame", "document.fullscreenEnabled"],
     },
   },
   {
     // The dashboard's own styles are for the computer, which has a newer browser.
-    files: ["pages/{common,camera,player}/*.css"],
+    files: ["pages/{common,camera,player,room}/*.css"],
     plugins: { css },
     language: "css/css",
     rules: {
@@ -55,7 +55,7 @@ export default [
           available: 2021,
           allowProperties: ["accent-color", "color-scheme", "outline"],
           allowPropertyValues: { "overflow-wrap": ["anywhere"] },
-          allowSelectors: ["focus-visible"],
+          allowSelectors: ["backdrop", "focus-visible"],
           allowUnits: ["dvh"],
         },
       ],

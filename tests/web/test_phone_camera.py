@@ -70,7 +70,7 @@ HTMLVideoElement.prototype.requestVideoFrameCallback = function (callback) {
 size, and each frame and its time are the script's, given once the last has been encoded."""
 
 
-@pytest.mark.parametrize("without", ["", "VideoEncoder"])
+@pytest.mark.parametrize("without", ["", pytest.param("VideoEncoder", marks=pytest.mark.long)])
 def test_chromium_films_a_round_with_its_fake_camera(host, chromium_with, tmp_path, without):
     frames = demo_frames(0, END_S)
     coming = iter(frames)
@@ -106,6 +106,7 @@ def test_chromium_films_a_round_with_its_fake_camera(host, chromium_with, tmp_pa
     assert np.diff(landed) == pytest.approx(np.diff(true), abs=0.15)
 
 
+@pytest.mark.long
 def test_jitter_does_not_move_a_landing(tmp_path):
     def windows(data, pauses_s):
         with (

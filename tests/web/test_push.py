@@ -3,7 +3,6 @@
 import asyncio
 import json
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 from referee.web.push import push
 
@@ -22,7 +21,5 @@ def test_a_page_is_told_when_the_listeners_are_called():
             sent.append(json.loads(news))
             threading.Thread(target=next(iter(listeners))).start()
 
-    pushing = asyncio.wait_for(push(Page(), states.__next__, 3600, listeners), 60)
-    with ThreadPoolExecutor() as other_thread:  # This one may hold Playwright's event loop.
-        other_thread.submit(asyncio.run, pushing).result()
+    asyncio.run(asyncio.wait_for(push(Page(), states.__next__, 3600, listeners), 60))
     assert (sent, listeners) == ([{"played": 0}, {"played": 1}], set())

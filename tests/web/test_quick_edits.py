@@ -72,7 +72,7 @@ def test_a_preset_and_each_change_to_it_are_kept(page, host):
     preset = page.get_by_label("Rules", exact=True)
     expect(preset).not_to_have_value("")
     hear = hold_news_of(page, lambda: preset.select_option("king-bonus"))
-    page.get_by_label("Calling Demon").fill("7")
+    page.get_by_label("Going out first").fill("7")
     page.keyboard.press("Tab")
     hear()
     page.get_by_label("A misplay", exact=True).fill("-3")

@@ -165,13 +165,14 @@ def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path):
 def test_a_tie_left_lying_freezes_play_with_a_sound(page):
     match = Match(EventLog())
     match.start_round(RoundStarted(SEATS, Rules()))
-    match.saw(1, [centre("4H"), lands("5H", "Ada", 1000), lands("5H", "Ben", 1020)], 0)
     page.add_init_script(
         "window.tones = 0; OscillatorNode.prototype.start = () => window.tones++;"
         "OscillatorNode.prototype.stop = () => {};"
     )
     with GameNight(match, DeckTeacher(None)) as table, served(table) as host:
         page.goto(str(host.base_url))
+        page.locator("h1").click()
+        match.saw(1, [centre("4H"), lands("5H", "Ada", 1000), lands("5H", "Ben", 1020)], 0)
         expect(page.locator("#freeze")).to_contain_text("Ada and Ben: too close to call")
         assert page.evaluate("window.tones") > 0
         page.get_by_role("button", name="See the replay").click()
