@@ -68,16 +68,31 @@ def _placed(card: Sequence[CornerIndex]) -> CornerIndex:
     return replace(card[0], middle=(a.at + b.at) / 2) if is_diagonal else card[0]
 
 
-def _among(group: Sequence[CornerIndex], whole: Sequence[CounterDetection]) -> int:
+def _among(
+    group: Sequence[CornerIndex], whole: Sequence[CounterDetection]
+) -> list[CounterDetection]:
     outlines = [index.corners for index in group]
-    return sum(c.is_counted and share_within(c.corners, outlines) > FANNED for c in whole)
+    return [c for c in whole if c.is_counted and share_within(c.corners, outlines) > FANNED]
+
+
+def _is_dealt_out(group: Sequence[CornerIndex], whole: Sequence[CounterDetection]) -> bool:
+    """A covered card's index can be taken for that of a card under its neighbour. So it is no fan
+    if there is a card beside it for each index that the counter lacks."""
+    cards = _among(group, whole)
+    outlines = [card.corners for card in cards]
+    beside = [
+        card
+        for card in whole
+        if card.is_certain and card not in cards and share_within(card.corners, outlines) > 0
+    ]
+    return all(card.is_certain for card in cards) and 0 < len(group) - len(cards) <= len(beside)
 
 
 def _is_fan(group: Sequence[CornerIndex], whole: Sequence[CounterDetection]) -> bool:
     """Of cards that touch. It takes two plain ones that face one way and lie one on the other:
     mostly so, or partly if the counter has missed some."""
     read = list(filter(_is_read, group))
-    least = FANNED / 2 if len(read) > _among(group, whole) else FANNED
+    least = FANNED / 2 if len(read) > len(_among(group, whole)) else FANNED
     return any(
         shared_area(a.corners, b.corners) > least * area(a.corners)
         for a, b in itertools.combinations(read, 2)
@@ -116,7 +131,7 @@ def with_fans(
     cards = list(map(_placed, _by_card(sized)))
     counted = [card for card in cards if card.score > indices.COUNTED]
     touching = [[counted[n] for n in ns] for ns in groups([c.corners for c in counted], 0.9)]
-    fans = [group for group in touching if _is_fan(group, whole)]
+    fans = [g for g in touching if _is_fan(g, whole) and not _is_dealt_out(g, whole)]
     outlines = [index.corners for fan in fans for index in fan]
     fanned = [
         CounterDetection(
@@ -128,7 +143,7 @@ def with_fans(
         for index in fan
     ]
     faint = [c for c in cards if c not in counted and share_within(c.corners, outlines) > FANNED]
-    spare = [g[0] for g in touching if g not in fans and len(g) > _among(g, whole) > 0]
+    spare = [g[0] for g in touching if g not in fans and len(g) > len(_among(g, whole)) > 0]
     doubts = [CounterDetection(c.corners, counter.WORTH_A_DOUBT, 0) for c in (*faint, *spare)]
     apart = [card for card in whole if share_within(card.corners, outlines) < FANNED]
     return [*apart, *fanned, *doubts]

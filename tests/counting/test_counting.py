@@ -20,7 +20,9 @@ from referee.counting.by_player import DealtCard, cards_by_player, dealt_cards
 from referee.game.cards import DECK
 from referee.game.seats import Seat
 from referee.vision.counter import CounterDetection
+from referee.vision.fans import with_fans
 from referee.vision.geometry import rectangle
+from referee.vision.indices import CornerIndex
 from referee.vision.models import Models
 from referee.vision.picture_checks import check_picture, check_rate
 from scripts.harness import dashboard
@@ -115,6 +117,17 @@ def test_fans_and_overlapping_rows_are_counted_by_their_indices(seed):
         table.lay(cut_out(deck.faces[DECK[index]]), where, Shadow((0.004, 0.004), 0.004, 0.3))
     found = dealt_cards(cv2.GaussianBlur(table.picture, (3, 3), 0.6), Models())
     assert sum(card.dealt.is_counted for card in found) == len(cards)
+
+
+@pytest.mark.parametrize("has_neighbour", [True, False])
+def test_a_neighbours_index_is_not_a_second_card_under_this_one(has_neighbour):
+    indices = [
+        CornerIndex(complex(x, 110), 20j, 1, 1, complex(x + 28, 150), 100, np.eye(52)[name])
+        for name, x in enumerate((108, 96))
+    ]
+    whole = [CounterDetection(rectangle(x, 100, x + 70, 200), 0.9, 0) for x in (100, 40)]
+    found = with_fans(whole[: 1 + has_neighbour], indices, SIZE)
+    assert sum(card.is_counted for card in found) == 2
 
 
 @pytest.mark.parametrize("seed", range(3))
