@@ -112,6 +112,10 @@ def answer_questions(page, host, truth):
             answer = (play["player"] if lost else stood[0]) if stood else "Nobody"
         elif asked.startswith(("Was", "Did")):
             answer = "Yes" if bool(stood) != ("misplay" in asked or "taken back" in asked) else "No"
+        elif stood and stood[0] not in [play["player"] for play in plays]:
+            # In a pile-up of three or four, the winner's card may be taken for a loser's.
+            page.locator("#question summary").first.click()
+            answer = stood[0]
         else:
             answer = f"{stood[0]} first" if len(plays) > 1 else "Uphold"
         page.locator("#question").get_by_role("button", name=answer).first.click()
@@ -157,7 +161,7 @@ def test_a_team_match_from_set_up_to_winner(new_page, films, tmp_path):
             camera.show(frames[-1:] * 60)
             played = Counter(p["player"] for p in truth["plays"] if p["ruling"] == "stands")
             assert played.total() >= 4
-            if number == 0:
+            if number == 2:  # It has no race, whose freeze would come before the challenge.
                 phones["Ben"].get_by_text("Challenge a play").click()
                 phones["Ben"].locator("#plays button").last.click()
                 expect(page.locator("#freeze")).to_contain_text("Ben wants a look")
