@@ -25,7 +25,7 @@ from referee.inference.rounds import RoundFinder
 from referee.tracking import stream
 from referee.tracking.listener import CALLS, Listener
 
-ROOM_S, CALL_EVERY_S, NEAR_S = 30, 5, 0.5
+ROOM_S, CALL_EVERY_S, NEAR_S, AFTER_S = 30, 5, 0.5, 0.4
 Hearer = Callable[[Samples], list[float]]
 """Gives the seconds at which calls began."""
 
@@ -63,23 +63,32 @@ def _rooms(
         yield room.recorded(rng, sound), called
 
 
+def _under_talk(path: Path, shouts_ns: Sequence[int]) -> tuple[bool, tuple[int, ...]]:
+    """Whether play was ever taken to have stopped, and the calls that the round ends with."""
+    finder, was_stopped, before_ns = RoundFinder(), False, -1
+    for seen in stream.load(path):
+        heard = tuple(ns for ns in shouts_ns if before_ns < ns <= seen.time_ns)
+        finder.see(replace(seen, shouts_ns=heard))
+        was_stopped |= bool(finder.round and finder.round.calls_ns)
+        before_ns = seen.time_ns
+    return was_stopped, tuple(ns for found in finder.finish() for ns in found.calls_ns)
+
+
 def _stopped_rounds(folder: Path, shouts_s: Sequence[float], seconds: float) -> Counter[str]:
-    """Each is cut at its last play, since a shout after that is no fault."""
-    counts, from_s = Counter(played=0, paused=0, ended=0), 0.0
+    """Each hears the talk until its last play. It is played with no call, and again with a true
+    one just after that play."""
+    counts, from_s = Counter[str](), 0.0
     for path in cycle(sorted(folder.glob("*.observations"))):
         plays = json.loads(path.with_suffix(".json").read_text("utf-8"))["plays"]
         last_s = max(play["time"] for play in plays if play["ruling"] == "stands")
-        own = [round((s - from_s) * 1e9) for s in shouts_s if 0 <= s - from_s < last_s]
-        finder, was_stopped = RoundFinder(), False
-        for seen in stream.load(path) if own else ():
-            heard, own = (
-                [ns for ns in own if ns <= seen.time_ns],
-                [ns for ns in own if ns > seen.time_ns],
-            )
-            finder.see(replace(seen, shouts_ns=tuple(heard)))
-            was_stopped |= bool(finder.round and finder.round.calls_ns)
-        is_ended = any(found.calls_ns for found in finder.finish())
-        counts.update(played=1, paused=was_stopped and not is_ended, ended=is_ended)
+        counts["played"] += 1
+        if own := [round((s - from_s) * 1e9) for s in shouts_s if 0 <= s - from_s < last_s]:
+            was_stopped, calls_ns = _under_talk(path, own)
+            counts["paused"] += was_stopped and not calls_ns
+            counts["ended, with no true call"] += bool(calls_ns)
+            _, calls_ns = _under_talk(path, [*own, true_ns := round((last_s + AFTER_S) * 1e9)])
+            counts["ended before the true call"] += bool(calls_ns) and true_ns not in calls_ns
+            counts["asked about cards before it"] += true_ns in calls_ns[1:]
         if (from_s := from_s + last_s) >= seconds:
             break
     return counts
