@@ -70,7 +70,7 @@ HTMLVideoElement.prototype.requestVideoFrameCallback = function (callback) {
 size, and each frame and its time are the script's, given once the last has been encoded."""
 
 
-@pytest.mark.parametrize("without", ["", pytest.param("VideoEncoder", marks=pytest.mark.long)])
+@pytest.mark.parametrize("without", ["", "VideoEncoder"])
 def test_chromium_films_a_round_with_its_fake_camera(host, chromium_with, tmp_path, without):
     frames = demo_frames(0, END_S)
     coming = iter(frames)
