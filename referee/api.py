@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from referee.errors import RefereeError
 from referee.game import events as ev
-from referee.game.cards import Card
+from referee.game.cards import Deck
 from referee.game.outcome import Outcome
 from referee.game.rules import DEFAULT_PRESET, SECOND_NS
 from referee.game.seats import Seat
@@ -84,7 +84,11 @@ def _ns(seconds: float) -> int:
 
 
 def read_photo(
-    path: StrPath, *, indices: str = "english", data: StrPath | None = None
+    path: StrPath,
+    *,
+    indices: str = "english",
+    data: StrPath | None = None,
+    rules: StrPath = DEFAULT_PRESET,
 ) -> list[SeenCard]:
     """The uncovered cards, from left to right. With a `data` folder, its taught decks are used."""
     from referee.capture.photos import load_scaled_photo
@@ -92,7 +96,8 @@ def read_photo(
     from referee.vision.photo import read_picture
 
     picture, scale = load_scaled_photo(Path(path))
-    models = DeckTeacher(Path(data) if data else None, indices, quick=False).models
+    folder = Path(data) if data else None
+    models = DeckTeacher(folder, indices, False, rules_named(fspath(rules), folder).deck).models
     return [
         SeenCard(
             seen.name,
@@ -136,16 +141,16 @@ def score_film(
     paths = [Path(path)] if isinstance(path, str | PathLike) else [Path(part) for part in path]
     if not paths:
         raise RefereeError("No film is given. Give its file, or the files of its parts.")
-    models = DeckTeacher(folder, indices).models
+    models = DeckTeacher(folder, indices, deck=options.rules.deck).models
     watcher = referee_round(read_round(paths, options), options, models)
     return replace(
         _round(watcher.match.round(1)), warnings=tuple(sorted(map(str, watcher.warnings)))
     )
 
 
-def _event(play: int, landing: Landing) -> ev.Landing:
+def _event(play: int, landing: Landing, deck: Deck) -> ev.Landing:
     try:
-        card = Card.parse(landing.card)
+        card = deck.parse(landing.card)
     except ValueError as error:
         raise RefereeError(str(error)) from None
     if (window := ev.Window(*map(_ns, landing.landed))).width_ns <= 0:
@@ -164,7 +169,8 @@ def judge(
     """Rules on landings from anywhere, in any order. It needs no picture and no model."""
     from referee.service.file_scoring import RoundOptions
 
-    events = [_event(play, landing) for play, landing in enumerate(landings, 1)]
+    house = rules_named(fspath(rules))
+    events = [_event(play, landing, house.deck) for play, landing in enumerate(landings, 1)]
     first: dict[str, str] = {}
     given = filter(None, [*(a.player for a in events), caller, *(left or {})])
     spelling = {name: first.setdefault(normalize("NFC", name), name) for name in given}
@@ -173,7 +179,6 @@ def judge(
         return Round((), {}, None, ())
     seats = [Seat(name, (hour,)) for hour, name in enumerate(names, 1)]
     call_ns = None if call_at is None else _ns(call_at)
-    house = rules_named(fspath(rules))
     match = RoundOptions(seats, house, call_ns=call_ns, caller=caller, left=left or {}).match()
     match.saw(1, events, 0)
     return _round(match.round(1))

@@ -28,6 +28,7 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("model", choices=STEPS)
+    add("--numbered", action="store_true", help="the model for numbered cards in colours")
     add("--artwork", type=Path, help="a folder of card designs; without it, drawn decks alone")
     add("--photos", type=Path, help="a folder of pictures with no cards in them, for tables")
     add("--hands", type=Path, help="a folder of photos of hands, on green or on white")
@@ -79,15 +80,18 @@ def main() -> None:
         "index-finder": IndexFinderTask,
         "index-reader": IndexReaderTask,
     }
-    task = tasks[args.model]()
+    task = ReaderTask(args.numbered) if args.model == "reader" else tasks[args.model]()
     if args.start:
         try:
             start_from(task.net, args.start)
         except (OSError, ValueError) as error:
             sys.exit(str(error))
     rng = np.random.default_rng(args.seed)
-    assets = Assets.gather(rng, args.artwork, args.photos, args.decks, hands=args.hands)
-    folder, steps = args.out or ROOT / "runs" / args.model, args.steps or STEPS[args.model]
+    assets = Assets.gather(
+        rng, args.artwork, args.photos, args.decks, False, args.hands, args.numbered
+    )
+    name = f"numbered-{args.model}" if args.numbered else args.model
+    folder, steps = args.out or ROOT / "runs" / name, args.steps or STEPS[args.model]
     print(train(task, assets, folder, steps, args.rate, args.reuse, args.workers, args.half))
 
 

@@ -4,6 +4,7 @@ import cmath
 import math
 from dataclasses import dataclass, field, replace
 
+from referee.game.rules import Rules
 from referee.game.seats import Seat
 from referee.inference.landings import landings_in
 from referee.inference.observations import MS, Reading, Snapshot, TrackPoint
@@ -38,6 +39,7 @@ class Card:
     has_hand: bool = True
     hovers: bool = False
     shows: bool = True
+    nine: float = 0
 
     @property
     def arm(self):
@@ -62,8 +64,9 @@ class Card:
         odds = self.odds or ((self.name, 0.999),)
         at, length = self.place(ms) if self.player else self.at, CARD_PX * (1 + 0.15 * self.hovers)
         return Reading(
-            ms * MS, at, self.angle, length, odds, 0, 0 if alone else 0.1, alone, not self.player
-        )
+            ms * MS, at, self.angle, length, odds, 0, 0 if alone else 0.1, alone, not self.player,
+            self.nine,
+        )  # fmt: skip
 
 
 @dataclass
@@ -75,13 +78,14 @@ class Script:
     fps: int = 30
     cards: list = field(default_factory=list)
     hidden: list = field(default_factory=list)
+    rules: Rules = field(default_factory=Rules)
 
     def __post_init__(self):
         if self.top:
             self.lying(self.top)
 
-    def lying(self, name, at=MIDDLE):
-        self.cards.append(Card(name, None, -1000, at, 1.5, has_hand=False))
+    def lying(self, name, at=MIDDLE, **style):
+        self.cards.append(Card(name, None, -1000, at, 1.5, has_hand=False, **style))
 
     def play(self, player, name, ms, at=MIDDLE, **style):
         """Each card lies a little differently."""
@@ -136,7 +140,9 @@ class Script:
                 )
             elif card.ms < ms < card.lifted and is_alone:
                 readings.append(card.reading(ms, True))
-        seen = Snapshot(ms * MS, SIZE, CARD_PX, begins=ms == 0, is_zoned=self.zoned)
+        seen = Snapshot(
+            ms * MS, SIZE, CARD_PX, begins=ms == 0, is_zoned=self.zoned, deck=self.rules.deck
+        )
         if any(first <= ms <= last for first, last in self.hidden):
             return seen
         return replace(seen, cards=tuple(cards), hands=tuple(hands), readings=tuple(readings))
@@ -147,7 +153,11 @@ class Script:
         return [self._snapshot(round(frame * 1000 / self.fps)) for frame in frames]
 
     def rulings(self, until=None):
-        return referee_round(self.snapshots(until), RoundOptions(SEATS)).match.round(1).rulings
+        return (
+            referee_round(self.snapshots(until), RoundOptions(SEATS, self.rules))
+            .match.round(1)
+            .rulings
+        )
 
     def said(self, until=None):
         return words(self.rulings(until))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 
-from referee.game.cards import DECK, JACK, RANK_NAMES, Card
+from datasets.drawing.random_choices import Rng, pick
+from referee.game.cards import DECK, JACK, ORDINARY, AnySuit, Card, Deck
 from referee.vision.geometry import Picture
 from referee.vision.model_io import COURT_LETTERS
 
@@ -17,17 +19,23 @@ HELD_OUT = ("tigullio", "neoclassical")
 
 
 @dataclass(frozen=True)
-class Deck:
+class DeckArt:
     name: str
-    faces: dict[Card, Picture]
+    faces: Mapping[Card, Picture]
     language: str = "english"
+    deck: Deck = ORDINARY
+
+    def any_face(self, rng: Rng, suit: AnySuit | None = None) -> Picture:
+        """In this suit, if the deck has it."""
+        card = pick(rng, self.deck.cards)
+        return self.faces[Card(card.rank, suit) if suit and suit in self.deck.suits else card]
 
 
 def glyph(card: Card, language: str) -> str:
     """The index that a deck in this language prints on a card."""
-    if card.rank >= JACK:
+    if card.rank >= JACK and not card.is_numbered:
         return COURT_LETTERS[language][card.rank - JACK]
-    return RANK_NAMES[card.rank - 1]
+    return card.rank_name
 
 
 def _load(path: Path) -> Picture:
@@ -37,13 +45,13 @@ def _load(path: Path) -> Picture:
     return cv2.resize(picture, FACE_SIZE, interpolation=cv2.INTER_AREA)
 
 
-def load_decks(folder: Path) -> list[Deck]:
+def load_decks(folder: Path) -> list[DeckArt]:
     """Every design under the folder. One whose name starts with a language has its indices."""
     decks = []
     for design in sorted(ace.parent for ace in folder.rglob("AS.webp")):
         faces = {card: _load(design / f"{str(card).replace('10', 'T')}.webp") for card in DECK}
         prefix = design.name.split("-")[0]
-        decks.append(Deck(design.name, faces, prefix if prefix in COURT_LETTERS else "english"))
+        decks.append(DeckArt(design.name, faces, prefix if prefix in COURT_LETTERS else "english"))
     return decks
 
 

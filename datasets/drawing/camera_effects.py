@@ -17,6 +17,12 @@ def bend(rng: Rng, picture: Picture, px: float) -> Picture:
     return cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
+def under_lamp(picture: Picture, warmth: float) -> Picture:
+    """As a camera that does not correct for it sees a warm lamp (0.4) or blue daylight (-0.35)."""
+    tint = np.array([1 - warmth, 1, 1 + 0.6 * warmth])
+    return cv2.transform(picture, np.diag(tint / tint.max()))
+
+
 def light(rng: Rng, picture: Picture) -> Picture:
     """Uneven light, a cast shadow, glare, the lamp's colour and the exposure."""
     size = picture.shape[1], picture.shape[0]

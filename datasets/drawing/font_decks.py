@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from datasets.drawing.artwork import FACE_SIZE, Deck, glyph
+from datasets.drawing.artwork import FACE_SIZE, DeckArt, glyph
 from datasets.drawing.glyphs import (
     engraving,
     fonts,
@@ -52,7 +52,7 @@ def _paper() -> Picture:
     return np.full((FACE_SIZE[1], FACE_SIZE[0], 3), 255, np.uint8)
 
 
-def _borrowed_mark(deck: Deck, suit: Suit) -> Picture:
+def _borrowed_mark(deck: DeckArt, suit: Suit) -> Picture:
     """The top pip of a deck's Two."""
     ink = 255 - deck.faces[Card(2, suit)][:140, 55:145].min(axis=2)
     _, parts, stats, _ = cv2.connectedComponentsWithStats((ink > 110).astype(np.uint8))
@@ -93,7 +93,7 @@ def draw_figure(rng: Rng, rank: int, palette: Sequence[Colour]) -> Picture:
 class _Designer:
     """One deck's look. Places and sizes are shares of the card's width and length."""
 
-    def __init__(self, rng: Rng, lenders: Sequence[Deck], language: str) -> None:
+    def __init__(self, rng: Rng, lenders: Sequence[DeckArt], language: str) -> None:
         self.rng, self.language = rng, language
         self.lenders = [d for d in lenders if "jumbo" not in d.name and d.language == "english"]
         lender = pick(rng, self.lenders) if self.lenders and rng.random() < 0.5 else None
@@ -121,7 +121,7 @@ class _Designer:
         self.palette = [colour(rng), self.red, (40.0, 200.0, 245.0), (150.0, 70.0, 30.0), WHITE]
 
     def face(self, card: Card) -> Picture:
-        paper, ink = _paper(), self.red if card.suit.red else self.black
+        paper, ink = _paper(), self.red if Suit(card.suit).red else self.black
         if card.rank >= JACK:
             self._court(paper, card, ink)
         else:
@@ -149,10 +149,10 @@ class _Designer:
             letter_box = at, top + self.index_height / 2, width, self.index_height
             stamp(paper, lettering(text, self.font, self.stroke), letter_box, ink)
             pip_box = at, pip_y, self.index_pip, self.index_pip * 0.84
-            stamp(paper, self.small_marks[card.suit], pip_box, ink)
+            stamp(paper, self.small_marks[Suit(card.suit)], pip_box, ink)
 
     def _pips(self, paper: Picture, card: Card, ink: Colour) -> None:
-        mark, height = self.marks[card.suit], self.pip_height
+        mark, height = self.marks[Suit(card.suit)], self.pip_height
         places = PIP_PLACES[card.rank]
         if self.rng.random() < (0.45 if card.rank == 8 else 0.08):
             places = OTHER_PIP_PLACES.get(card.rank, places)
@@ -163,7 +163,7 @@ class _Designer:
             stamp(paper, mark[::-1] if y > 0 else mark, box, ink)
 
     def _ace(self, paper: Picture, card: Card, ink: Colour) -> None:
-        rng, mark = self.rng, self.marks[card.suit]
+        rng, mark = self.rng, self.marks[Suit(card.suit)]
         if rng.random() > (0.9 if card.suit is Suit.SPADES else 0.2):
             size = self.pip * rng.uniform(1, 1.5)
             stamp(paper, mark, (0.5, 0.5, size, size * 0.82), ink)
@@ -205,12 +205,12 @@ class _Designer:
         if self.court_pips:
             box = pick(rng, (0.16, 0.16, 0.84)), 0.11, rng.uniform(0.2, 0.3), 0.17
             for way_up in (inside, inside[::-1, ::-1]):
-                stamp(way_up, self.marks[card.suit], box, ink)
+                stamp(way_up, self.marks[Suit(card.suit)], box, ink)
 
 
-def draw_deck(rng: Rng, lenders: Sequence[Deck] = (), language: str = "english") -> Deck:
+def draw_deck(rng: Rng, lenders: Sequence[DeckArt] = (), language: str = "english") -> DeckArt:
     designer = _Designer(rng, lenders, language)
-    return Deck("drawn", {card: designer.face(card) for card in DECK}, language)
+    return DeckArt("drawn", {card: designer.face(card) for card in DECK}, language)
 
 
 def draw_back(rng: Rng) -> Picture:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from datasets.drawing.artwork import FACE_SIZE, Deck, glyph
+from datasets.drawing.artwork import FACE_SIZE, DeckArt, glyph
 from datasets.drawing.font_decks import draw_figure
 from datasets.drawing.glyphs import fonts, lettering, scribble, spread, stamp, suit_mark
 from datasets.drawing.random_choices import Colour, Rng, as_colour, colour, pick
@@ -30,7 +30,7 @@ class _Designer:
 
     def face(self, card: Card) -> Picture:
         paper = np.full((FACE_SIZE[1], FACE_SIZE[0], 3), 255, np.uint8)
-        ink = self.red if card.suit.red else self.black
+        ink = self.red if Suit(card.suit).red else self.black
         self._middle(paper, card, ink)
         for way_up in (paper, paper[::-1, ::-1]):
             self._index(way_up, card, ink)
@@ -39,7 +39,7 @@ class _Designer:
         return paper
 
     def _index(self, paper: Picture, card: Card, ink: Colour) -> None:
-        text, mark = glyph(card, self.language), self.marks[card.suit]
+        text, mark = glyph(card, self.language), self.marks[Suit(card.suit)]
         width = self.width * {"10": 1.2, "J": 0.8}.get(text, 1)
         x, y = self.margin + width / 2, self.margin * 0.7 + self.height / 2
         stamp(paper, lettering(text, self.font, self.stroke), (x, y, width, self.height), ink)
@@ -65,9 +65,9 @@ class _Designer:
             figure = draw_figure(rng, card.rank, [colour(rng) for _ in range(5)])
             paper[95:185, 70:130] = cv2.resize(figure, (60, 90), interpolation=cv2.INTER_AREA)
         elif self.middle != "blank":
-            stamp(paper, self.marks[card.suit], (0.5, 0.5, side, side * 0.8), ink)
+            stamp(paper, self.marks[Suit(card.suit)], (0.5, 0.5, side, side * 0.8), ink)
 
 
-def draw_giant_deck(rng: Rng, language: str = "english") -> Deck:
+def draw_giant_deck(rng: Rng, language: str = "english") -> DeckArt:
     designer = _Designer(rng, language)
-    return Deck("giant", {card: designer.face(card) for card in DECK}, language)
+    return DeckArt("giant", {card: designer.face(card) for card in DECK}, language)

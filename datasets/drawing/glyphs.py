@@ -17,15 +17,45 @@ from referee.vision.geometry import Picture
 FONT_FOLDERS = ("/usr/share/fonts", "/usr/share/texmf/fonts", "/Library/Fonts", "C:/Windows/Fonts")
 FONT_FAMILIES = ("dejavu", "liberation", "freeserif", "freesans", "roboto", "texgyre", "century")
 FONT_STYLES_LEFT_OUT = ("italic", "oblique", "math", "thin", "light", "chorus")
+NO_PLAIN_DIGITS = (
+    "emoji",
+    "awesome",
+    "icons",
+    "symbol",
+    "d050000l",
+    "math",
+    "hair",
+    "thin",
+    "light",
+)
+
+
+@cache
+def font_files() -> tuple[Path, ...]:
+    return tuple(sorted(f for folder in FONT_FOLDERS for f in Path(folder).rglob("*.[ot]tf")))
+
+
+@cache
+def digit_fonts() -> dict[str, tuple[str, ...]]:
+    """Every family on the system whose digits all stand on one line, and Pillow's own."""
+    families: dict[str, tuple[str, ...]] = {"pillow": ("",)}
+    for file in font_files():
+        if not any(word in file.name.lower() for word in NO_PLAIN_DIGITS):
+            font = ImageFont.truetype(file, 72)
+            boxes = np.array([font.getbbox(digit) for digit in "01679"])
+            has_digits = bytes(font.getmask("0")) != bytes(font.getmask("1"))
+            if has_digits and np.ptp(boxes[:, [1, 3]], axis=0).max() < 6:
+                family = str(font.getname()[0]).split()[0].lower()
+                families[family] = (*families.get(family, ()), str(file))
+    return families
 
 
 @cache
 def fonts() -> tuple[str, ...]:
     """The system's upright text fonts, and "" for the one that comes with Pillow."""
-    files = [f for folder in FONT_FOLDERS for f in Path(folder).rglob("*.[ot]tf")]
     usable = [
         str(f)
-        for f in files
+        for f in font_files()
         if f.name.lower().startswith(FONT_FAMILIES)
         and not any(style in f.name.lower() for style in FONT_STYLES_LEFT_OUT)
     ]
@@ -102,8 +132,15 @@ def stamp(paper: Picture, mask: Picture, box: tuple[float, ...], ink: Colour) ->
     top = max(0, round(box[1] * rows - height / 2))
     under = paper[top : top + height, left : left + width]
     cover = cv2.resize(np.ascontiguousarray(mask), (width, height), interpolation=cv2.INTER_AREA)
-    share = cover[: under.shape[0], : under.shape[1], None] / np.float32(255)
-    under[:] = under + (np.array(ink, np.float32) - under) * share
+    if under.size:
+        flood(under, cover[: under.shape[0], : under.shape[1]], ink)
+
+
+def flood(paper: Picture, mask: Picture, ink: Colour) -> None:
+    """Prints a mask that is as large as the paper."""
+    inked = cv2.rectangle(np.empty(paper.shape, np.uint8), (0, 0), paper.shape[1::-1], ink, -1)
+    share = mask * np.float32(1 / 255)
+    paper[:] = cv2.blendLinear(inked, paper, share, 1 - share)
 
 
 def scribble(rng: Rng, paper: Picture, box: tuple[float, ...], ink: Colour) -> None:

@@ -17,9 +17,11 @@ import numpy as np
 from datasets.drawing.artwork import load_backs
 from datasets.drawing.assets import Assets
 from datasets.drawing.font_decks import draw_back
+from datasets.drawing.numbered_decks import draw_emblem_back
 from datasets.pictures.fan_tables import fan_table
 from datasets.pictures.leftovers import Layout, layout
 from referee.counting.by_player import cards_by_player, dealt_cards
+from referee.game.cards import NUMBERED, ORDINARY
 from referee.game.seats import Seat
 from referee.vision.models import Models
 
@@ -55,13 +57,19 @@ def main() -> None:
     parser.add_argument("--backs", type=Path)
     parser.add_argument("--any-light", action="store_true", help="also light that fails the checks")
     parser.add_argument("--fans", action="store_true", help="fans and overlapping rows")
-    args, models = parser.parse_args(), Models()
-    assets = Assets.gather(np.random.default_rng(args.seeds), args.artwork, None, 30, held_out=True)
+    parser.add_argument("--numbered", action="store_true", help="numbered cards in colours")
+    args = parser.parse_args()
+    models, rng = (
+        Models(deck=NUMBERED if args.numbered else ORDINARY),
+        np.random.default_rng(args.seeds),
+    )
+    assets = Assets.gather(rng, args.artwork, None, 30, True, numbered=args.numbered)
+    assets.decks[:] = [art for art in assets.decks if art.deck == models.deck]
     given = load_backs(args.backs) if args.backs else []
     total: Counter[str] = Counter()
     for seed in range(*args.seeds):
         rng = np.random.default_rng(seed)
-        backs = given or [draw_back(rng) for _ in range(8)]
+        backs = given or [(draw_emblem_back if args.numbered else draw_back)(rng) for _ in range(8)]
         table = fan_table(rng, assets) if args.fans else layout(rng, assets, backs, args.any_light)
         total.update(counts := marks(table, models))
         if not counts["exact layouts"]:

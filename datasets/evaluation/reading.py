@@ -19,11 +19,11 @@ import cv2
 import numpy as np
 
 from datasets.drawing import camera_effects
-from datasets.drawing.artwork import HELD_OUT, Deck, load_decks
+from datasets.drawing.artwork import HELD_OUT, DeckArt, load_decks
 from datasets.drawing.canvas import Canvas, Shadow, camera, cut_out, place
 from datasets.drawing.random_choices import Rng, pick
 from datasets.drawing.surfaces import SURFACES
-from referee.game.cards import DECK, JACK, Card, Suit
+from referee.game.cards import DECK, JACK, Card, Deck
 from referee.vision.deck_photos import DeckPhoto, faces_of
 from referee.vision.detection import CardDetection
 from referee.vision.geometry import Picture, Quad, length, project
@@ -34,7 +34,6 @@ from referee.vision.taught_decks import TaughtDecks
 
 SIZES_PX = (90, 130, 185, 400)
 CONFIDENCES = (0, 0.5, 0.8, 0.95, 0.99)
-IN_ORDER = [Card(rank, suit) for suit in Suit for rank in range(1, 14)]
 _SHADOW = Shadow((0.008, 0.008), 0.005, 0.4)
 
 
@@ -44,8 +43,13 @@ def _table(rng: Rng, size: tuple[int, int], card_px: float, tilt: float) -> Canv
     return Canvas.covered(surface, place(np.zeros(2), 0, 4, 4), size, view)
 
 
-def laid_out(rng: Rng, deck: Deck, cards: Sequence[Card] = IN_ORDER, row: int = 13) -> Picture:
-    """A photo of cards in rows, laid by hand."""
+def in_order(deck: Deck) -> list[Card]:
+    return [Card(rank, suit) for suit in deck.suits for rank in deck.ranks]
+
+
+def laid_out(rng: Rng, deck: DeckArt, cards: Sequence[Card] = (), row: int = 0) -> Picture:
+    """A photo of cards in rows, laid by hand: unless others are given, the whole deck in order."""
+    cards, row = cards or in_order(deck.deck), row or len(deck.deck.ranks)
     rows = math.ceil(len(cards) / row)
     table = _table(rng, (130 * (row + 1), 175 * (rows + 1)), 150, 0.12)
     for index, card in enumerate(cards):
@@ -58,10 +62,10 @@ def laid_out(rng: Rng, deck: Deck, cards: Sequence[Card] = IN_ORDER, row: int = 
     return cv2.GaussianBlur(table.picture, (3, 3), 0.6)
 
 
-def snapshot(rng: Rng, deck: Deck, card: Card, card_px: int) -> tuple[Picture, Quad]:
+def snapshot(rng: Rng, deck: DeckArt, card: Card, card_px: int) -> tuple[Picture, Quad]:
     """A card on a small pile, in any light, with its corners."""
     table = _table(rng, (2 * card_px, 2 * card_px), card_px, rng.uniform(0, math.radians(35)))
-    for laid in (pick(rng, DECK), card):
+    for laid in (pick(rng, deck.deck.cards), card):
         where = place(rng.normal(0, 0.08, 2), rng.uniform(0, 7))
         table.lay(cut_out(deck.faces[laid], (0.9, 0.93, 0.94)), where, _SHADOW)
     return camera_effects.capture(rng, camera_effects.light(rng, table.picture), 1), project(
@@ -70,10 +74,10 @@ def snapshot(rng: Rng, deck: Deck, card: Card, card_px: int) -> tuple[Picture, Q
 
 
 def readings(
-    rng: Rng, deck: Deck, card_px: int, reader: Reader
+    rng: Rng, deck: DeckArt, card_px: int, reader: Reader
 ) -> Iterator[tuple[Card, CardDetection | None]]:
     """Each card of a deck, read from corners as rough as the finder's."""
-    for card in DECK:
+    for card in deck.deck.cards:
         picture, corners = snapshot(rng, deck, card, card_px)
         yield card, reader.read(picture, corners + rng.normal(0, 0.02 * card_px, (4, 2)))
 
@@ -84,7 +88,7 @@ def _line(title: str, results: Sequence[tuple[Card, Card | None]]) -> str:
     return f"{title}: {right}/{len(results)} read, {wrong} wrong"
 
 
-def _held_out(decks: Sequence[Deck], models: Models) -> None:
+def _held_out(decks: Sequence[DeckArt], models: Models) -> None:
     groups: dict[str, list[tuple[Card, Card | None]]] = defaultdict(list)
     sureness = []
     for card_px in SIZES_PX:
@@ -109,8 +113,8 @@ def _held_out(decks: Sequence[Deck], models: Models) -> None:
             )
 
 
-def _lessons(decks: Sequence[Deck], models: Models) -> None:
-    def named(deck: Deck) -> list[tuple[Card, Card | None]]:
+def _lessons(decks: Sequence[DeckArt], models: Models) -> None:
+    def named(deck: DeckArt) -> list[tuple[Card, Card | None]]:
         rng = np.random.default_rng(1)
         seen = (pair for px in SIZES_PX[:3] for pair in readings(rng, deck, px, models.reader))
         return [(card, detection.card if detection else None) for card, detection in seen]
@@ -118,13 +122,13 @@ def _lessons(decks: Sequence[Deck], models: Models) -> None:
     for deck in decks:
         print(_line(f"{deck.name}, untaught", named(deck)))
         picture, began = laid_out(np.random.default_rng(1), deck), time.process_time()
-        faces = faces_of([DeckPhoto.of(picture, models.finder, models.reader)])
-        seconds, models.reader.taught = time.process_time() - began, TaughtDecks([faces])
+        faces = faces_of([DeckPhoto.of(picture, models.finder, models.reader)], deck.deck)
+        seconds, models.reader.taught = time.process_time() - began, TaughtDecks(deck.deck, [faces])
         print(_line(f"{deck.name}, taught in {seconds:.1f} s", named(deck)))
-        models.reader.taught = TaughtDecks([])
+        models.reader.taught = TaughtDecks(deck.deck, [])
 
 
-def _speed(deck: Deck, reader: Reader) -> None:
+def _speed(deck: DeckArt, reader: Reader) -> None:
     rng = np.random.default_rng(0)
     shots = [snapshot(rng, deck, card, 185) for card in DECK]
     for looks in (1, 2):

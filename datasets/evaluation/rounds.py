@@ -14,16 +14,20 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from datasets.drawing.hand_photos import load_hands
 from datasets.evaluation.metrics import Json, count_results
 from datasets.simulator.film import FilmSpec, film
+from referee.store.house_rules import rules_named
 from referee.tracking.stream import SUFFIX
 from referee.vision.geometry import Picture
 
 ROOT = Path(__file__).resolve().parents[2]
 TONES = ("pale", "middle", "dark")
+LAMPS = ((1, 1, 1), (0.65, 0.85, 1), (1, 0.9, 0.72))
+"""White, a warm lamp and blue daylight."""
 
 
 def ensure_film(
@@ -32,10 +36,14 @@ def ensure_film(
     folder: Path,
     artwork: Path | None = None,
     hands: Sequence[Picture] = (),
+    rules: str | None = None,
 ) -> Path:
-    path = folder / f"{seed}.mp4"
+    path = folder / (f"{Path(rules).stem}-{seed}.mp4" if rules else f"{seed}.mp4")
     if not path.with_suffix(".json").exists():
-        truth = film(FilmSpec.random(seed, seconds, artwork, hands), path)
+        spec = FilmSpec.random(seed, seconds, artwork, hands)
+        if rules:
+            spec = replace(spec, rules=rules_named(rules), lamp=LAMPS[seed % len(LAMPS)])
+        truth = film(spec, path) | ({"rules": rules} if rules else {})
         path.with_suffix(".json").write_text(json.dumps(truth, indent=1), "utf-8")
     return path
 
@@ -50,6 +58,7 @@ def evaluate(path: Path) -> Counter[str]:
     the table."""
     truth: Json = json.loads(path.with_suffix(".json").read_text("utf-8"))
     seats = [f"--seat={name}={hours}" for name, hours in truth["seats"].items()]
+    seats += [f"--rules={truth['rules']}"] if "rules" in truth else []
     if (saved := path.with_suffix(SUFFIX)) != path:
         centre = " ".join(f"{x},{y}" for x, y in truth.get("centre", ()))
         zone = [f"--centre={centre}"] if centre else []
@@ -76,11 +85,12 @@ def main() -> None:
     add("--seconds", type=float, default=30)
     add("--artwork", type=Path, help="a folder of card designs to deal from")
     add("--hands", type=Path, help="a folder of photos of hands, on green or on white")
+    add("--rules", help="as `referee score` takes them; the lamp is then white, warm or blue")
     add("--folder", type=Path, default=ROOT / "datasets" / "generated")
     args = parser.parse_args()
     hands = load_hands(args.hands) if args.hands else []
     made = (
-        ensure_film(seed, args.seconds, args.folder, args.artwork, hands)
+        ensure_film(seed, args.seconds, args.folder, args.artwork, hands, args.rules)
         for seed in range(*args.seeds)
     )
     total: Counter[str] = Counter()

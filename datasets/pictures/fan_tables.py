@@ -13,7 +13,6 @@ from datasets.drawing.random_choices import Rng, heading
 from datasets.pictures.fans import fanned, indexed_deck, lay
 from datasets.pictures.leftovers import TABLE_SIZE, Layout, fairly_lit, moved
 from datasets.pictures.scene_builder import SceneBuilder
-from referee.game.cards import DECK
 from referee.vision.geometry import Quad, contains, project, rectangle
 
 HOURS = (12.0, 3.0, 6.0, 9.0)
@@ -33,7 +32,8 @@ def fan_table(rng: Rng, assets: Assets) -> Layout:
             cards = fanned(rng, int(rng.integers(2, 14)), box, dealer.width, 0.9)
             cards = moved(cards, (hour - 6) * math.pi / 6, at)
             seen = [project(card, view) for card in cards]
-        lay(rng, dealer, cards, [deck.faces[DECK[n]] for n in rng.permutation(52)[: len(cards)]])
+        drawn = rng.permutation(len(deck.deck.cards))[: len(cards)]
+        lay(rng, dealer, cards, [deck.faces[deck.deck.cards[n]] for n in drawn])
         dealt.append(seen)
     picture = camera_effects.capture(rng, fairly_lit(rng, dealer.canvas.picture), 1)
     return Layout(picture, list(HOURS), dealt, [0] * len(HOURS))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from datasets.drawing import camera_effects
-from datasets.drawing.artwork import FACE_SIZE, Deck, glyph
+from datasets.drawing.artwork import FACE_SIZE, DeckArt, glyph
 from datasets.drawing.assets import Assets
 from datasets.drawing.canvas import Shadow, camera, cut_out, place
 from datasets.drawing.random_choices import Rng, heading, log_uniform, pick
@@ -38,7 +38,7 @@ class IndexBox:
     in_four_corners: bool
 
     @classmethod
-    def of(cls, deck: Deck) -> IndexBox | None:
+    def of(cls, deck: DeckArt) -> IndexBox | None:
         """From the Three of Spades, whose pips keep to the middle. None if it has no usual one."""
         ink = (deck.faces[Card(3, Suit.SPADES)].max(axis=2) < 140).astype(np.uint8)
         marks = [
@@ -105,7 +105,7 @@ def fanned(rng: Rng, count: int, box: IndexBox, width: float, least_gap: float) 
     return list(np.array(cards) - np.mean(cards, axis=(0, 1)))
 
 
-def indexed_deck(rng: Rng, assets: Assets) -> tuple[Deck, IndexBox]:
+def indexed_deck(rng: Rng, assets: Assets) -> tuple[DeckArt, IndexBox]:
     while (box := IndexBox.of(deck := pick(rng, assets.decks))) is None:
         pass
     return deck, box
@@ -152,7 +152,7 @@ def fan_patch(rng: Rng, assets: Assets) -> FanPatch:
             inside = (x >= 0) & (x < PATCH_PX) & (y >= 0) & (y < PATCH_PX)
             is_shown = inside & (dealer.canvas.top[y % PATCH_PX, x % PATCH_PX] == layer)
             if shown := float(is_shown.mean()):
-                names = GLYPHS.index(glyph(card, deck.language)), list(Suit).index(card.suit)
+                names = GLYPHS.index(glyph(card, deck.language)), list(Suit).index(Suit(card.suit))
                 size_of_card = corners.mean(), abs(corners[3] - corners[0])
                 indices.append(
                     MarkedIndex((top + foot) / 2, foot - top, *size_of_card, *names, shown)

@@ -20,7 +20,6 @@ from datasets.drawing.glyphs import scribble
 from datasets.drawing.random_choices import Rng, colour, heading, log_uniform, pick
 from datasets.drawing.surfaces import blocks, checks, printed, wood
 from datasets.pictures.scene_builder import SceneBuilder
-from referee.game.cards import DECK
 from referee.vision.geometry import (
     Picture,
     Quad,
@@ -171,7 +170,7 @@ def patch(rng: Rng, assets: Assets) -> Patch:
     cards = [where for where in cards if np.abs(where.mean(0)).max() < span * 1.3 + 0.7]
     down = (rng.random(len(cards)) < pick(rng, (0, 0.5, 1, 1))).tolist()
     for where, is_down in zip(cards, down, strict=True):
-        dealer.card(where, back if is_down else dealer.deck.faces[pick(rng, DECK)])
+        dealer.card(where, back if is_down else dealer.deck.any_face(rng))
     if rng.random() < 0.06:
         dealer.hold(rng.uniform(-span, span, 2))
     glimpses = [
@@ -241,7 +240,7 @@ def layout(rng: Rng, assets: Assets, backs: Sequence[Picture], any_light: bool =
         cards = room_at_seat(rng, int(rng.integers(1, 14)), hour, view, TABLE_SIZE, dealer.laid)
         deck, down = pick(rng, assets.decks), rng.random(len(cards)) < pick(rng, (0, 0.5, 1, 1))
         for where, is_down in zip(cards, down, strict=True):
-            dealer.card(where, backs[back] if is_down else deck.faces[pick(rng, DECK)])
+            dealer.card(where, backs[back] if is_down else deck.any_face(rng))
         dealt.append([project(where, view) for where in cards])
         face_down.append(int(down.sum()))
     picture = camera_effects.capture(
@@ -271,6 +270,6 @@ def leftovers(rng: Rng, counts: Mapping[float, int], down: float = 0.5) -> Pictu
     for cards in dealt:
         back, is_down = draw_back(rng), rng.random() < down
         for where in cards:
-            art = cut_out(back if is_down else faces[pick(rng, DECK)], (0.92, 0.95, 0.96))
+            art = cut_out(back if is_down else faces[pick(rng, list(faces))], (0.92, 0.95, 0.96))
             table.lay(art, where, Shadow((0.008, 0.008), 0.005, 0.45))
     return cv2.GaussianBlur(table.picture, (3, 3), 0.6)

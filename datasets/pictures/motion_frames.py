@@ -15,7 +15,6 @@ from datasets.drawing.assets import Assets
 from datasets.drawing.canvas import Canvas, Shadow, camera, cut_out, place
 from datasets.drawing.hands import grip
 from datasets.drawing.random_choices import Rng, heading, log_uniform, pick
-from referee.game.cards import DECK, Card, Suit
 from referee.vision.geometry import Picture, Quad, is_sound, project
 from referee.vision.model_io import MOTION_CARD_PX
 
@@ -94,7 +93,7 @@ class _Table:
             )
         self.sun, self.shade = heading(rng.uniform(0, 7)), rng.uniform(0.05, 0.6)
         self.slant, self.softness = pick(rng, (1, 1, 2, 4)), pick(rng, (0.1, 0.3, 0.6, 0.6))
-        self.suit, self.mess = pick(rng, list(Suit)), pick(rng, (0.1, 0.3, 0.3, 2))
+        self.suit, self.mess = pick(rng, assets.decks[0].deck.suits), pick(rng, (0.1, 0.3, 0.3, 2))
         for _ in range(pick(rng, (0, 0, 0, 1, 2))):
             length = log_uniform(rng, 0.4, 3)
             where = place(self.anywhere(), rng.uniform(0, 7), length * rng.uniform(0.4, 1), length)
@@ -114,8 +113,8 @@ class _Table:
         return all(math.dist(at, spot) > 0.85 for at, _ in self.piles)
 
     def card(self, height: float = 0) -> Picture:
-        rng, assets, card = self.rng, self.assets, pick(self.rng, DECK)
-        face = pick(rng, assets.decks).faces[pick(rng, (card, Card(card.rank, self.suit)))]
+        rng, assets = self.rng, self.assets
+        face = pick(rng, assets.decks).any_face(rng, pick(rng, (None, self.suit)))
         art = pick(rng, assets.backs) if rng.random() < 0.06 else face
         small = cv2.resize(art[::4, ::4], (25, 35), interpolation=cv2.INTER_AREA)
         return cut_out(

@@ -13,7 +13,6 @@ from datasets.drawing.assets import Assets
 from datasets.drawing.canvas import Canvas, Shadow, cut_out, place
 from datasets.drawing.hands import grip
 from datasets.drawing.random_choices import Rng, heading, log_uniform, pick
-from referee.game.cards import DECK, Card, Suit
 from referee.vision.geometry import Picture, Quad, is_sound, project
 
 OTHER = 255
@@ -29,7 +28,7 @@ class SceneBuilder:
         where = place(rng.uniform(-side, side, 2) / 3, rng.uniform(0, 7), side, side)
         self.canvas = Canvas.covered(pick(rng, assets.surfaces), where, size, view)
         self.deck, self.one_deck = pick(rng, assets.decks), rng.random() < 0.5
-        self.suit = pick(rng, list(Suit)) if rng.random() < 0.5 else None
+        self.suit = pick(rng, self.deck.deck.suits) if rng.random() < 0.5 else None
         self.width = rng.uniform(0.63, 0.73)
         self.stock = rng.uniform(0.86, 1) - rng.uniform(0, (0.07, 0.03, 0.03))
         self.sun = heading(rng.uniform(0, 7))
@@ -44,11 +43,8 @@ class SceneBuilder:
         """Lays a card, any card if no art is given, and returns its layer."""
         rng = self.rng
         if art is None:
-            deck, card = (
-                self.deck if self.one_deck else pick(rng, self.assets.decks),
-                pick(rng, DECK),
-            )
-            art = deck.faces[Card(card.rank, self.suit or card.suit)]
+            deck = self.deck if self.one_deck else pick(rng, self.assets.decks)
+            art = deck.any_face(rng, self.suit)
             art = pick(rng, self.assets.backs) if rng.random() < 0.08 else art
         if rng.random() < 0.4:
             x, y = rng.integers(0, 9, 2).tolist()

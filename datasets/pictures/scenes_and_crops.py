@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
 
 from datasets.drawing import camera_effects
-from datasets.drawing.artwork import glyph
+from datasets.drawing.artwork import DeckArt, glyph
 from datasets.drawing.assets import Assets
 from datasets.drawing.canvas import CARD_WIDTH, camera, place
+from datasets.drawing.numbered_decks import NumberedDesign
 from datasets.drawing.random_choices import Rng, heading, log_uniform, pick
 from datasets.pictures.scene_builder import SceneBuilder
-from referee.game.cards import ACE, DECK, JACK, KING, QUEEN, Suit
+from referee.game.cards import ACE, JACK, KING, QUEEN, Card, CardColour, Deck, Suit
 from referee.vision.geometry import Picture, Quad, homography, is_sound, project
-from referee.vision.model_io import CROP_CARD, CROP_SIZE, FINDER_CARD_PX, GLYPHS, Kind
+from referee.vision.model_io import CROP_CARD, CROP_SIZE, FINDER_CARD_PX, GLYPHS, NUMBERS, Kind
 
 SCENE_PX = 160
 MOST_BURIED = 0.3
 """A card with more than this under other cards is not one to find."""
 LEAST_SHOWN = 0.36
 UNSET = -1
-_COURT_HEAVY = DECK + 2 * tuple(card for card in DECK if card.rank in (ACE, JACK, QUEEN, KING))
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,22 @@ def _misplaced(rng: Rng, error: float) -> Quad:
             return np.asarray(corners)
 
 
+@cache
+def _hard_ones_often(deck: Deck) -> tuple[Card, ...]:
+    if deck.is_numbered:
+        return deck.cards + tuple(card for card in deck.cards if deck.upside_down(card))
+    return deck.cards + 2 * tuple(c for c in deck.cards if c.rank in (ACE, JACK, QUEEN, KING))
+
+
+def _names(rng: Rng, art: DeckArt, card: Card) -> tuple[int, int]:
+    """Its glyph and suit. A 6 that nothing tells from a 9 is called either, so that the reader
+    learns to leave it open, and not to go by some quirk of a font."""
+    if not isinstance(art.faces, NumberedDesign):
+        return GLYPHS.index(glyph(card, art.language)), list(Suit).index(Suit(card.suit))
+    rank = pick(rng, (6, 9)) if art.faces.is_open(card) else card.rank
+    return NUMBERS.index(rank), list(CardColour).index(CardColour(card.suit))
+
+
 def crop(rng: Rng, assets: Assets) -> Crop:
     """What the reader is shown for one find, right or wrong."""
     kind = Kind(int(rng.choice(len(Kind), p=(0.77, 0.035, 0.13, 0.03, 0.035))))
@@ -127,7 +144,8 @@ def crop(rng: Rng, assets: Assets) -> Crop:
             kind,
         )
     dealer.heap(here, 0, pick(rng, (0, 0, 1, 2, 3)))
-    card = pick(rng, _COURT_HEAVY)
+    deck = dealer.deck.deck
+    card = pick(rng, _hard_ones_often(deck))
     art = pick(rng, assets.backs) if kind is Kind.BACK else dealer.deck.faces[card]
     art, held = cv2.flip(art, 1) if kind is Kind.MIRRORED else art, rng.random() < 0.33
     layer = dealer.card(where, art, dealer.carried() * (held and rng.random() < 0.4))
@@ -148,13 +166,14 @@ def crop(rng: Rng, assets: Assets) -> Crop:
     picture = (
         camera_effects.bend(rng, picture, rng.uniform(0, 2)) if rng.random() < 0.3 else picture
     )
+    if deck.is_numbered and rng.random() < 0.3:
+        picture = camera_effects.under_lamp(picture, rng.uniform(-0.35, 0.4))
     picture = camera_effects.capture(rng, camera_effects.light(rng, picture), detail)
     if buried + masked > 0.75:
         return Crop(picture, Kind.NOTHING)
     if kind is not Kind.FACE or buried > 0.45:
         return Crop(picture, kind, UNSET, UNSET, corners, buried, masked)
-    index = GLYPHS.index(glyph(card, dealer.deck.language))
-    return Crop(picture, kind, index, list(Suit).index(card.suit), corners, buried, masked)
+    return Crop(picture, kind, *_names(rng, dealer.deck, card), corners, buried, masked)
 
 
 def _lay_strip(dealer: SceneBuilder) -> None:

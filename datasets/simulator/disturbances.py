@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from datasets.drawing.random_choices import Rng, heading, pick
 from datasets.simulator.moves import OWN_PILE, ArmMove, LaidCard
 from datasets.simulator.play import Round
-from referee.game.cards import DECK
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,7 @@ def add_own_piles(rng: Rng, played: Round, edges: Sequence[NDArray[Any]], second
         facing = math.atan2(edge[1], edge[0])
         middle, along = edge - heading(facing) * 0.75, heading(facing + math.pi / 2)
         spots = [middle + along * step for step in (-0.95, 0, 0.95)]
-        cards = [DECK[index] for index in rng.permutation(len(DECK))]
+        cards = [played.deck.cards[index] for index in rng.permutation(len(played.deck.cards))]
         turns = [(-1.0, spot) for spot in spots]
         turns += [(t + rng.random(), pick(rng, spots)) for t in np.arange(1, seconds - 3, 3.0)]
         for card, (start_s, spot) in zip(cards, turns, strict=False):

@@ -29,7 +29,6 @@ from datasets.simulator.play import Round
 from datasets.simulator.renderer import Light, Renderer
 from datasets.speech.room import add
 from referee.capture.sound import RATE, Samples
-from referee.game.cards import DECK
 from referee.vision.geometry import Picture
 
 CLEAR_OF_THE_EDGE = (2.9, 2.1)
@@ -49,11 +48,11 @@ def lay_row(
 ) -> list[LaidCard]:
     """A player spreads so many cards, face up. `facing` is the way to their seat."""
     reach = spare_reach(rng, played, player, from_s, middle, 0.3)
-    along, row = heading(facing - math.pi / 2), []
-    for number, index in enumerate(rng.permutation(len(DECK))[:count].tolist()):
+    along, row, cards = heading(facing - math.pi / 2), [], played.deck.cards
+    for number, index in enumerate(rng.permutation(len(cards))[:count].tolist()):
         at = middle + along * 0.24 * (number - (count - 1) / 2) + rng.normal(0, 0.008, 2)
         angle, touch_s = facing - math.pi / 2 + rng.normal(0, 0.02), reach.arrive_s + 0.03 * number
-        row.append(LaidCard(DECK[index], player, OWN_PILE, touch_s, at, angle, np.zeros(2)))
+        row.append(LaidCard(cards[index], player, OWN_PILE, touch_s, at, angle, np.zeros(2)))
     reach.brings = row[0]
     played.laid += row
     return row

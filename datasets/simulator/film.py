@@ -17,6 +17,7 @@ from datasets.drawing.artwork import load_decks
 from datasets.drawing.canvas import Canvas, camera, place
 from datasets.drawing.font_decks import draw_back, draw_deck
 from datasets.drawing.hands import ArmSprite, ArmStyle
+from datasets.drawing.numbered_decks import draw_emblem_back, draw_numbered_deck
 from datasets.drawing.random_choices import Rng, clouds, heading, pick
 from datasets.drawing.surfaces import SURFACES, Size
 from datasets.simulator.disturbances import Disturbances, add_idle_hands, add_own_piles
@@ -24,6 +25,7 @@ from datasets.simulator.moves import OWN_PILE
 from datasets.simulator.play import PlayStyle, Round
 from datasets.simulator.renderer import Light, Player, Renderer, resting_place
 from referee.capture.sound import RATE, Samples
+from referee.game.rules import Rules
 from referee.vision.geometry import Picture, project, rectangle
 
 HOME_BEYOND_EDGE = 1.3
@@ -37,6 +39,7 @@ class FilmSpec:
     A seat is an hour, or two for a pair, as `--seat` takes them. With `own_piles` the players' own
     cards are in view, and if it is `zoned` the truth gives the centre's corners. `hands` are
     cut from photos; with none, all are drawn. `harsh` light has hard shadows and a slow shutter.
+    Numbered cards are of a design that training leaves out. `lamp` tints blue, green and red.
     """
 
     seed: int
@@ -56,6 +59,8 @@ class FilmSpec:
     hands: Sequence[Picture] = ()
     tilt: float = 0.3
     harsh: bool = False
+    rules: Rules = field(default_factory=Rules)
+    lamp: tuple[float, float, float] = (1, 1, 1)
 
     @classmethod
     def random(
@@ -93,6 +98,7 @@ def seat_players(rng: Rng, spec: FilmSpec) -> list[Player]:
     loaded = load_decks(spec.artwork) if spec.artwork else []
     decks = [deck for deck in loaded if deck.language == "english"]
     decks += [draw_deck(rng) for _ in range(max(len(spec.seats), len(decks) // 4))]
+    boxed = draw_numbered_deck(rng, spec.rules.deck, True) if spec.rules.colours else None
     players: list[Player] = []
     for hours in spec.seats.values():
         deck, back, player = (
@@ -100,6 +106,8 @@ def seat_players(rng: Rng, spec: FilmSpec) -> list[Player]:
             draw_back(rng),
             None,
         )
+        if boxed:
+            deck, back = boxed, draw_emblem_back(rng)
         for hour in map(float, str(hours).split(",")):
             out = heading((hour - 3) * math.pi / 6 + rng.normal(0, 0.05))
             edge = float(np.min(half / np.maximum(np.abs(out), 1e-6)))
@@ -119,7 +127,7 @@ def through_webcam(rng: Rng, spec: FilmSpec, stage: Renderer) -> Iterator[tuple[
     """Numbered frames under an uneven, flickering lamp, with noise and an exposure that hunts."""
     width, height = spec.size
     lamp = np.clip(0.88 + 0.05 * clouds(rng, spec.size, (3, 2)), 0.6, 1)[..., None]
-    lamp = (lamp * np.array([rng.uniform(0.85, 1), 0.97, 1]) * 255).astype(np.uint8)
+    lamp = (lamp * np.array([rng.uniform(0.85, 1), 0.97, 1]) * spec.lamp * 255).astype(np.uint8)
     grain = rng.normal(0, spec.noise, (height + 64, width + 64, 3)).round().astype(np.int8)
     lighter, darker = (side.clip(0).astype(np.uint8) for side in (grain, -grain))
     spot = np.clip(clouds(np.random.default_rng(spec.seed), spec.size, (4, 3)) - 0.3, 0, 1)
@@ -211,7 +219,7 @@ def film(spec: FilmSpec, path: Path) -> dict[str, Any]:
     table = Canvas.covered(surface, place(np.zeros(2), 0, 11, 11), spec.size, view)
     players = seat_players(rng, spec)
     centre = np.array(spec.size) / spec.card_px / 2 - ((3.1, 2.5) if spec.own_piles else (1.4, 1.0))
-    played = Round(rng, len(players), spec.seconds, centre, spec.style)
+    played = Round(rng, len(players), spec.seconds, centre, spec.style, rules=spec.rules)
     edges = edges_of(players)
     add_idle_hands(rng, played, edges, spec.disturbances)
     if spec.own_piles:

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from datasets.drawing.random_choices import Rng
-from referee.game.cards import DECK, Card
+from referee.game.cards import Card, Suit
+from referee.game.rules import Rules
+
+
+def _is_warm(card: Card) -> bool:
+    return card.suit.red if isinstance(card.suit, Suit) else card.suit in "RYOIN"
 
 
 def _builds(card: Card, under: Card) -> bool:
-    return card.rank == under.rank - 1 and card.suit.red != under.suit.red
+    return card.rank == under.rank - 1 and _is_warm(card) != _is_warm(under)
 
 
 class OwnCards:
     """Each pile is a list with its top card last."""
 
-    def __init__(self, rng: Rng) -> None:
-        cards = [DECK[i] for i in rng.permutation(len(DECK))]
-        self.demon, self.work = cards[:13], [[card] for card in cards[13:17]]
-        self.stock, self.waste = cards[17:], list[Card]()
+    def __init__(self, rng: Rng, rules: Rules) -> None:
+        cards = [rules.deck.cards[i] for i in rng.permutation(len(rules.deck.cards))]
+        self.demon, rest = cards[: rules.demon_pile], cards[rules.demon_pile :]
+        self.work, self.stock, self.waste = [[card] for card in rest[:4]], rest[4:], list[Card]()
 
     def offers(self) -> list[list[Card]]:
         """The piles whose top card may go to the centre, the Demon pile first."""

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from datasets.drawing.random_choices import Rng, pick
 from datasets.simulator.moves import ArmMove, LaidCard
 from datasets.simulator.own_cards import OwnCards
-from referee.game.cards import ACE, KING, Card, Suit
+from referee.game.cards import Card, Suit
+from referee.game.rules import Rules
 
 TOO_LATE_TO_STOP_S = 0.45
 """A player who is beaten by more than this pulls back without touching the pile."""
@@ -69,11 +70,13 @@ class Round:
         half_size: NDArray[Any],
         style: PlayStyle,
         from_s: float = 0,
+        rules: Rules | None = None,
     ) -> None:
         self.laid: list[LaidCard] = []
         self.reaches: list[ArmMove] = []
         self._rng, self._manner, self._half_size = rng, style, half_size
-        self._hands = [OwnCards(rng) for _ in range(players)]
+        self.deck = (rules := rules or Rules()).deck
+        self._hands = [OwnCards(rng, rules) for _ in range(players)]
         self._free_s = [0.0] * players
         self._piles: list[_Pile] = []
         self._agenda: list[tuple[float, int, Callable[[], None]]] = []
@@ -100,8 +103,8 @@ class Round:
         piles = [p for p in self._piles if p.winner and p.closed_until_s < self._now]
         for source in hand.offers():
             card = source[-1]
-            fits = [p for p in piles if p.winner and card.follows(p.winner.card)]
-            if pile := (self._new_pile() if card.rank == ACE else pick(rng, fits or [None])):
+            fits = [p for p in piles if p.winner and self.deck.follows(card, p.winner.card)]
+            if pile := (self._new_pile() if self.deck.starts(card) else pick(rng, fits or [None])):
                 self._play(player, source, pile, self._now)
                 if not self._follow_at_once(card, pile):
                     self._tempt_a_rival(card, pile)
@@ -124,18 +127,23 @@ class Round:
         return None
 
     def _turns_up_a_wrong_card(self, hand: OwnCards, pile: _Pile) -> bool:
-        """People mistake a card for one like it: the next but one, or the other red or black."""
+        """People mistake a card for one like it: the next but one, or a like suit or colour."""
         assert pile.winner
         top, rng = pile.winner.card, self._rng
-        twin = next(suit for suit in Suit if suit.red == top.suit.red and suit is not top.suit)
-        rank, suit = pick(rng, ((top.rank + 2, top.suit), (top.rank + 1, twin), (0, twin)))
-        if ACE < rank <= KING:
-            hand.turn_up(Card(rank, suit))
-        return hand.waste[-1].rank != ACE and not hand.waste[-1].follows(top)
+        deck, others = self.deck, [suit for suit in self.deck.suits if suit is not top.suit]
+        if isinstance(top.suit, Suit):
+            twin = next(suit for suit in others if Suit(suit).red == top.suit.red)
+        else:
+            twin = pick(rng, others)
+        above = deck.height(top) + 1
+        height, suit = pick(rng, ((above + 1, top.suit), (above, twin), (0, twin)))
+        if 1 < height <= len(deck.ranks):
+            hand.turn_up(deck.at_height(height, suit))
+        return not deck.starts(hand.waste[-1]) and not deck.follows(hand.waste[-1], top)
 
     def _other_pile_for(self, card: Card, pile: _Pile) -> _Pile | None:
         others = (p for p in self._piles if p is not pile and p.closed_until_s < self._now)
-        fits = (p for p in others if p.winner and card.follows(p.winner.card))
+        fits = (p for p in others if p.winner and self.deck.follows(card, p.winner.card))
         return next((p for p in fits if self._is_quiet(p)), None)
 
     def _use_other_hand(self, player: int, pile: _Pile) -> None:
@@ -160,18 +168,19 @@ class Round:
         return None
 
     def _follow_at_once(self, card: Card, pile: _Pile) -> bool:
-        if not self._manner.follow or not card.next or self._rng.random() > self._manner.follow:
+        after = self.deck.after(card)
+        if not self._manner.follow or not after or self._rng.random() > self._manner.follow:
             return False
         landing_s = self.reaches[-1].arrive_s + self._rng.uniform(0.25, 0.6)
         for player in self._rng.permutation(len(self._hands)).tolist():
             hand = self._hands[player]
-            if self._free_s[player] <= self._now and hand.turn_up(card.next):
+            if self._free_s[player] <= self._now and hand.turn_up(after):
                 self._play(player, hand.waste, pile, landing_s - 0.38 * self._manner.pace)
                 return True
         return False
 
     def _tempt_a_rival(self, card: Card, pile: _Pile) -> None:
-        if card.rank == ACE or self._rng.random() > self._manner.race:
+        if self.deck.starts(card) or self._rng.random() > self._manner.race:
             return
         for rival in self._rng.permutation(len(self._hands)).tolist():
             hand = self._hands[rival]
@@ -205,7 +214,7 @@ class Round:
 
     def _land(self, reach: ArmMove, laid: LaidCard, pile: _Pile) -> None:
         rng, winner = self._rng, pile.winner
-        if winner and not laid.card.follows(winner.card):
+        if winner and not self.deck.follows(laid.card, winner.card):
             gap_s = self._now - winner.touch_s
             laid.ruling = "beaten" if laid.card == winner.card and gap_s < 2 else "illegal"
             if pile.closed_until_s < math.inf and (
@@ -222,7 +231,7 @@ class Round:
         self.laid.append(laid)
         pile.cards.append(laid)
         if laid.ruling == "stands":
-            if laid.card.rank == KING:
+            if self.deck.ends(laid.card):
                 self._later(self._now + 3, partial(self._turn_over, laid.player, pile))
         elif laid.ruling == "beaten" and rng.random() < 0.25:
             reach.throw, pause_s = 0, rng.uniform(0.1, 0.3)  # It takes a moment to see it.

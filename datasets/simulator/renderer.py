@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from datasets.drawing import camera_effects
-from datasets.drawing.artwork import Deck
+from datasets.drawing.artwork import DeckArt
 from datasets.drawing.canvas import CARD_WIDTH, Canvas, Shadow, cut_out, place
 from datasets.drawing.hands import ArmSprite, ArmStyle, grip
 from datasets.drawing.random_choices import Colour, heading, pick
@@ -53,7 +53,7 @@ class Player:
     look: ArmStyle
     limbs: tuple[list[ArmSprite], list[ArmSprite]]
     """Some poses of the right hand, and of the left."""
-    deck: Deck
+    deck: DeckArt
     back: Picture
     home: NDArray[Any]
     shoulder: NDArray[Any]

@@ -11,6 +11,7 @@ from typing import Any
 from referee.capture.photos import load_scaled_photo, save_photo
 from referee.counting.by_player import DealtCard, cards_by_player, dealt_cards
 from referee.errors import RefereeError
+from referee.game.cards import Deck
 from referee.game.seats import Seat
 from referee.vision.annotate import labelled
 from referee.vision.backs import sorted_by_deck
@@ -69,11 +70,13 @@ def _summary(report: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def count_photo(photo: Path, seats: Sequence[Seat], as_json: bool, draw: Path | None) -> None:
+def count_photo(
+    photo: Path, seats: Sequence[Seat], deck: Deck, as_json: bool, draw: Path | None
+) -> None:
     if draw and draw.resolve() == photo.resolve():
         raise RefereeError(f"--draw {draw} would overwrite the photo. Choose another name.")
     picture, scale = load_scaled_photo(photo)
-    report = _report(dealt_cards(picture, Models()), picture.shape[1::-1], seats)
+    report = _report(dealt_cards(picture, Models(deck=deck)), picture.shape[1::-1], seats)
     cards = [
         c | {"corners": [[round(n * scale) for n in at] for at in c["corners"]]}
         for c in report["cards"]

@@ -16,7 +16,7 @@ from referee.errors import RefereeError
 from referee.game.events import Sign
 from referee.game.outcome import Outcome
 from referee.game.text import clock, describe_seat
-from referee.service.evening_scoring import NO_ROUND, Evening
+from referee.service.evening_scoring import Evening, no_round
 from referee.service.file_scoring import RoundOptions, check_readable
 from referee.service.match import Match
 from referee.store.event_log import EventLog
@@ -61,7 +61,7 @@ def score_evening(
         spans, match = evening.spans(), Match(EventLog())
         seats = options.seats or evening.seats(spans)
         match.replace_rounds(evening.events(spans, seats))
-    warn(warnings := sorted(evening.warnings | (set() if spans else {NO_ROUND})))
+    warn(warnings := sorted(evening.warnings | (set() if spans else {no_round(options.rules)})))
     if as_json:
         hours = {seat.name: seat.hours[0] for seat in seats}
         rounds = list(map(found_round_json, match.rounds))

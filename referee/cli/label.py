@@ -35,7 +35,10 @@ def _take_corrections(truth: RoundLabels) -> None:
     raise RefereeError("Nothing was saved. End the corrections with `save`.")
 
 
-def label_film(video: Path, out: Path, options: RoundOptions, models: Models) -> None:
+def label_film(
+    video: Path, out: Path, options: RoundOptions, models: Models, rules: str | None
+) -> None:
+    """`rules` are as `--rules` gave them."""
     clip, sheet = out.with_suffix(".mp4"), out.with_suffix(".json")
     for path in (clip, sheet):
         if path.exists():
@@ -43,7 +46,7 @@ def label_film(video: Path, out: Path, options: RoundOptions, models: Models) ->
     film = VideoFile(video)
     watcher, seats, centre = watched([video], options, models), options.seats, options.centre
     match = watcher.match
-    truth, times_s = RoundLabels(match.rounds[-1].rulings, seats), []
+    truth, times_s = RoundLabels(match.rounds[-1].rulings, seats, options.rules.deck), []
     _take_corrections(truth)
 
     def pictures() -> Iterator[tuple[int, Pixels]]:
@@ -59,6 +62,7 @@ def label_film(video: Path, out: Path, options: RoundOptions, models: Models) ->
         "card_px": round(watcher.last.card_px if watcher.last else 0),
         "seats": {seat.name: ",".join(f"{hour:g}" for hour in seat.hours) for seat in seats},
         **({"centre": centre} if centre else {}),
+        **({"rules": rules} if rules else {}),
         "plays": truth.as_json(times_s[0]),
     }
     sheet.write_text(json.dumps(facts, indent=1) + "\n", "utf-8")

@@ -33,10 +33,14 @@ app = Typer(
 )
 
 
-def _teacher(data: Path | None, indices: str, quick: bool = True) -> DeckTeacher:
+def _rules(name: str | None, data: Path | None) -> Rules:
+    return rules_named(name or DEFAULT_PRESET, o.data_folder(data))
+
+
+def _teacher(data: Path | None, indices: str, rules: Rules, quick: bool = True) -> DeckTeacher:
     from referee.service.deck_teaching import DeckTeacher
 
-    return DeckTeacher(o.data_folder(data), indices, quick)
+    return DeckTeacher(o.data_folder(data), indices, quick, rules.deck)
 
 
 @app.command()
@@ -49,11 +53,13 @@ def read(
     ] = None,
     indices: o.Indices = "english",
     data: o.Data = None,
+    rules: o.Preset = None,
 ) -> None:
     """Name the uncovered cards in photos."""
     from referee.cli.read import read_photos
 
-    read_photos(photos, as_json, draw, _teacher(data, indices, quick=False).models)
+    teacher = _teacher(data, indices, _rules(rules, data), quick=False)
+    read_photos(photos, as_json, draw, teacher.models)
 
 
 @app.command()
@@ -62,14 +68,16 @@ def learn_deck(
     photos: Annotated[list[Path], Argument(metavar="PHOTO...", readable=False)],
     indices: o.Indices = "english",
     data: o.Data = None,
+    rules: o.Preset = None,
 ) -> None:
     """Teach a deck that reads badly.
 
-    Lay each suit out from Ace to King, in rows, in one photo or several.
+    Lay each suit out from Ace to King, or each colour from 1 up, in rows, in one photo or several.
     """
     from referee.capture.photos import load_photo
 
-    path = _teacher(data, indices, quick=False).teach(name, [load_photo(photo) for photo in photos])
+    teacher = _teacher(data, indices, _rules(rules, data), quick=False)
+    path = teacher.teach(name, [load_photo(photo) for photo in photos])
     print(f"Learned {name}. It is kept in {path}")
 
 
@@ -103,13 +111,13 @@ def score(
 
     options = RoundOptions(
         [] if rounds and not seat else o.parse_seats(seat or []),
-        rules_named(rules or DEFAULT_PRESET, o.data_folder(data)),
+        _rules(rules, data),
         o.parse_centre(centre),
         *o.parse_span_ns(start, call_at),
         caller,
         o.parse_left(left or []),
     )
-    teacher, folder = _teacher(data, indices), o.data_folder(data)
+    teacher, folder = _teacher(data, indices, options.rules), o.data_folder(data)
     if rounds and review:
         raise RefereeError(
             "--review is for one round. For several, use `referee play`, Score a film."
@@ -144,14 +152,17 @@ def landings(
     ] = None,
     indices: o.Indices = "english",
     data: o.Data = None,
+    rules: o.Preset = None,
 ) -> None:
     """List the cards that were seen to land, with no rules applied."""
     from referee.cli.landings import list_landings
     from referee.service.file_scoring import RoundOptions
 
     seats, from_ns = o.parse_seats(seat or []), o.parse_time_ns("--from", start)
-    options = RoundOptions(seats, Rules(), o.parse_centre(centre), from_ns)
-    list_landings(videos, options, _teacher(data, indices).models, as_json, draw, save)
+    options = RoundOptions(seats, _rules(rules, data), o.parse_centre(centre), from_ns)
+    list_landings(
+        videos, options, _teacher(data, indices, options.rules).models, as_json, draw, save
+    )
 
 
 @app.command()
@@ -160,11 +171,14 @@ def count(
     seat: o.Seats = None,
     as_json: o.Json = False,
     draw: Annotated[Path | None, Option(metavar="OUT", help="Save it with outlines.")] = None,
+    rules: o.Preset = None,
+    data: o.Data = None,
 ) -> None:
     """Count dealt-out cards, by seat and by back."""
     from referee.cli.count import count_photo
 
-    count_photo(photo, o.parse_seats(seat) if seat else [], as_json, draw)
+    seats = o.parse_seats(seat) if seat else []
+    count_photo(photo, seats, _rules(rules, data).deck, as_json, draw)
 
 
 @app.command()
@@ -234,14 +248,15 @@ def label(
     centre: o.Centre = None,
     indices: o.Indices = "english",
     data: o.Data = None,
+    rules: o.Preset = None,
 ) -> None:
     """Correct a filmed round's plays, and save it as a clip with its truth."""
     from referee.cli.label import label_film
     from referee.service.file_scoring import RoundOptions
 
     seats, span_ns = o.parse_seats(seat or []), o.parse_span_ns(start, call_at)
-    options = RoundOptions(seats, Rules(), o.parse_centre(centre), *span_ns)
-    label_film(video, out, options, _teacher(data, indices).models)
+    options = RoundOptions(seats, _rules(rules, data), o.parse_centre(centre), *span_ns)
+    label_film(video, out, options, _teacher(data, indices, options.rules).models, rules)
 
 
 @app.command()

@@ -38,12 +38,15 @@ def _line(ruling: Ruling) -> str:
 def summary(outcome: Outcome, is_alone: bool = True) -> str:
     """One of several rounds is given without its seats."""
     lacking = "needs --left or --caller" if is_alone else "needs a count of what is left"
+    centre = outcome.record.start.rules.call.centre_pile
     width = max(map(len, outcome.foundation_cards))
     sure = [ruling for ruling in outcome.rulings if ruling.sure]
     scores = {player: str(score) for player, score in outcome.scores.items()}
     sections = {
         "Seats": [f"  {describe_seat(seat)}" for seat in outcome.record.start.seats if is_alone],
-        "Foundation cards": [f"  {p:{width}}  {n}" for p, n in outcome.foundation_cards.items()],
+        f"{centre[0].upper()}{centre[1:]} cards": [
+            f"  {p:{width}}  {n}" for p, n in outcome.foundation_cards.items()
+        ],
         "Races": [_line(ruling) for ruling in sure if ruling.rival],
         "Misplays and late cards": [_line(r) for r in sure if not r.rival and not r.stands],
         "To check against the film": [_line(r) for r in outcome.rulings if not r.sure],

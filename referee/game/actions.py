@@ -9,7 +9,6 @@ from typing import Literal
 from referee.errors import NeedsConfirmationError, RefereeError
 from referee.game import events as ev
 from referee.game.calls import proposed_call
-from referee.game.cards import Card
 from referee.game.events import Doubt, Tally
 from referee.game.limits import check_left, check_tally
 from referee.game.outcome import Outcome
@@ -143,7 +142,7 @@ def name_owner(outcome: Outcome, play: int, player: str) -> ev.OwnerNamed:
 def name_card(outcome: Outcome, play: int, card: str) -> ev.CardNamed:
     outcome.contest(play)
     try:
-        return ev.CardNamed(play, Card.parse(card.strip()))
+        return ev.CardNamed(play, outcome.record.start.rules.deck.parse(card.strip()))
     except ValueError as error:
         raise RefereeError(str(error)) from None
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from referee.game.answers import NO_ANSWERS
-from referee.game.cards import Card
+from referee.game.cards import Card, Deck
 from referee.game.events import Doubt, Landing
 from referee.game.races import rule_race
 from referee.game.record import Record
@@ -21,7 +21,9 @@ def judge(record: Record) -> list[Ruling]:
         if is_spoken_of or landing.play not in record.retracted:
             piles[landing.pile].append(landing)
     rulings = [
-        ruling for pile, landings in piles.items() for ruling in _rule_pile(pile, landings, record)
+        replace(ruling, deck=record.start.rules.deck)
+        for pile, landings in piles.items()
+        for ruling in _rule_pile(pile, landings, record)
     ]
     return sorted(rulings, key=lambda ruling: _by_time(ruling.landing))
 
@@ -107,6 +109,10 @@ class _Foundation:
     steps: list[_Step] = field(default_factory=list)
     misplays: list[Landing] = field(default_factory=list)
 
+    @property
+    def _deck(self) -> Deck:
+        return self.record.start.rules.deck
+
     def rule(self, landings: list[Landing]) -> list[Ruling]:
         rulings = []
         waiting = list(landings)
@@ -144,7 +150,7 @@ class _Foundation:
         return top.rivals[0].card if top else self.record.found.get(self.pile)
 
     def _fits(self, landing: Landing) -> bool:
-        return landing.card.follows(self._onto(landing))
+        return self._deck.follows(landing.card, self._onto(landing))
 
     def _race(self, landing: Landing) -> _Step | None:
         for step in reversed(self.steps):
@@ -173,7 +179,7 @@ class _Foundation:
         elif self._fits(landing) or self.record.ruled(landing):
             self.steps.append(_Step([landing], onto, on_misplay=bool(top and top.on_misplay)))
             self.misplays.clear()
-        elif lying and landing.card.follows(lying[-1].card):
+        elif lying and self._deck.follows(landing.card, lying[-1].card):
             self.steps.append(_Step([landing], lying[-1].card, on_misplay=True))
             self.misplays.clear()
         else:

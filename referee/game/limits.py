@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from referee.errors import RefereeError
-from referee.game.cards import KING, Suit
 from referee.game.events import Tally
 from referee.game.outcome import Outcome
 from referee.game.record import Record
@@ -33,10 +32,10 @@ def check_left(record: Record, player: str, left: int) -> None:
 
 
 def check_tally(record: Record, player: str, what: Tally, count: int) -> None:
-    deck = record.start.rules.deck_cards
+    rules = record.start.rules
     most, words = {
-        Tally.PLAYED: (deck, f"played from a deck of {deck}"),
-        Tally.KINGS: (len(Suit), "Kings"),
+        Tally.PLAYED: (rules.deck_cards, f"played from a deck of {rules.deck_cards}"),
+        Tally.KINGS: (len(rules.deck.suits), rules.deck.lasts_word),
     }.get(what, (MOST_PENALTIES, what.replace("_", " ")))
     if not 0 <= count <= most:
         raise RefereeError(f"{player} cannot have {count} {words}. Give 0 to {most}.")
@@ -56,8 +55,8 @@ def check_together(outcome: Outcome, player: str) -> None:
         )
     if (kings := record.tallied.get((player, Tally.KINGS), 0)) > played:
         raise RefereeError(
-            f"{player} cannot have played {_cards(played)} with {kings} Kings among them. "
-            "Check both numbers."
+            f"{player} cannot have played {_cards(played)} with {kings} "
+            f"{record.start.rules.deck.lasts_word} among them. Check both numbers."
         )
 
 
@@ -71,7 +70,7 @@ def queries(outcome: Outcome, player: str) -> list[str]:
     every = [name for name in record.players if "played" not in lacking(record, name)]
     kings, cards = (sum(outcome.tallies[n][t] for n in every) for t in (Tally.KINGS, Tally.PLAYED))
     has_kings = bool(record.tallied.get((player, Tally.KINGS))) and every == record.players
-    call = record.start.rules.call
+    call, ranks = record.start.rules.call, record.start.rules.deck.ranks
     asked = {
         f"Only {dealt} were dealt to the {call.pile}.": left is not None and left > dealt,
         f"None left: did {player} call {call.word}?": left == 0,
@@ -80,7 +79,7 @@ def queries(outcome: Outcome, player: str) -> list[str]:
         ),
         "Out, with no card played?": is_caller and player in every and not played,
         f"{_cards(cards)} in the centre are too few for {kings} finished piles.": (
-            has_kings and not record.start.rules.by_hand and kings * KING > cards
+            has_kings and not record.start.rules.by_hand and kings * len(ranks) > cards
         ),
         "That is a lot of penalties.": (
             max(counts[Tally.MISPLAYS], counts[Tally.FALSE_CALLS]) > MANY_PENALTIES
@@ -97,8 +96,8 @@ def wants_kings(record: Record, player: str) -> bool:
 
 def missing(outcome: Outcome) -> list[str]:
     """Such as "Ben's Demon pile". Missing Kings count as none, and hold nothing up."""
-    record = outcome.record
-    words = {"played": "cards played", "left": record.start.rules.call.pile, "kings": "Kings"}
+    record, rules = outcome.record, outcome.record.start.rules
+    words = {"played": "cards played", "left": rules.call.pile, "kings": rules.deck.lasts_word}
     return [
         f"{player}'s {words[what]}"
         for player in (record.players if record.call else ())

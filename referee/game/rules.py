@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 
 from referee.errors import RefereeError
+from referee.game.cards import ACE, FOUR_COLOURS, KING, CardColour, Deck, Suit
 from referee.game.names import folded
 
 SECOND_NS = 1_000_000_000
@@ -44,6 +46,10 @@ class Call(StrEnum):
     def pile(self) -> str:
         return f"{self.word} {'stack' if self is Call.LIGRETTO else 'pile'}"
 
+    @property
+    def centre_pile(self) -> str:
+        return {Call.BLITZ: "Dutch pile", Call.LIGRETTO: "centre pile"}.get(self, "foundation")
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -64,7 +70,7 @@ class Rules:
     """A repeat that comes later than this is a misplay."""
     demon_pile: int = 13
     by_hand: bool = False
-    """For games whose cards the camera cannot read."""
+    """The camera is not used: the table types its counts."""
     ending: Ending = Ending.ROUNDS
     rounds: int = 5
     target: int = 100
@@ -74,11 +80,20 @@ class Rules:
     # Stored set-ups hold a digest of the repr.
     deck_cards: int = field(default=52, repr=False)
     call: Call = field(default=Call.DEMON, repr=False)
+    colours: tuple[CardColour, ...] = field(default=(), repr=False)
+    """Of numbered cards. With none, the cards have the four suits."""
+    first_rank: int = field(default=ACE, repr=False)
+    last_rank: int = field(default=KING, repr=False)
+
+    @cached_property
+    def deck(self) -> Deck:
+        return Deck(self.colours or tuple(Suit), self.first_rank, self.last_rank)
 
 
 _FOUR_COLOURS = Rules(
-    caller_bonus=0, demon_pile=10, by_hand=True, ending=Ending.TARGET, deck_cards=40
-)
+    caller_bonus=0, demon_pile=10, ending=Ending.TARGET, deck_cards=40, colours=FOUR_COLOURS,
+    last_rank=10,
+)  # fmt: skip
 _NERTS = Rules(ending=Ending.TARGET, call=Call.NERTS)
 PRESETS = {
     DEFAULT_PRESET: Rules(),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.game.cards import Card
+from referee.game.cards import ORDINARY, Card, Deck
 from referee.game.events import Doubt, Landing
 
 
@@ -48,6 +48,7 @@ class Ruling:
     onto: Card | None = None
     rival: Landing | None = None
     doubts: tuple[Doubt, ...] = ()
+    deck: Deck = ORDINARY
 
     @property
     def stands(self) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from referee.game.cards import KING
 from referee.game.events import Tally
 from referee.game.record import Record
 from referee.game.ruling import Ruling
@@ -40,12 +39,12 @@ class Score:
 
 
 def seen_tallies(rulings: Sequence[Ruling], player: str) -> dict[Tally, int]:
-    """By the plays alone."""
+    """By the plays alone. KINGS are the cards that finished a pile, in any deck."""
     own = [ruling for ruling in rulings if ruling.landing.player == player]
-    standing = [ruling.landing.card for ruling in own if ruling.stands]
+    standing = [ruling for ruling in own if ruling.stands]
     return {
         Tally.PLAYED: len(standing),
-        Tally.KINGS: sum(card.rank == KING for card in standing),
+        Tally.KINGS: sum(ruling.deck.ends(ruling.landing.card) for ruling in standing),
         Tally.MISPLAYS: sum(ruling.is_misplay for ruling in own),
         Tally.FALSE_CALLS: 0,
     }
@@ -78,10 +77,11 @@ def score(record: Record, player: str, counts: Mapping[Tally, int]) -> Score:
     """Of the numbers that are known."""
     rules, called = record.start.rules, player == record.caller
     left = 0 if called else record.left.get(player, 0)
+    finish = "finished" if rules.deck.last_word.isdecimal() else rules.deck.last_word
     others = (
         Term("left", left, rules.per_demon_card),
         Term("call", int(called), rules.caller_bonus),
-        Term("King", counts[Tally.KINGS], rules.king_bonus),
+        Term(finish, counts[Tally.KINGS], rules.king_bonus),
         Term("false call", counts[Tally.FALSE_CALLS], rules.false_call),
         Term("misplay", counts[Tally.MISPLAYS], rules.misplay),
     )

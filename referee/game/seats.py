@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from referee.errors import RefereeError
 from referee.game.names import check_name, find_name, folded
 
-MOST_PLAYERS = 8
+MOST_PLAYERS = 12
 LARGEST_DEMON_PILE = 40
 
 

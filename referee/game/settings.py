@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from enum import StrEnum
 from typing import Any
 
 from referee.errors import RefereeError
+from referee.game.cards import HIGHEST_NUMBER, KING, ORDINARY, CardColour
 from referee.game.rules import DEFAULT_PRESET, SECOND_NS, Ending, Rules, as_key, preset
 from referee.game.seats import LARGEST_DEMON_PILE
 
@@ -20,8 +22,11 @@ _COUNTS = {
     "target": 99_999,
     "gap": 99_999,
     "deck_cards": 208,
+    "first_rank": KING,
+    "last_rank": KING,
 }
 """The most that each may be."""
+_COLOURS = {name: colour for colour in CardColour for name in (colour.word, colour.lower())}
 COSTS = ("per_demon_card", "false_call", "misplay")
 LABELS = {
     "ending": "The match goes to",
@@ -36,6 +41,9 @@ LABELS = {
     "misplay": "A misplay",
     "demon_pile": "Cards in the pile to empty",
     "call": "The shout",
+    "colours": "Colours of numbered cards",
+    "first_rank": "A pile starts at",
+    "last_rank": "A pile ends at",
     "deck_cards": "Cards in a deck",
     "grace_seconds": "Seconds of grace after the call",
     "race_seconds": "Seconds until a race is a misplay",
@@ -57,12 +65,30 @@ class SettingError(RefereeError):
         return str(self).replace(self.key, f"“{LABELS.get(self.key, self.key)}”", 1)
 
 
+def _colours(value: Any) -> tuple[CardColour, ...]:
+    """From a list, or from words with commas between them. Their order means nothing."""
+    words = re.split(r"[\s,;]+", value) if isinstance(value, str) else value
+    if not isinstance(words, list | tuple):
+        raise RefereeError(f'colours cannot be {value!r}. Give a list, such as ["blue", "red"].')
+    colours = []
+    for word in (word for word in map(as_key, map(str, words)) if word not in ("", "and")):
+        if word not in _COLOURS:
+            known = ", ".join(colour.word for colour in CardColour)
+            raise RefereeError(f"colours cannot have {word!r}. Give the nearest of {known}.")
+        if _COLOURS[word] in colours:
+            raise RefereeError(f"colours has {word} twice. Give each colour its own name.")
+        colours.append(_COLOURS[word])
+    return tuple(colour for colour in CardColour if colour in colours)
+
+
 def _value(key: str, value: Any) -> Any:
     """As Rules holds it."""
     if key not in _FIELDS:
         close = difflib.get_close_matches(key, ["preset", *_FIELDS], 1)
         advice = f"Did you mean {close[0]}?" if close else f"Use {', '.join(_FIELDS)}."
         raise RefereeError(f"there is no rule called {key!r}. {advice}")
+    if key == "colours":
+        return _colours(value)
     usual = _FIELDS[key].default
     if key.endswith("_seconds"):
         if type(value) in (int, float) and 0 <= value <= MOST_SECONDS:
@@ -86,7 +112,7 @@ def _value(key: str, value: Any) -> Any:
 
 
 def rule_key(written: str) -> str:
-    return as_key(written).replace("-", "_")
+    return as_key(written).replace("-", "_").replace("colors", "colours")
 
 
 def without_effect(settings: Mapping[str, Any], rules: Rules) -> list[str]:
@@ -119,7 +145,23 @@ def rules_from(settings: Mapping[str, Any]) -> Rules:
                 changes[_FIELDS[key].name] = checked
         except RefereeError as error:
             raise SettingError(written, str(error)) from None
-    return replace(rules, **changes)
+    return _with_its_deck(replace(rules, **changes), rules, "deck_cards" in changes)
+
+
+def _with_its_deck(rules: Rules, before: Rules, is_counted: bool) -> Rules:
+    """Another deck has its own number of cards, unless that is given too."""
+    if rules.first_rank == rules.last_rank:
+        raise SettingError(
+            "last_rank", "last_rank cannot be the rank that starts a pile. Change one of them."
+        )
+    for key in ("first_rank", "last_rank"):
+        if rules.colours and getattr(rules, key) > HIGHEST_NUMBER:
+            raise SettingError(
+                key, f"{key} must be {HIGHEST_NUMBER} or less for numbered cards, such as 10."
+            )
+    if is_counted or rules.deck == before.deck:
+        return rules
+    return replace(rules, deck_cards=len(rules.deck.cards))
 
 
 def check_possible(rules: Rules) -> None:
@@ -128,6 +170,10 @@ def check_possible(rules: Rules) -> None:
             raise SettingError(
                 key, f"{key} is a cost, so it cannot be +{points}. Give -{points}, or 0."
             )
+    if rules.deck != ORDINARY and rules.deck_cards < (cards := len(rules.deck.cards)):
+        raise SettingError(
+            "deck_cards", f"deck_cards cannot be under {cards} with {rules.deck}. Give {cards}."
+        )
     if rules.demon_pile > rules.deck_cards:
         raise SettingError(
             "demon_pile", f"demon_pile cannot be more than the {rules.deck_cards} cards of a deck."
@@ -146,4 +192,5 @@ def unlikely(rules: Rules) -> list[str]:
 
 def settings_of(rules: Rules) -> dict[str, Any]:
     values = {key: getattr(rules, field.name) for key, field in _FIELDS.items()}
+    values["colours"] = [colour.word for colour in rules.colours]
     return {key: v / SECOND_NS if key.endswith("_seconds") else v for key, v in values.items()}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from referee.game.cards import KING
 from referee.game.rules import Rules
 from referee.game.ruling import Reason, Ruling, Verdict
 from referee.game.standings import aim
@@ -17,7 +16,7 @@ _WHAT_HAPPENED = {
     Reason.TABLE_DECIDED: "was ruled on by the table",
     Reason.NEVER_LANDED: "never played it, says the table",
     Reason.NO_ACE: "began a pile with the wrong card",
-    Reason.WRONG_SUIT: "put it on {onto}, the wrong suit",
+    Reason.WRONG_SUIT: "put it on {onto}, the wrong {suit}",
     Reason.WRONG_RANK: "put it on {onto}, out of order",
     Reason.BUILT_ON_MISPLAY: "built on a card that should not be there",
     Reason.BEATEN_TO_PILE: "was beaten by {rival}{margin}",
@@ -40,8 +39,8 @@ def _cost(ruling: Ruling, rules: Rules) -> str:
     if ruling.verdict is Verdict.TOO_CLOSE:
         return "no score until the table decides"
     if ruling.stands:
-        is_king = ruling.landing.card.rank == KING
-        return _worth(rules.per_foundation_card + rules.king_bonus * is_king)
+        is_last = rules.deck.ends(ruling.landing.card)
+        return _worth(rules.per_foundation_card + rules.king_bonus * is_last)
     return _worth(rules.misplay * ruling.is_misplay)
 
 
@@ -50,6 +49,7 @@ def what_happened(ruling: Ruling, rules: Rules) -> str:
     rival = ruling.rival
     said = _WHAT_HAPPENED[ruling.reason].format(
         onto=ruling.onto.shown if ruling.onto else "a pile",
+        suit=rules.deck.suit_word,
         rival=rival.player if rival and rival.player else "another player",
         margin=margin(ruling.landing, rival) if rival else "",
     )
@@ -61,7 +61,7 @@ def rules_sentence(rules: Rules) -> str:
         "Each card played": rules.per_foundation_card,
         f"each left in your {rules.call.pile}": rules.per_demon_card,
         f"“{rules.call.word}!”": rules.caller_bonus,
-        "each King": rules.king_bonus,
+        f"each {rules.deck.last_word}": rules.king_bonus,
     }
     scoring = ", ".join(f"{what} {_worth(points)}" for what, points in parts.items() if points)
     return f"{scoring[:1].upper()}{scoring[1:]}. {aim(rules)}.".removeprefix(". ")

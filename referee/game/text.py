@@ -6,6 +6,7 @@ import math
 from typing import assert_never
 
 from referee.game import events as ev
+from referee.game.cards import Deck
 from referee.game.events import Doubt, Landing
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
@@ -18,8 +19,8 @@ _REASONS = {
     Reason.LEFT_ON_PILE: "stands: {rival} took theirs back",
     Reason.BOTH_STAY: "stands, level with {rival}",
     Reason.NEVER_LANDED: "was no play, by the table's decision",
-    Reason.NO_ACE: "illegal: a pile starts with an Ace",
-    Reason.WRONG_SUIT: "illegal: wrong suit on {onto}",
+    Reason.NO_ACE: "illegal: a pile starts with {first}",
+    Reason.WRONG_SUIT: "illegal: wrong {suit} on {onto}",
     Reason.WRONG_RANK: "illegal: does not follow {onto}",
     Reason.BUILT_ON_MISPLAY: "illegal: built on a misplay",
     Reason.BEATEN_TO_PILE: "beaten by {rival}{margin}",
@@ -72,6 +73,8 @@ def describe(ruling: Ruling) -> str:
     rival = ruling.rival
     return _REASONS[ruling.reason].format(
         onto=ruling.onto,
+        first=ruling.deck.a_first,
+        suit=ruling.deck.suit_word,
         rival=rival.player if rival and rival.player else "another player",
         margin=margin(ruling.landing, rival) if rival else "",
     )
@@ -81,11 +84,11 @@ def question(ruling: Ruling) -> str:
     return " ".join(_QUESTIONS[doubt] for doubt in ruling.doubts)
 
 
-def _count(event: ev.Counted | ev.Tallied) -> str:
+def _count(event: ev.Counted | ev.Tallied, deck: Deck) -> str:
     if isinstance(event, ev.Counted):
         count, what = event.left, "left"
     else:
-        count, what = event.count, event.what.replace("_", " ").replace("kings", "Kings")
+        count, what = event.count, event.what.replace("_", " ").replace("kings", deck.lasts_word)
     if count is None:
         return f"clearing {event.player}'s {what}"
     return f"{event.player}'s {count} {what}"
@@ -105,6 +108,7 @@ def _call(call: ev.Called, record: Record) -> str:
 
 def describe_user_event(event: ev.UserEvent, record: Record) -> str:
     """What follows "Undo" or "Redo", such as "Ada's 4 left"."""
+    deck = record.start.rules.deck
     match event:
         case ev.Called():
             return _call(event, record)
@@ -115,7 +119,7 @@ def describe_user_event(event: ev.UserEvent, record: Record) -> str:
         case ev.CameraCounted():
             return "the camera's counts"
         case ev.Counted() | ev.Tallied():
-            return _count(event)
+            return _count(event, deck)
         case ev.Added():
             return f"{event.player}'s {event.cards:+} played"
         case ev.Decided() | ev.Ruled() | ev.Answered() | ev.OwnerNamed() | ev.CardNamed():
@@ -127,7 +131,9 @@ def describe_user_event(event: ev.UserEvent, record: Record) -> str:
                 return f"{event.owner} as the player of {card}"
             return f"the {'answer' if isinstance(event, ev.Answered) else 'ruling'} on {card}"
         case ev.Together():
-            counts = [_count(e) for e in event.events if isinstance(e, ev.Counted | ev.Tallied)]
+            counts = [
+                _count(e, deck) for e in event.events if isinstance(e, ev.Counted | ev.Tallied)
+            ]
             return ", ".join(counts) or describe_user_event(event.events[0], record)
         case _:
             assert_never(event)

@@ -7,12 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from referee.game.cards import Card, Deck
 from referee.inference.observations import Reading
 from referee.inference.weights import Weights
 
 FLOOR = 0.002
 """The chance left, in any one reading, for a name that it does not list."""
 NAMES, MOST_READINGS = 53, 20
+"""The first is about how many names a card can have. The weights were fitted with it."""
+OTHER_WAY_UP = 0.03
 
 
 def _shown(reading: Reading) -> float:
@@ -27,12 +30,13 @@ def clarity(reading: Reading) -> float:
 @dataclass(frozen=True)
 class CardVotes:
     """`odds` sum to about 1. `clearest` is the best reading that agrees with them, `weight` about
-    how many clear readings do, and `disputed` the share that do not."""
+    how many clear readings do, and `disputed` the share that do not. `nine` is as in a Reading."""
 
     odds: dict[str, float]
     clearest: float = 0
     weight: float = 0
     disputed: float = 0
+    nine: float = 0
 
     @classmethod
     def of(cls, readings: Iterable[Reading]) -> CardVotes:
@@ -50,11 +54,20 @@ class CardVotes:
         likeliest = next(iter(odds))
         agreeing = [clarity(reading) for _, reading in best if reading.name == likeliest]
         disputed = sum(count for count, reading in best if reading.name != likeliest) / total
-        return cls(odds, max(agreeing, default=0), sum(agreeing), disputed)
+        nine = sum(count * reading.nine for count, reading in best) / total
+        return cls(odds, max(agreeing, default=0), sum(agreeing), disputed, nine)
 
     @property
     def name(self) -> str | None:
         return next(iter(self.odds), None)
+
+    def either_way_up(self, card: Card, deck: Deck) -> dict[Card, float]:
+        """The cards that a name stands for, with their shares. A deck's marks may be unlike any
+        that the reader knows, so neither a 6 nor a 9 is ever ruled out."""
+        if (other := deck.upside_down(card)) is None:
+            return {card: 1}
+        nine = min(max(self.nine, OTHER_WAY_UP), 1 - OTHER_WAY_UP)
+        return dict(zip(sorted((card, other)), (1 - nine, nine), strict=True))
 
     @property
     def features(self) -> dict[str, float]:
@@ -76,6 +89,14 @@ class CardVotes:
         first, second, *_ = *self.odds.values(), FLOOR, FLOOR
         fitted = weights.chance("name", self.features)
         return min(most, first**2 / (first**2 + second**2), fitted) if self.name else 0
+
+    def likeliest(self, weights: Weights, deck: Deck) -> tuple[str | None, float]:
+        """With its chance, and with a 9 told from a 6 as far as the picture does that."""
+        card = deck.by_name.get(self.name or "")
+        if card and (nine := deck.upside_down(card)):
+            share = max(self.nine, 1 - self.nine)
+            return str(nine if self.nine > 0.5 else card), share * self.chance(weights)
+        return self.name, self.chance(weights)
 
     def agreement(self, other: CardVotes) -> float:
         """From -1, if they are plainly two cards, to 1 if they plainly have one name."""

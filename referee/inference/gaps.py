@@ -13,7 +13,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from referee.game import events as ev
-from referee.game.cards import ACE, KING, Card
+from referee.game.cards import Card
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS
 from referee.game.ruling import Verdict
@@ -35,13 +35,10 @@ class _Known:
     top: Card
     at: Point | None
 
-    def could_become(self, card: Card | None) -> bool:
-        return card is not None and card.suit is self.top.suit and card.rank >= self.top.rank
-
 
 @dataclass(frozen=True)
 class _Filled:
-    """The `unseen` plays that took a pile from the rank `first` up to its `top` after the gap."""
+    """The `unseen` plays that took a pile from the height `first` up to its `top` after the gap."""
 
     pile: int
     first: int
@@ -60,6 +57,7 @@ class GapReconciler:
         self, before: Outcome, gap: ev.Window, others: Sequence[Point], scale: Point = (1, 1)
     ) -> None:
         record, (across, down) = before.record, scale
+        self._deck = record.start.rules.deck
         self._gap, self._others = gap, [(x * across, y * down) for x, y in others]
         self._known = {pile: _Known(pile, top, None) for pile, top in record.found.items()}
         for ruling in before.rulings:
@@ -138,6 +136,10 @@ class GapReconciler:
                 joined.append(replace(event, play=self._plays[event.play]))
         return joined
 
+    def _could_become(self, top: Card, card: Card | None) -> bool:
+        height = self._deck.height
+        return card is not None and card.suit is top.suit and height(card) >= height(top)
+
     def _shown_again(self, landing: ev.Landing) -> _Known | None:
         """A pile that was under an arm when the gap ended seems to land, from nowhere, as it comes
         into view."""
@@ -147,8 +149,8 @@ class GapReconciler:
             return None
         for known in self._before:
             is_there = known.at and math.dist(known.at, landing.at) < SAME_PLACE * landing.card_px
-            is_of_it = landing.card.suit is known.top.suit and landing.card.rank <= known.top.rank
-            if is_there and is_of_it and known.top.rank < KING:
+            is_of_it = self._could_become(landing.card, known.top)
+            if is_there and is_of_it and not self._deck.ends(known.top):
                 return known
         return None
 
@@ -157,7 +159,7 @@ class GapReconciler:
         misplay, under = self._covered.get(pile := self.pile(landing.pile), (None, None))
         if misplay is None or landing.play in self._plays:
             return None
-        if landing.card.follows(under):
+        if self._deck.follows(landing.card, under):
             del self._covered[pile]
         elif landing.card == under:
             self._uncovered.add(landing.play)
@@ -168,14 +170,15 @@ class GapReconciler:
         """The pile that lay here, or else a missing one like it: the camera may have moved."""
         here = [known for known in self._known.values() if _is_at(place, known.at)]
         missing = [k for k in self._known.values() if not any(_is_at(p, k.at) for p in places)]
-        alike = [k for k in here if k.could_become(place.found)] or [
-            k for k in missing if k.could_become(place.found) and k.top.rank < KING
+        deck, card = self._deck, place.found
+        alike = [k for k in here if self._could_become(k.top, card)] or [
+            k for k in missing if self._could_become(k.top, card) and not deck.ends(k.top)
         ]
-        unfinished = [known for known in here if known.top.rank < KING]
-        return max(alike or unfinished, key=lambda known: known.top.rank, default=None)
+        unfinished = [known for known in here if not deck.ends(known.top)]
+        return max(alike or unfinished, key=lambda known: deck.height(known.top), default=None)
 
     def _hidden_plays(self, place: Place, places: Sequence[Place]) -> list[ev.Event]:
-        card = place.found
+        card, deck = place.found, self._deck
         if card and any(_is_at(place, other) for other in self._others):
             return []
         if misplay := next(
@@ -188,10 +191,10 @@ class GapReconciler:
         if known := self._as_it_was(place, places):
             pile, top = self._known.pop(known.pile).pile, known.top
             self._has_found_one = True
-            card = card or Card(KING, top.suit)  # A pile is turned over when it is finished.
-            first = top.rank + 1 if known.could_become(card) else card.rank
-        elif card and card.rank <= self._most_cards:
-            pile, first = self._new_pile(), ACE
+            card = card or Card(deck.last, top.suit)  # A finished pile is turned over.
+            first = deck.height(top) + 1 if self._could_become(top, card) else deck.height(card)
+        elif card and deck.height(card) <= self._most_cards:
+            pile, first = self._new_pile(), 1
         else:
             return []
         self._unnumbered[place.key] = pile
@@ -205,8 +208,8 @@ class GapReconciler:
         filled, card = self._filled.get(place.key), place.found
         if not filled or not card or card == filled.top or card.suit is not filled.top.suit:
             return []
-        kept = [landing for landing in filled.unseen if landing.card.rank <= card.rank]
-        first = max(filled.first, filled.top.rank + 1)
+        kept = [landing for landing in filled.unseen if self._could_become(landing.card, card)]
+        first = max(filled.first, self._deck.height(filled.top) + 1)
         more = self._unseen(filled.pile, first, card, place.at, place.card_px)
         self._filled[place.key] = replace(filled, top=card, unseen=kept + more)
         return [*(ev.Retracted(a.play) for a in filled.unseen if a not in kept), *more]
@@ -217,12 +220,12 @@ class GapReconciler:
         for known in self._known.values():
             if known.at is None or known.pile in self._supposed or not places:
                 continue
-            pile, top = known.pile, known.top
+            pile, height = known.pile, self._deck.height(known.top)
             is_gone = not any(_is_at(place, known.at) for place in places)
             self._supposed[pile] = []
-            if is_gone and KING - top.rank <= self._most_cards:
-                king, card_px = Card(KING, top.suit), places[0].card_px
-                self._supposed[pile] = self._unseen(pile, top.rank + 1, king, known.at, card_px)
+            if is_gone and len(self._deck.ranks) - height <= self._most_cards:
+                last, card_px = Card(self._deck.last, known.top.suit), places[0].card_px
+                self._supposed[pile] = self._unseen(pile, height + 1, last, known.at, card_px)
             landings += self._supposed[pile]
         return landings
 
@@ -235,5 +238,5 @@ class GapReconciler:
                 self._new_play(), Card(rank, last.suit), None, pile, self._gap, (x, y),
                 doubts=(ev.Doubt.UNSEEN,), card_px=round(card_px),
             )
-            for rank in range(first, last.rank + 1)
+            for rank in self._deck.ranks[first - 1 : self._deck.height(last)]
         ]  # fmt: skip

@@ -144,16 +144,17 @@ class LandingFinder:
         landed.sort(key=lambda pair: pair[0].time_ns)
         cards = [card for card, _ in landed]
         for (card, pile), seats in zip(landed, self.arms.seat_chances(cards), strict=True):
+            name, chance = card.names.likeliest(self.weights, self.last.deck)
             is_sure = (
                 card.chance >= sure["landed"]
                 and (card.is_released or card.is_held_down)
-                and card.names.chance(self.weights) >= sure["name"]
+                and chance >= sure["name"]
                 and seats.max() >= sure["seat"]
                 and not self.visibility.at(card.time_ns)
                 and not self.follows_a_stutter(card.window)
             )
             yield SeenLanding(
-                card.names.name if card.names.chance(self.weights) > 0.4 else None,
+                name if chance > 0.4 else None,
                 self.arms.seats[int(seats.argmax())].name,
                 numbers.setdefault(pile, first_pile + len(numbers)),
                 self.in_picture(card.at, card.time_ns),

@@ -11,6 +11,8 @@ import cmath
 import math
 from dataclasses import dataclass
 
+from referee.game.cards import ORDINARY, Deck
+
 MS = 1_000_000
 GAP_NS = 500 * MS
 """A play can come and go unseen in this long."""
@@ -42,6 +44,8 @@ class Reading:
 
     `buried` is the share of it under other cards, and `masked` under anything else. It is `alone`
     if no hand was on it or beside it, and it `was_there` if the first frame showed it just so.
+
+    A numbered 6 and 9 have one shape, so `odds` call both a 6. `nine` is the chance of the 9.
     """
 
     time_ns: int
@@ -53,6 +57,7 @@ class Reading:
     masked: float = 0
     alone: bool = False
     was_there: bool = False
+    nine: float = 0
 
     @property
     def name(self) -> str | None:
@@ -111,7 +116,7 @@ class Snapshot:
     `is_zoned`, only cards in the centre were read. If it `is_lost`, nothing told whether the camera
     had moved. `frozen_ns` is since when the picture had stood, if it has just jumped, and it
     `was_repeated` if the source shows each picture more than once. `shouts_ns` are when the calls
-    began that have just been heard.
+    began that have just been heard. The cards were read as those of `deck`.
     """
 
     time_ns: int
@@ -132,3 +137,4 @@ class Snapshot:
     frozen_ns: int | None = None
     was_repeated: bool = False
     shouts_ns: tuple[int, ...] = ()
+    deck: Deck = ORDINARY

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from referee.game.cards import ACE, Card
+from referee.game.cards import Card, Deck
 from referee.game.events import Doubt, Window
 from referee.inference.arrivals import arm_likeness
 from referee.inference.candidates import Candidate
@@ -15,6 +15,7 @@ from referee.inference.weights import Weights
 
 APART_NS = 45 * MS
 """From this far apart, the card on top of a race is trusted to be the later one."""
+OTHER_MARK = 0.1
 READ = 0.3
 """A card whose name has less chance than this, by the picture alone, was never in view."""
 
@@ -37,7 +38,7 @@ class PlayEstimate:
 
 @dataclass
 class Foundation:
-    """One run from Ace to King. A place has another when its last is turned over or cleared."""
+    """One pile, from its first card up. A place has another when that is turned over or cleared."""
 
     found: Card | None = None
     was_there: bool = False
@@ -56,10 +57,12 @@ class Foundation:
         return None if self.is_turned else lying[-1] if lying else self.found
 
 
-def _name_chance(seen: Candidate, card: Card, weights: Weights) -> float:
-    if seen.names.name == str(card):
+def _name_chance(seen: Candidate, card: Card, weights: Weights, deck: Deck) -> float:
+    """By the picture alone, and whichever way up it is."""
+    name = str(min(card, deck.upside_down(card) or card))
+    if seen.names.name == name:
         return seen.names.chance(weights)
-    return seen.names.odds.get(str(card), 0) * min(1, 2 * seen.names.clearest)
+    return seen.names.odds.get(name, 0) * min(1, 2 * seen.names.clearest)
 
 
 def _has_surely_touched(step: Step, weights: Weights) -> bool:
@@ -68,10 +71,10 @@ def _has_surely_touched(step: Step, weights: Weights) -> bool:
     return step.chance(Role.NOTHING) <= 1 - level
 
 
-def _doubts(step: Step, below: Sequence[PlayEstimate], weights: Weights) -> list[Doubt]:
+def _doubts(step: Step, below: Sequence[PlayEstimate], weights: Weights, deck: Deck) -> list[Doubt]:
     (role, card, *_), seen, sure = step.move, step.candidate, weights.sure
     assert card
-    read = _name_chance(seen, card, weights)
+    read = _name_chance(seen, card, weights, deck)
     if not _has_surely_touched(step, weights):
         return [Doubt.TOUCH]
     if role is Role.MISPLAY:
@@ -79,7 +82,7 @@ def _doubts(step: Step, below: Sequence[PlayEstimate], weights: Weights) -> list
         is_direct = under is None or (
             under.role is not Role.MISPLAY
             and under.seen is not None
-            and _name_chance(under.seen, under.card, weights) >= sure["name under a foul"]
+            and _name_chance(under.seen, under.card, weights, deck) >= sure["name under a foul"]
         )
         is_plain = read >= sure["name"] and step.chance(role, card) >= sure["play"]
         return [] if is_direct and is_plain and seen.chance >= sure["landed"] else [Doubt.FOUL]
@@ -90,13 +93,22 @@ def _doubts(step: Step, below: Sequence[PlayEstimate], weights: Weights) -> list
     return [] if is_named else [Doubt.CARD]
 
 
-def _unseen(step: Step) -> Iterator[PlayEstimate]:
+def _reads_the_other_way_up(step: Step, later: Sequence[Step], deck: Deck) -> bool:
+    """Whether the rules have made a 6 of what looks like a 9, or a 9 of a 6, and no later card
+    has been built on it."""
+    card = step.move.card
+    shares = step.candidate.names.either_way_up(card, deck) if card else {}
+    is_unlike = card is not None and shares[card] < OTHER_MARK
+    return is_unlike and all(other.move.role is not Role.FAIR for other in later)
+
+
+def _unseen(step: Step, deck: Deck) -> Iterator[PlayEstimate]:
     card, seen, count = step.move.card, step.candidate, step.move.unseen
     assert card
     by_ns = seen.window.after_ns
     window = Window(by_ns - max(seen.hidden_ns, 100 * MS), by_ns)
-    for rank in range(card.rank - count, card.rank):
-        under = Card(rank, card.suit)
+    for height in range(deck.height(card) - count, deck.height(card)):
+        under = deck.at_height(height, card.suit)
         yield PlayEstimate(under, under, Role.FAIR, window, seen.at, doubts=[Doubt.UNSEEN])
 
 
@@ -143,9 +155,9 @@ def _may_be_second(step: Step, before: Sequence[Step], weights: Weights) -> bool
     return chance > 1 - weights.sure["first"]
 
 
-def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
+def foundations(steps: Sequence[Step], weights: Weights, deck: Deck) -> list[Foundation]:
     runs, passed_over = [Foundation()], list[Step]()
-    for step in steps:
+    for index, step in enumerate(steps):
         (role, card, unseen, _), seen, run = step.move, step.candidate, runs[-1]
         if role is Role.FOUND:
             run.found, run.was_there, run.is_turned = card, True, card is None
@@ -157,9 +169,9 @@ def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
             is_used = run.was_there or any(
                 c.role is Role.FAIR and c.gone_ns is None for c in run.estimates
             )
-            if role is Role.FAIR and card.rank - unseen == ACE and is_used:
+            if role is Role.FAIR and deck.height(card) - unseen == 1 and is_used:
                 runs.append(run := Foundation())
-            run.estimates += _unseen(step)
+            run.estimates += _unseen(step, deck)
             estimate = PlayEstimate(
                 seen.key,
                 card,
@@ -167,9 +179,11 @@ def foundations(steps: Sequence[Step], weights: Weights) -> list[Foundation]:
                 seen.window,
                 seen.at,
                 seen,
-                _doubts(step, run.estimates, weights),
+                _doubts(step, run.estimates, weights, deck),
             )
             estimate.gone_ns = step.gone_ns
+            if not estimate.doubts and _reads_the_other_way_up(step, steps[index + 1 :], deck):
+                estimate.doubts.append(Doubt.CARD)
             if (
                 role is Role.FAIR
                 and _may_be_second(step, passed_over, weights)

@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from referee.game.cards import ACE, Card
+from referee.game.cards import Card
 from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
 from referee.game.seats import Seat
 from referee.inference.landings import LandingFinder
@@ -82,10 +82,12 @@ class PlayReporter:
 
     def __init__(self, finder: LandingFinder) -> None:
         self.finder, self._zoned = finder, finder.last.is_zoned
+        self._deck = finder.last.deck
         self._runs: dict[Pile, list[Foundation]] = {}
         self._numbers: dict[tuple[Pile, int], int] = {}
         self._reported: dict[Pile, list[_Reported]] = {}
         self._under: dict[Pile, Card] = {}
+        self._found: dict[int, Card] = {}
         self._waiting: set[Pile] = set()
         self._plays, self._piles = itertools.count(1), itertools.count(1)
         self._events: list[Event] = []
@@ -141,17 +143,25 @@ class PlayReporter:
     def _number(self, pile: Pile, index: int, run: Foundation) -> int:
         if (pile, index) not in self._numbers:
             number = self._numbers[pile, index] = next(self._piles)
-            self._events += [PileFound(number, run.found)] if run.found else []
-        return self._numbers[pile, index]
+            self._tell_found(number, run.found)
+        number = self._numbers[pile, index]
+        if (told := self._found.get(number)) and run.found == self._deck.upside_down(told):
+            self._tell_found(number, run.found)  # The next card has shown a 6 to be a 9.
+        return number
+
+    def _tell_found(self, number: int, card: Card | None) -> None:
+        if card:
+            self._found[number] = card
+            self._events.append(PileFound(number, card))
 
     def update(self, changed: Sequence[Pile], now_ns: float) -> list[Event]:
         """The events that follow from the finder's `changed` piles. With an infinite `now_ns`
         nothing is held back: a card that is still under a hand is taken as it lies."""
         weights = self.finder.weights
         for pile in changed:
-            self._runs[pile] = foundations(
-                decode(self.finder.stacks.get(pile, []), weights, self._under.get(pile)), weights
-            )
+            stack, under = self.finder.stacks.get(pile, []), self._under.get(pile)
+            steps = decode(stack, weights, self._deck, under)
+            self._runs[pile] = foundations(steps, weights, self._deck)
         due = [p for p in self._runs if p in self._waiting and now_ns - p.changed_ns >= PATIENCE_NS]
         has_changed = [self._revise(pile, now_ns) for pile in dict.fromkeys([*changed, *due])]
         for pile in (pile for pile in changed if pile not in self.finder.stacks):
@@ -162,7 +172,7 @@ class PlayReporter:
         return events
 
     def _is_foundation(self, pile: Pile, index: int, run: Foundation) -> bool:
-        """With no zone, a foundation is an Ace on the bare table, or cards built up in suit."""
+        """With no zone, a foundation is a first card on the bare table, or a run in one suit."""
         if (pile, index) in self._numbers:
             return True
         if self._zoned:
@@ -170,7 +180,12 @@ class PlayReporter:
         if index and (pile, index - 1) not in self._numbers:
             return False
         first = next((estimate for estimate in run.estimates if estimate.gone_ns is None), None)
-        if first and not run.was_there and first.role is Role.FAIR and first.card.rank == ACE:
+        if (
+            first
+            and not run.was_there
+            and first.role is Role.FAIR
+            and self._deck.starts(first.card)
+        ):
             return first.seen is not None or run.built > 1 or not self._shows_own_piles()
         return run.built > 2 * self._strays(run)
 

@@ -1,4 +1,7 @@
-"""Where rounds begin and end: from the first Ace, to the call or the clearing of the piles."""
+"""Where rounds begin and end: from the first Ace, to the call or the clearing of the piles.
+
+An Ace here is whichever card starts a pile in the deck.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from referee.game.cards import KING
 from referee.game.events import Called, Sign
 from referee.inference.observations import BACK, MS, Reading, Snapshot
 from referee.inference.table_cards import Spot, TableCards
@@ -184,7 +186,7 @@ class RoundFinder:
         """Since when piles are being taken away, and whether that is done."""
         there = [pile for pile in piles if pile.lost_ns is None or pile.lost_ns > built_ns]
         losses = sorted(
-            (pile.lost_ns, pile.stands is not None and pile.stands.rank == KING)
+            (pile.lost_ns, pile.stands is not None and pile.deck.ends(pile.stands))
             for pile in there
             if pile.lost_ns is not None
         )

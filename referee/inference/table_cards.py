@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from referee.game.cards import ACE, Card
+from referee.game.cards import Card, Deck
 from referee.inference.observations import BACK, MS, Reading, Snapshot, turn_between
 from referee.inference.piles import MOST_PUSHED, ON_TOP, SAME_PILE
 
@@ -21,10 +22,6 @@ MOVED_NS, HIDDEN_NS, REFOUND_NS = 2500 * MS, 60_000 * MS, 6000 * MS
 KEPT_NS = 120_000 * MS
 
 
-def _card(name: str | None) -> Card | None:
-    return None if name in (None, BACK) else Card.parse(str(name))
-
-
 @dataclass(eq=False)
 class Spot:
     """A place where cards lie. `tops` are the cards that it has shown, each as first seen.
@@ -35,6 +32,7 @@ class Spot:
 
     at: complex
     first: Reading
+    deck: Deck
     tops: deque[Reading] = field(default_factory=lambda: deque(maxlen=200))
     stands: Card | None = None
     builds_ns: tuple[int, ...] = ()
@@ -53,23 +51,36 @@ class Spot:
         return self.tops[-1].time_ns if self.tops[-1].name == BACK else self.gone_ns
 
     @property
+    def first_height(self) -> float:
+        """Where its first card would come in a pile. A back is above them all."""
+        card = self.deck.by_name.get(self.first.name or BACK)
+        return self.deck.height(card) if card else math.inf
+
+    @property
     def is_lone_ace(self) -> bool:
-        card = _card(self.first.name)
         is_alone = not (self.is_dealt or self.first.was_there)
         covers = (top for top in self.tops if top.name not in (self.first.name, BACK))
         is_bare = (cover := next(covers, None)) is None or cover.time_ns > self.since_ns + MOVED_NS
-        return bool(card and card.rank == ACE and is_alone and is_bare)
+        return self.first_height == 1 and is_alone and is_bare
 
     @property
     def is_foundation(self) -> bool:
         return self.is_founded or self.is_lone_ace
 
+    def _step(self, card: Card | None) -> int:
+        """How far it would build the pile."""
+        if card and self.stands and card.suit is self.stands.suit:
+            return self.deck.height(card) - self.deck.height(self.stands)
+        return 0
+
     def show(self, top: Reading) -> None:
         self.tops.append(top)
-        card, under, first = _card(top.name), self.stands, _card(self.first.name)
-        is_low = bool(first and first.rank <= ACE + MOST_MISSED * (not self.is_dealt))
-        is_trusted = self.is_founded or (is_low and under == first)
-        step = card.rank - under.rank if card and under and card.suit is under.suit else 0
+        card, under = self.deck.by_name.get(top.name or BACK), self.stands
+        is_low = self.first_height <= 1 + MOST_MISSED * (not self.is_dealt)
+        is_trusted = self.is_founded or (is_low and str(under) == self.first.name)
+        if card and (nine := self.deck.upside_down(card)):
+            card = min(card, nine, key=lambda one: self._step(one) if self._step(one) > 0 else 99)
+        step = self._step(card)
         if 0 < step <= 1 + MOST_MISSED * (is_trusted and not self.is_dealt):
             self.stands, self.builds_ns = card, (*self.builds_ns, top.time_ns)
             self.is_founded |= is_trusted or len(self.builds_ns) >= LEAST_RUN
@@ -89,7 +100,7 @@ class TableCards:
             self._look_afresh(self._last, seen)
         self._last = seen
         for reading in (r for r in seen.readings if r.odds and r.buried < ON_TOP):
-            self._add(reading)
+            self._add(reading, seen.deck)
         missing = (
             s for s in self.spots if s.missing_ns and seen.time_ns > s.missing_ns + REFOUND_NS
         )
@@ -125,10 +136,10 @@ class TableCards:
         near = (s for s in self.spots if s.gone_ns is None and abs(s.at - at) < SAME_PILE * card_px)
         return min(near, key=lambda spot: abs(spot.at - at), default=None)
 
-    def _add(self, reading: Reading) -> None:
+    def _add(self, reading: Reading, deck: Deck) -> None:
         if (spot := self._nearest(reading.at, reading.length)) is None:
             if reading.alone and reading.confidence > PLAIN:
-                self._found(reading)
+                self._found(reading, deck)
             return
         spot.at, spot.missing_ns = reading.at, None
         if reading.confidence <= PLAIN:
@@ -142,12 +153,12 @@ class TableCards:
             spot.show(replace(reading, time_ns=spot.coming.time_ns))
             spot.coming = None
 
-    def _found(self, reading: Reading) -> None:
+    def _found(self, reading: Reading, deck: Deck) -> None:
         for old in (spot for spot in self.spots if _has_moved(spot, reading)):
             old.at, old.gone_ns = reading.at, None
             old.tops.append(reading)
             return
-        (spot := Spot(reading.at, reading)).show(reading)
+        (spot := Spot(reading.at, reading, deck)).show(reading)
         for other in self.spots:
             is_near = abs(other.at - spot.at) < BESIDE * reading.length and other.gone_ns is None
             is_new = reading.time_ns - other.since_ns < TOGETHER_NS and not other.first.was_there
@@ -169,8 +180,7 @@ class TableCards:
 
 def _may_start_a_pile(spot: Spot) -> bool:
     """Its Ace may have been covered before it could be read."""
-    card = _card(spot.first.name)
-    return spot.is_founded or bool(card and card.rank <= ACE + 1 and not spot.is_dealt)
+    return spot.is_founded or (spot.first_height <= 2 and not spot.is_dealt)
 
 
 def _has_moved(spot: Spot, reading: Reading) -> bool:

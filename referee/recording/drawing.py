@@ -11,7 +11,10 @@ from referee.capture.frame import Pixels
 
 Colour = tuple[int, ...]
 PAPER, PANEL, INK, QUIET = (20, 22, 16), (32, 36, 27), (239, 242, 238), (170, 177, 163)
-SEAT_COLOURS = (0x56B4E9, 0xF0A830, 0xE08FBB, 0x8FD460, 0xF0E442, 0xFF8A65, 0xB39DFF, 0x5FDCD0)
+SEAT_COLOURS = (
+    0x56B4E9, 0xF0A830, 0xE08FBB, 0x8FD460, 0xF0E442, 0xFF8A65, 0xB39DFF, 0x5FDCD0,
+    0xC9CFD4, 0xCFA77A, 0xFF7BF0, 0x9AAE55,
+)  # fmt: skip
 """As on the pages."""
 
 

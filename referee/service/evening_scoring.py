@@ -37,10 +37,16 @@ from referee.tracking.observer import Observer
 from referee.tracking.tracker import Centre
 from referee.vision.models import Models
 
-NO_ROUND = "No round was found. One begins with an Ace on the bare table, with no card beside it."
 AT_REST_NS, MOST_LOOKS, MOST_ARMS = 1200 * MS, 6, 600
 SHARES = {"watch": (0, 0.84), "seat": (0.84, 0.9), "score": (0.9, 1)}
 """Of the whole work, for each pass over the film."""
+
+
+def no_round(rules: Rules) -> str:
+    return (
+        f"No round was found. One begins with {rules.deck.a_first} on the bare table, with no card "
+        "beside it."
+    )
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,11 @@ class Evening:
                 raise RefereeError(f"{self.film.name} ends before --from. Give an earlier start.")
             if shouts_ns:
                 last = Snapshot(seen.time_ns + MS, seen.size, seen.card_px, camera=seen.camera)
-                save(replace(last, is_zoned=seen.is_zoned, shouts_ns=tuple(shouts_ns)))
+                save(
+                    replace(
+                        last, is_zoned=seen.is_zoned, deck=seen.deck, shouts_ns=tuple(shouts_ns)
+                    )
+                )
 
     def spans(self) -> list[Span]:
         finder = RoundFinder()

@@ -101,7 +101,9 @@ def _observer(options: RoundOptions, models: Models) -> Observer:
 def check_readable(paths: Sequence[Path], options: RoundOptions) -> bool:
     """Returns whether they are saved observations, and not film."""
     if options.rules.by_hand:
-        raise RefereeError("The camera cannot read this game's cards. Score it in `referee play`.")
+        raise RefereeError(
+            "These rules are scored by hand. Set by_hand = false, or score in `referee play`."
+        )
     is_saved = paths[0].suffix == stream.SUFFIX and not paths[1:]
     if is_saved and options.centre:
         raise RefereeError(

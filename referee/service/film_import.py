@@ -18,7 +18,7 @@ from referee.game.names import LONGEST_NAME
 from referee.game.outcome import Outcome
 from referee.game.rules import Rules
 from referee.recording.folder import RecordingFolder
-from referee.service.evening_scoring import NO_ROUND, SHARES, Evening, Span
+from referee.service.evening_scoring import SHARES, Evening, Span, no_round
 from referee.service.game_night import GameNight
 from referee.service.match import FOLLOW_ON_NS, Match
 from referee.tracking import stream
@@ -80,7 +80,7 @@ class FilmImport:
         """Where the film is to be written. Then call `score`, or `abandon`."""
         folder = self._folder
         if self._night.setup.rules.by_hand:
-            raise RefereeError("The camera cannot read this game's cards. Choose other rules.")
+            raise RefereeError("These rules are scored by hand. Turn off “Score by hand” first.")
         if size > folder.free_bytes():
             raise RefereeError(f"There is no room on the disk for {size / 1e9:.1f} GB. Make room.")
         self._claim(name)
@@ -126,13 +126,13 @@ class FilmImport:
                 left_s = round(spent_s * (1 - done) / done) if done > LEAST_TIMED else None
                 self.job = replace(self.job, done=done, seconds_left=left_s)
 
-        models = self._night.teacher.models
+        models = self._night.teacher_of(rules.deck).models
         return Evening(VideoFile(path), path.with_suffix(stream.SUFFIX), models, rules, progress)
 
     def _import(self, path: Path, listens: bool) -> tuple[Match, set[str]]:
         (evening := self._evening(path, self._night.setup.rules)).watch(listens=listens)
         if not (spans := evening.spans()):
-            raise RefereeError(NO_ROUND)
+            raise RefereeError(no_round(evening.rules))
         rounds, match = evening.events(spans, evening.seats(spans)), Match(self._night.log)
         self._night.store_aside(match, rounds)
         assert self.job

@@ -22,9 +22,9 @@ from referee.capture.sound import Sound
 from referee.capture.source import Source
 from referee.capture.stream import Stream
 from referee.capture.video_file import VideoFile
-from referee.counting.leftovers import LeftoverCounter
 from referee.errors import RefereeError
 from referee.game import actions
+from referee.game.cards import Deck
 from referee.game.events import Event, RoundStarted
 from referee.game.players import identified
 from referee.game.rules import SECOND_NS
@@ -60,7 +60,7 @@ class GameNight:
         data: Path | None = None,
         film_cap_bytes: float | None = None,
     ) -> None:
-        self.match, self.teacher, self.data = match, teacher, data
+        self.match, self.data, self._teachers = match, data, [teacher]
         self.log: EventLog = match.log
         self.setup: Setup = self.log.setup()
         self.archive = MatchArchive(
@@ -71,7 +71,6 @@ class GameNight:
         self.references = ReferencePictures()
         self.seat_calibration, self.frame_filter = SeatCalibration(), FrameFilter()
         self.watch_worker = WatchWorker(self, self._match_if_no_frames)
-        self.leftover_counter = LeftoverCounter(teacher.models)
         self.ready: frozenset[str] = frozenset()
         self.sound_is_timed, self._heard_s, self._microphone = True, -math.inf, PageMicrophone()
         self._film_is_wanted = self.is_first_visit = False
@@ -86,7 +85,7 @@ class GameNight:
         self._centre_px: Sequence[tuple[float, float]] | None = None
         self._was_watching = False
         self._lock, self._threads = threading.RLock(), ExitStack()
-        self._setup_lock = threading.Lock()
+        self._setup_lock, self._teachers_lock = threading.Lock(), threading.Lock()
 
     def __enter__(self) -> GameNight:
         if self.recorder:
@@ -98,6 +97,19 @@ class GameNight:
     def __exit__(self, *_: object) -> None:
         self.capture.close()
         self._threads.close()
+
+    def teacher_of(self, deck: Deck) -> DeckTeacher:
+        """Two are kept: the next round's cards need not be the last one's."""
+        with self._teachers_lock:
+            if not (teacher := next((t for t in self._teachers if t.deck == deck), None)):
+                teacher = self._teachers[-1].of(deck)
+            self._teachers = [*(t for t in self._teachers if t is not teacher), teacher][-2:]
+            return teacher
+
+    @property
+    def teacher(self) -> DeckTeacher:
+        """For the next round's cards."""
+        return self.teacher_of(self.setup.rules.deck)
 
     def update(self, changed: Callable[[Setup], Setup]) -> Setup:
         """Reads, changes and saves the set-up under one lock, so that no change loses another."""
@@ -191,8 +203,8 @@ class GameNight:
             if not setup.seats and capture.source and setup.automatic.seats and self._finds_rounds:
                 if not isinstance(capture, FileCaptureWorker):
                     raise RefereeError(
-                        "Nobody is seated yet. Lay an Ace in the middle, and the round and its "
-                        "seats find themselves. Or name each player first."
+                        f"Nobody is seated yet. Lay {setup.rules.deck.a_first} in the middle, and "
+                        "the round and its seats find themselves. Or name each player first."
                     )
                 return self.play_film()
             if match.is_in_play and match.rounds[-1].record.start.found:
@@ -344,8 +356,8 @@ class GameNight:
             else self.match
         )
 
-    def new_observer(self) -> Observer:
-        return Observer(self.teacher.models, self._centre_in_pixels)
+    def new_observer(self, deck: Deck) -> Observer:
+        return Observer(self.teacher_of(deck).models, self._centre_in_pixels)
 
     def _centre_in_pixels(self, size: tuple[int, int]) -> Centre | None:
         return [(x * size[0], y * size[1]) for x, y in self.setup.centre or ()] or None

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from referee.errors import RefereeError
-from referee.game.cards import Card
+from referee.game.cards import Deck
 from referee.game.ruling import Ruling, Verdict
 from referee.game.seats import Seat, seat_of
 from referee.game.text import question
@@ -44,8 +44,8 @@ class LabelledPlay:
 class RoundLabels:
     """`plays` are numbered from 1, and keep their numbers. Times are in the whole film."""
 
-    def __init__(self, rulings: Sequence[Ruling], seats: Sequence[Seat]) -> None:
-        self._seats = seats
+    def __init__(self, rulings: Sequence[Ruling], seats: Sequence[Seat], deck: Deck) -> None:
+        self._seats, self._deck = seats, deck
         landed = (r for r in rulings if r.verdict is not Verdict.LATE)
         self.plays = {
             number: LabelledPlay(
@@ -76,7 +76,7 @@ class RoundLabels:
             if verb == "by":
                 play.player = seat_of(value, self._seats).name
             elif verb == "card":
-                play.card = str(Card.parse(value))
+                play.card = str(self._deck.parse(value))
             elif verb == "at" and 0 <= float(value) < 1e6:
                 play.time = float(value)
             elif verb in RULINGS:

@@ -10,6 +10,7 @@ from typing import Protocol
 from referee.capture import microphone
 from referee.capture.frame import Frame
 from referee.capture.sound import Sound
+from referee.game.cards import Deck
 from referee.game.events import Called, Sign
 from referee.game.record import Record
 from referee.game.rules import SECOND_NS
@@ -38,7 +39,7 @@ class Table(Protocol):
     recorder: Recorder | None
     sound_is_timed: bool
 
-    def new_observer(self) -> Observer: ...
+    def new_observer(self, deck: Deck) -> Observer: ...
     def start_found_round(
         self, match: Match, at_ns: int, seats: Sequence[Seat]
     ) -> Match | None: ...
@@ -118,12 +119,17 @@ class LiveWatcher:
         if self._recent and frame.time_ns < self._recent[-1].time_ns:
             self._start_afresh()
         is_watching, setup = match.is_watching(frame.time_ns), self._table.setup
+        deck = (match.rounds[-1].record.start if is_watching else setup).rules.deck
+        if self._recent and self._recent[-1].deck != deck:
+            self.finish()
+            self._round = None
+            self._start_afresh()
         if is_watching and self._watcher_of(match).is_broken_off and self._round:
             self._observer, self._round.fresh = None, None
         elif not match.is_in_play and self._centre != setup.centre:
             self._observer, self._centre = None, setup.centre
         self._keep_film(match, frame, recorded_slot)
-        seen = self._observe(frame)
+        seen = self._observe(frame, deck)
         if (current := self._round) and is_watching:
             current.held.append(current.fresh(seen) if current.fresh else seen)
         if current and current.is_latest_of(match):
@@ -133,8 +139,8 @@ class LiveWatcher:
         if setup.automatic.rounds and (found := self._finder.round) and not match.is_in_play:
             self._start(match, found, seen.time_ns)
 
-    def _observe(self, frame: Frame) -> Snapshot:
-        self._observer = self._observer or self._table.new_observer()
+    def _observe(self, frame: Frame, deck: Deck) -> Snapshot:
+        self._observer = self._observer or self._table.new_observer(deck)
         seen = replace(self._observer.see(frame), shouts_ns=tuple(self._shouts_ns))
         self._shouts_ns.clear()
         self._finder.see(seen)

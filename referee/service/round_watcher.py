@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from referee.capture.frame import Frame
+from referee.errors import RefereeError
 from referee.game.events import CameraGap, Event, Landing, Window
 from referee.game.record import Record
 from referee.game.seats import Seat
@@ -132,6 +133,11 @@ class RoundWatcher:
                 self.finish()
 
     def _begin(self, seen: Snapshot) -> PlayReporter:
+        if seen.deck != (deck := self._record.start.rules.deck):
+            raise RefereeError(
+                f"The cards were read as {seen.deck}, and these rules have {deck}. "
+                "Give the --rules that the observations were saved with."
+            )
         self.finish()
         last_ns = self._last_ns if seen.frozen_ns is None else seen.frozen_ns
         last_ns = max(last_ns, self._record.start.at_ns)

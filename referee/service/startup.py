@@ -17,6 +17,7 @@ from referee.capture.devices import list_devices
 from referee.capture.open_source import open_source
 from referee.capture.source import Source
 from referee.errors import RefereeError
+from referee.game.cards import ORDINARY
 from referee.game.names import folded
 from referee.game.rules import Rules
 from referee.game.seats import Seat, seat_of
@@ -49,7 +50,9 @@ class StartOptions:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(repr((self.seats, self.rules, self.centre)).encode()).hexdigest()
+        deck = self.rules.deck if self.rules else ORDINARY
+        wish = repr((self.seats, self.rules, self.centre)) + str(deck) * (deck != ORDINARY)
+        return hashlib.sha256(wish.encode()).hexdigest()
 
 
 @contextmanager
@@ -136,7 +139,8 @@ def open_game_night(
 ) -> Iterator[GameNight]:
     with _folder_lock(data), closing(EventLog(data / FILE_NAME)) as log:
         match = _current_match(log, options)
-        with GameNight(match, DeckTeacher(data, indices), data, film_cap_bytes) as night:
+        teacher = DeckTeacher(data, indices, deck=(options.rules or log.setup().rules).deck)
+        with GameNight(match, teacher, data, film_cap_bytes) as night:
             source = _source(options, night)
             night.is_first_visit = options.source is None and not log.matches()
             is_same_command = options.digest == night.setup.wished

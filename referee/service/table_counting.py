@@ -42,7 +42,7 @@ def _off_the_piles(share: PlayerCards, outcome: Outcome) -> PlayerCards:
 def count_leftovers(night: GameNight, frame: Frame, only_new: bool) -> list[PlayerCards]:
     outcome = night.match.round(len(night.match.rounds))
     before = _at_call(night, frame) if only_new else []
-    counter = night.leftover_counter
+    counter = night.teacher_of(outcome.record.start.rules.deck).leftover_counter
     backs = night.setup.backs_of(outcome.record.start.seats)
     shares = counter.leftovers(frame.picture, outcome.record, backs, before)
     return [_off_the_piles(s, outcome) for s in shares] if only_new and not before else shares
@@ -53,7 +53,7 @@ def count_centre(night: GameNight, frame: Frame, only_new: bool) -> list[PlayerC
     outcome = night.match.round(len(night.match.rounds))
     at_count = night.references.at_count(frame.size)
     before = [*_at_call(night, frame), *at_count] if only_new else []
-    counter = night.leftover_counter
+    counter = night.teacher_of(outcome.record.start.rules.deck).leftover_counter
     backs = night.setup.backs_of(outcome.record.start.seats)
     shares = counter.centre(frame.picture, outcome.record.start.seats, backs, before)
     # Unless it saw them counted, it cannot tell leftovers from cards of the centre.

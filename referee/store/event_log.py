@@ -90,6 +90,14 @@ _MIGRATIONS = (
         AND json_extract(body, '$.rules.demon_pile') = 10
         AND json_extract(body, '$.rules.target') IN (75, 99);
     """,
+    # Cards may be numbered. A table that has scored such a game by hand goes on doing so.
+    """
+    UPDATE setup SET body = json_set(
+            body, '$.rules.colours', json('["B","R","Y","G"]'), '$.rules.last_rank', 10)
+        WHERE json_valid(body) AND json_extract(body, '$.rules.by_hand')
+        AND json_extract(body, '$.rules.deck_cards') = 40
+        AND json_extract(body, '$.rules.call') IN ('blitz', 'ligretto');
+    """,
 )
 """Each makes the next version. A new kind of event needs one too, so that older code refuses it."""
 FORMAT_VERSION = len(_MIGRATIONS)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.capture.frame import Frame
-from referee.game.cards import DECK
 from referee.inference.observations import BACK, CameraPose, Outline, Reading
 from referee.vision.geometry import Quad, spans
 from referee.vision.model_io import FINDER_STRIDE
@@ -20,7 +19,6 @@ FINDER_PX = 60
 LEAST_SCORE, LEAST_ODDS, MOST_NAMES = 0.2, 0.001, 6
 READING_MARGIN = 0.35
 """In card lengths: room for the reader to correct the corners."""
-_NAMES = [*map(str, DECK), BACK]
 
 
 def _quad(points: Iterable[complex]) -> Quad:
@@ -76,13 +74,19 @@ class CardReader:
         corners = _quad(map(self.camera.in_picture, outline)) - box[:2]
         if (seen := self.models.reader.read(self.frame.cut(box, size), corners, 1)) is None:
             return None
-        chances = np.append(seen.odds, seen.back)
+        chances, names = np.append(seen.odds_by_shape, seen.back), [*seen.deck.by_name, BACK]
         likeliest = (n for n in np.argsort(-chances)[:MOST_NAMES] if chances[n] > LEAST_ODDS)
-        odds = tuple((_NAMES[n], round(float(chances[n]), 4)) for n in likeliest)
+        odds = tuple((names[n], round(float(chances[n]), 4)) for n in likeliest)
         at, angle, length = pose_of(self._on_table(seen.corners + box[:2]))
         hidden = round(seen.buried, 3), round(seen.masked, 3)
         return Reading(
-            self.frame.time_ns, rounded(at), round(angle, 3), round(length, 1), odds, *hidden
+            self.frame.time_ns,
+            rounded(at),
+            round(angle, 3),
+            round(length, 1),
+            odds,
+            *hidden,
+            nine=round(seen.nine, 3),
         )
 
 

@@ -72,7 +72,9 @@ class Overlay:
             paint = _READ if reading.confidence > 0.8 else _UNREAD
             line(reading.outline, paint, is_closed=True)
             at = pixels([reading.at - (0.4 + 0.5j) * reading.length])[0].tolist()
-            write(f"{reading.name or '?'} {reading.confidence:.2f}", at, paint)
+            name = reading.name or "?"
+            name = name.replace("6", "9") if reading.nine > 0.5 else name
+            write(f"{name} {reading.confidence:.2f}", at, paint)
         for row, caption in enumerate(captions, 1):
             write(caption, (4, 18 * unit * row), (255, 255, 255))
         return picture

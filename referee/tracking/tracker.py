@@ -105,6 +105,7 @@ class Tracker:
             frame.time_ns - last.time_ns > STUTTER_NS and has_changed(last, frame),
             bool(seen.moving.mean() > 0.005), bool(np.ptp(seen.now[::6, ::6], axis=2).max() > 3),
             self._is_zoned, seen.is_lost, frame.frozen_ns, frame.was_repeated,
+            deck=self._models.deck,
         )  # fmt: skip
 
     def _catch_up(self, seen: MotionFrame) -> tuple[list[TrackPoint], list[TrackPoint]]:

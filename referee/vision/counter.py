@@ -259,7 +259,7 @@ class CardCounter:
         """Things in a row can pass for a row of cards, but seldom with the reader too."""
         best = max((card.score for card in group), default=0)
         read = (self._reader.read(picture, c.corners, LOOKS) for c in group if c.is_counted)
-        is_read = (seen and seen.confidence > HALF_READ for seen in read)
+        is_read = (seen and seen.shape_confidence > HALF_READ for seen in read)
         is_sure = best > BEYOND_DOUBT or _sureness(group) > CERTAIN
         return is_sure or (best > PLAINLY_CARDS and any(is_read))
 
@@ -267,9 +267,9 @@ class CardCounter:
         """A closer look loses a card under fingers as it does a patch of cloth, but the reader
         tells them apart. A face that it names is counted, though never as certain."""
         seen = self._reader.read(picture, lost.corners, LOOKS)
-        if seen is None or seen.confidence < HALF_READ:
+        if seen is None or seen.shape_confidence < HALF_READ:
             return None
-        is_named = seen.card is not None and seen.buried <= MOST_BURIED
+        is_named = seen.has_known_face and seen.buried <= MOST_BURIED
         return CounterDetection(lost.corners, COUNTED if is_named else WORTH_A_DOUBT, seen.back)
 
     def cards(self, picture: Picture) -> list[CounterDetection]:

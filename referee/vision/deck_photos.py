@@ -1,17 +1,16 @@
-"""Taking a deck's 52 faces from pictures of it laid out in order."""
+"""Taking a deck's faces from pictures of it laid out in order."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import permutations
 
 import cv2
 import numpy as np
 
 from referee.errors import RefereeError
-from referee.game.cards import ACE, DECK, JACK, KING, Card, Suit
+from referee.game.cards import ACE, JACK, Card, Deck
 from referee.vision.detection import CardDetection
 from referee.vision.finder import CardOutline, Finder
 from referee.vision.geometry import Picture, Quad, homography, length, overlap, rectangle, spans
@@ -21,8 +20,8 @@ from referee.vision.reader import Reader
 from referee.vision.taught_decks import Faces
 
 FACE_SIZE = (176, 240)
-LEAST_AGREEING = 20
-"""Of 52. The reader gets many pip cards right in even the oddest deck."""
+LEAST_AGREEING = 0.38
+"""As a share of the deck. The reader gets many pip cards right in even the oddest deck."""
 PLAIN = 0.999
 """A pip card read this surely is not misread."""
 PLAINLY_A_CARD = 0.75
@@ -30,7 +29,13 @@ NEIGHBOUR = 1.3
 """In card lengths, the most between the middles of cards that lie side by side."""
 ROW_GAP = 0.4
 """In card lengths, between the middles of cards in different rows."""
-HOW = "Lay each suit out from Ace to King, in rows, with no card covering another."
+
+
+def how_to_lay_out(deck: Deck) -> str:
+    return (
+        f"Lay each {deck.suit_word} out from {deck.first_word} to {deck.last_word}, in rows, with "
+        "no card covering another."
+    )
 
 
 def _beside(picture: Picture, find: CardOutline, known: Sequence[CardDetection]) -> Quad | None:
@@ -63,14 +68,15 @@ class DeckPhoto:
     def of(cls, picture: Picture, finder: Finder, reader: Reader) -> DeckPhoto:
         """Whatever lies among the cards with their shape and size counts: the deck may be odd."""
         read = read_picture(picture, finder, reader)
-        named = [length(seen.corners) for seen in read if seen.card]
+        named = [length(seen.corners) for seen in read if seen.has_known_face]
         if not named:
             return cls(picture, [])
         card_px = float(np.median(named))
         for size_px in np.linspace(*FINDER_CARD_PX, 5)[[2, 1]].tolist():
             for find in finder.find(picture, size_px / card_px, LEAST_SCORE):
                 if (corners := _beside(picture, find, read)) is not None:
-                    read.append(CardDetection(corners, np.zeros(len(DECK)), 0, 0, 0))
+                    odds = np.zeros(len(reader.deck.cards))
+                    read.append(CardDetection(corners, odds, 0, 0, 0, deck=reader.deck))
         return cls(picture, [s for s in read if 0.75 < length(s.corners) / card_px < 1.33])
 
     def in_order(self, turns: int) -> list[CardDetection]:
@@ -105,40 +111,59 @@ class DeckPhoto:
         return cv2.resize(face, FACE_SIZE, interpolation=cv2.INTER_AREA)
 
 
-def _cards(suits: Sequence[Suit]) -> list[Card]:
-    return [Card(rank, suit) for suit in suits for rank in range(ACE, KING + 1)]
+def _chance(seen: CardDetection, card: Card) -> float:
+    """Whichever way up it lies."""
+    deck = seen.deck
+    return sum(float(seen.odds[deck.cards.index(c)]) for c in (card, deck.upside_down(card)) if c)
 
 
-def _agreement(seen: Sequence[CardDetection], cards: Sequence[Card]) -> float:
-    return sum(float(s.odds[DECK.index(card)]) for s, card in zip(seen, cards, strict=True))
+def _likeliest_order(seen: Sequence[CardDetection], deck: Deck) -> tuple[float, list[Card]]:
+    """How many of them agree with it, and the cards, if each suit lies in turn."""
+    size = len(deck.ranks)
+    runs = [[Card(rank, suit) for rank in deck.ranks] for suit in deck.suits]
+    best: dict[frozenset[int], tuple[float, list[Card]]] = {frozenset(): (0, [])}
+    for first in range(0, len(seen), size):
+        fits = [sum(map(_chance, seen[first : first + size], run)) for run in runs]
+        longer = [
+            (used | {suit}, (agreeing + fits[suit], cards + run))
+            for used, (agreeing, cards) in best.items()
+            for suit, run in enumerate(runs)
+            if suit not in used
+        ]
+        best = dict(sorted(longer, key=lambda option: option[1][0]))
+    return next(iter(best.values()))
 
 
-def _check_order(seen: Sequence[CardDetection], cards: Sequence[Card]) -> None:
+def _check_order(seen: Sequence[CardDetection], cards: Sequence[Card], deck: Deck) -> None:
     """A misreading is no sign of a wrong layout, but two that account for each other are."""
-    if _agreement(seen, cards) < LEAST_AGREEING:
-        raise RefereeError(f"The cards are not in order. {HOW}")
-    read = {card: s.card for s, card in zip(seen, cards, strict=True) if s.card not in (card, None)}
+    read = {
+        place: s.card
+        for s, place in zip(seen, cards, strict=True)
+        if s.card not in (place, deck.upside_down(place), None)
+    }
     for detection, place in zip(seen, cards, strict=True):
         if card := read.get(place):
-            exchanged = read.get(card) == place or read.get(card) in read
-            plain = (
-                detection.confidence > PLAIN and ACE < card.rank < JACK and card.rank != place.rank
-            )
-            if exchanged or plain:
-                raise RefereeError(f"{card} lies where {place} should be. {HOW}")
+            exchanged = read.get(card) == place or (read.get(card) in read and not deck.is_numbered)
+            is_pips = ACE < card.rank < JACK and not deck.is_numbered
+            if exchanged or (detection.confidence > PLAIN and is_pips and card.rank != place.rank):
+                raise RefereeError(f"{card} lies where {place} should be. {how_to_lay_out(deck)}")
 
 
-def faces_of(photos: Sequence[DeckPhoto]) -> Faces:
+def faces_of(photos: Sequence[DeckPhoto], deck: Deck) -> Faces:
     """The suits may come in any order, and go on from one picture to the next."""
-    counts = [len(spread.detections) for spread in photos]
-    if sum(counts) != len(DECK):
+    counts, how = [len(spread.detections) for spread in photos], how_to_lay_out(deck)
+    if sum(counts) != len(deck.cards):
         each = f" ({' + '.join(map(str, counts))})" if len(counts) > 1 else ""
-        raise RefereeError(f"{sum(counts)} cards are in view{each}, and a deck has 52. {HOW}")
+        raise RefereeError(
+            f"{sum(counts)} cards are in view{each}, and a deck has {len(deck.cards)}. {how}"
+        )
     layouts = [[(p, seen) for p in photos for seen in p.in_order(turns)] for turns in range(4)]
-    layout, cards = max(
-        ((layout, _cards(suits)) for layout in layouts for suits in permutations(Suit)),
-        key=lambda option: _agreement([seen for _, seen in option[0]], option[1]),
+    (agreeing, cards), layout = max(
+        ((_likeliest_order([seen for _, seen in layout], deck), layout) for layout in layouts),
+        key=lambda option: option[0][0],
     )
-    _check_order([seen for _, seen in layout], cards)
+    if agreeing < LEAST_AGREEING * len(cards):
+        raise RefereeError(f"The cards are not in order. {how}")
+    _check_order([seen for _, seen in layout], cards, deck)
     faces = {card: p.face(seen) for (p, seen), card in zip(layout, cards, strict=True)}
-    return np.stack([faces[card] for card in DECK])
+    return np.stack([faces[card] for card in deck.cards])

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.bundled import MODELS
+from referee.game.cards import ORDINARY, Deck
 from referee.vision.geometry import Picture, Quad, is_sound, overlap
 from referee.vision.model_io import FINDER_STRIDE
-from referee.vision.runtime import load
+from referee.vision.runtime import load, model_for
 
 SAME_CARD_OVERLAP = 0.62
 MOST_CANDIDATES = 600
@@ -25,8 +25,8 @@ class CardOutline:
 
 
 class Finder:
-    def __init__(self, quick: bool = False) -> None:
-        self._session = load(MODELS / "finder.onnx", quick)
+    def __init__(self, quick: bool = False, deck: Deck = ORDINARY) -> None:
+        self._session = load(model_for("finder", deck), quick)
 
     def find(self, picture: Picture, scale: float, least_score: float) -> list[CardOutline]:
         """Cards whose length times `scale` is within FINDER_CARD_PX, the likeliest first."""

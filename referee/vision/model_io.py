@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.game.cards import HIGHEST_NUMBER
 from referee.vision.geometry import rectangle
 
 FINDER_STRIDE = 32
@@ -23,6 +24,8 @@ CROP_CARD = rectangle(11.5, 11.5, 99.5, 131.5)
 GLYPHS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "V", "D", "R", "B", "H")
 """The reader names the printed index, not the rank: a V is a French Jack but a Dutch Queen."""
 COURT_LETTERS = {"english": "JQK", "french": "VDR", "german": "BDK", "dutch": "BVH"}
+NUMBERS = range(1, HIGHEST_NUMBER + 1)
+"""What the reader of numbered cards names in their place. Its suits are those of CardColour."""
 
 MOTION_CARD_PX = 24
 """The length of card that the motion model is shown."""

@@ -26,7 +26,7 @@ from referee.vision.reader import Reader
 logger = logging.getLogger(__name__)
 LEAST_COLOUR = 4
 OTHER_COLOUR = np.array([[0, 0.5, 0.5, 0], [0.5, 0, 0, 0.5], [0.5, 0, 0, 0.5], [0, 0.5, 0.5, 0]])
-"""From each suit to those of the other colour, in the order of DECK."""
+"""From each suit to those of the other colour, in the order of Suit."""
 LEAST_SCORE, GOOD_SCORE = 0.3, 0.55
 MOST_SHARED = 0.45
 SMALLEST_CARD_PX = 50
@@ -59,7 +59,7 @@ def _share_under(quad: Quad, kept: Iterable[CardDetection]) -> float:
 def _uncovered(readings: Iterable[tuple[CardOutline, CardDetection]]) -> list[CardDetection]:
     """Of two that claim the same place, the one that both models like better stays."""
     kept: list[CardDetection] = []
-    for _, seen in sorted(readings, key=lambda r: r[1].buried - r[1].confidence - r[0].score):
+    for _, seen in sorted(readings, key=lambda r: r[1].buried - r[1].shape_confidence - r[0].score):
         if _share_under(seen.corners, kept) < MOST_SHARED:
             kept.append(seen)
     return [seen for seen in kept if not any(_is_dwarfed(seen, other) for other in kept)]
@@ -68,19 +68,25 @@ def _uncovered(readings: Iterable[tuple[CardOutline, CardDetection]]) -> list[Ca
 def _is_dwarfed(seen: CardDetection, by: CardDetection) -> bool:
     """Perspective makes a card small too, but leaves it plain to read."""
     small = area(seen.corners) < LEAST_AREA * area(by.corners) and not by.face_down
-    return small and seen.confidence < SURE_IF_BURIED and shared_area(seen.corners, by.corners) > 0
+    return (
+        small
+        and seen.shape_confidence < SURE_IF_BURIED
+        and shared_area(seen.corners, by.corners) > 0
+    )
 
 
 def _shows_enough(seen: CardDetection, picture: Picture) -> bool:
     inside = share_within(seen.corners, [rectangle(0, 0, *picture.shape[1::-1])])
-    clear = seen.buried < PARTLY_BURIED or seen.confidence > SURE_IF_BURIED
+    clear = seen.buried < PARTLY_BURIED or seen.shape_confidence > SURE_IF_BURIED
     return inside >= LEAST_IN_PICTURE and clear
 
 
 def _is_card(find: CardOutline, seen: CardDetection) -> bool:
     """A weak find needs a sure face: a patch of patterned cloth can pass for a back."""
     agreed = overlap(find.corners, seen.corners) > 0.6
-    return agreed and seen.buried <= MOST_BURIED and (find.score >= GOOD_SCORE or bool(seen.card))
+    return (
+        agreed and seen.buried <= MOST_BURIED and (find.score >= GOOD_SCORE or seen.has_known_face)
+    )
 
 
 def _has_colour(picture: Picture) -> bool:
@@ -89,8 +95,9 @@ def _has_colour(picture: Picture) -> bool:
 
 def _unsure_of_suit(seen: CardDetection) -> CardDetection:
     """The reader goes by colour first, and takes any grey ink for black."""
-    odds = seen.odds.reshape(-1, 4)
-    return replace(seen, odds=((odds + odds @ OTHER_COLOUR) / 2).ravel())
+    odds = seen.odds.reshape(-1, suits := len(seen.deck.suits))
+    others = np.full((suits, suits), 1 / suits) if seen.deck.is_numbered else OTHER_COLOUR
+    return replace(seen, odds=((odds + odds @ others) / 2).ravel())
 
 
 def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[CardDetection]:
@@ -109,7 +116,7 @@ def read_picture(picture: Picture, finder: Finder, reader: Reader) -> list[CardD
             continue
         if (seen := reader.read(picture, find.corners, LOOKS)) and _is_card(find, seen):
             readings.append((find, seen))
-            if find.score >= GOOD_SCORE and seen.confidence > 0.97 and seen.buried < 0.05:
+            if find.score >= GOOD_SCORE and seen.shape_confidence > 0.97 and seen.buried < 0.05:
                 settled.append(seen)
     shown = [seen for seen in _uncovered(readings) if _shows_enough(seen, picture)]
     if shown and not _has_colour(picture):

@@ -95,7 +95,8 @@ def check_picture(picture: Picture, models: Models) -> list[Check]:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     white = np.percentile(grey, 99.8)
     if faces:
-        white = median(np.percentile(grey[_inside(grey, face.corners)], 85) for face in faces)
+        paper = picture.max(2) if models.deck.is_numbered else grey  # It may be a deep colour.
+        white = median(np.percentile(paper[_inside(grey, face.corners)], 85) for face in faces)
     is_lit = bool(white >= LEAST_WHITE)
     light = Check("Light", is_lit, "Bright enough." if is_lit else "Dim. Bring a lamp nearer.")
     if not (faces or is_lit):  # It may only be a dark table.

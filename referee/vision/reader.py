@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,14 +10,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.bundled import MODELS
 from referee.errors import RefereeError
-from referee.game.cards import DECK
+from referee.game.cards import ORDINARY, AnySuit, CardColour, Deck
 from referee.probability import softmax
 from referee.vision.detection import CardDetection
 from referee.vision.geometry import Picture, Quad, homography, is_sound, length, project, spans
-from referee.vision.model_io import COURT_LETTERS, CROP_CARD, CROP_SIZE, GLYPHS, Kind
-from referee.vision.runtime import load
+from referee.vision.model_io import COURT_LETTERS, CROP_CARD, CROP_SIZE, GLYPHS, NUMBERS, Kind
+from referee.vision.runtime import load, model_for
 from referee.vision.taught_decks import TaughtDecks
 
 SETTLED_PX = 2.5
@@ -24,6 +24,9 @@ SETTLED_PX = 2.5
 MOST_PASSES = 5
 OTHER_LETTERS = -3.0
 """The log-odds of a letter that the table's decks should not have. Such a card goes unnamed."""
+OTHER_COLOURS, NO_COLOUR = -9.0, -3.0
+"""The same for a colour, and for black. One maker's yellow is another's orange, so a card is taken
+for the deck's colour that is nearest."""
 MOSTLY_SHOWN = 0.2
 """A card with more than this hidden is not compared with taught faces."""
 (_LEFT, _TOP), _, (_RIGHT, _BOTTOM), _ = np.ceil(CROP_CARD).astype(int).tolist()
@@ -55,15 +58,23 @@ class _Pass:
 class Reader:
     """`indices` is a key of COURT_LETTERS. `taught` may be replaced while it is in use."""
 
-    def __init__(self, indices: str = "english", quick: bool = False) -> None:
+    def __init__(
+        self, indices: str = "english", quick: bool = False, deck: Deck = ORDINARY
+    ) -> None:
         if indices not in COURT_LETTERS:
             raise RefereeError(
                 f"There are no indices called {indices!r}. Choose from {', '.join(COURT_LETTERS)}."
             )
-        self.taught = TaughtDecks([])
-        self._session = load(MODELS / "reader.onnx", quick)
-        self._ranks = [*range(10), *(GLYPHS.index(letter) for letter in COURT_LETTERS[indices])]
-        self._prior = np.where(np.isin(np.arange(len(GLYPHS)), self._ranks), 0, OTHER_LETTERS)
+        self.deck, self.taught = deck, TaughtDecks(deck, [])
+        self._session = load(model_for("reader", deck), quick)
+        glyphs: Sequence[object] = NUMBERS if deck.is_numbered else GLYPHS
+        printed = NUMBERS if deck.is_numbered else (*GLYPHS[:10], *COURT_LETTERS[indices])
+        suits: list[AnySuit] = list(type(deck.suits[0]))
+        self._ranks = [glyphs.index(printed[rank - 1]) for rank in sorted(deck.ranks)]
+        self._suits = [suits.index(suit) for suit in deck.suits]
+        self._rank_prior = np.where(np.isin(range(len(glyphs)), self._ranks), 0, OTHER_LETTERS)
+        others = [NO_COLOUR if suit is CardColour.BLACK else OTHER_COLOURS for suit in suits]
+        self._suit_prior = np.where(np.isin(range(len(suits)), self._suits), 0, others)
 
     def _run(self, picture: Picture, corners: Quad) -> _Pass:
         outputs = ["kind", "glyph", "suit", "hidden", "shifts"]
@@ -103,18 +114,19 @@ class Reader:
 
     def _as_taught(self, crop: Picture, corners: Quad, mirrored: bool) -> CardDetection | None:
         """For a face so odd that the model takes it for no card."""
-        odds = self.taught.corrected(crop[_FACE], np.zeros(len(DECK)))
-        return CardDetection(corners, odds, 0, 0, 0, mirrored) if odds.sum() > 0.5 else None
+        odds = self.taught.corrected(crop[_FACE], np.zeros(len(self.deck.cards)))
+        seen = CardDetection(corners, odds, 0, 0, 0, mirrored, self.deck)
+        return seen if odds.sum() > 0.5 else None
 
     def _sighting(self, passes: list[_Pass], corners: Quad, mirrored: bool) -> CardDetection | None:
         kind = np.mean([softmax(p.kind) for p in passes], axis=0)
         if kind[Kind.NOTHING] > 0.5:
             return self._as_taught(passes[-1].crop, corners, mirrored)
-        ranks = softmax(np.mean([p.glyph for p in passes], axis=0) + self._prior)[self._ranks]
-        suits = softmax(np.mean([p.suit for p in passes], axis=0))
+        ranks = softmax(np.mean([p.glyph for p in passes], axis=0) + self._rank_prior)[self._ranks]
+        suits = softmax(np.mean([p.suit for p in passes], axis=0) + self._suit_prior)[self._suits]
         odds = np.outer(ranks, suits).ravel() * (kind[Kind.FACE] + kind[Kind.MIRRORED])
         buried, masked = np.mean([p.hidden for p in passes], axis=0).tolist()
         if buried + masked < MOSTLY_SHOWN:
             odds = self.taught.corrected(passes[-1].crop[_FACE], odds)
         back = min(float(kind[Kind.BACK]), 1 - float(odds.sum()))
-        return CardDetection(corners, odds, back, buried, masked, mirrored)
+        return CardDetection(corners, odds, back, buried, masked, mirrored, self.deck)

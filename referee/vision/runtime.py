@@ -14,7 +14,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from referee.bundled import MODELS
 from referee.errors import RefereeError
+from referee.game.cards import Deck
 from referee.vision.model_io import motion_input
 
 # It is read as ONNX Runtime loads, before any call could turn its reports to Microsoft off.
@@ -70,6 +72,11 @@ def _unfit(session: Any, exact: Any, usual: Any) -> str | None:
 
 def _seconds(session: Any, sample: dict[str, Any]) -> float:
     return min(timeit.repeat(lambda: session.run(None, sample), timer=time.perf_counter, number=1))
+
+
+def model_for(name: str, deck: Deck) -> Path:
+    """Numbered cards have models of their own, so that neither kind costs the other anything."""
+    return MODELS / f"{'numbered-' * deck.is_numbered}{name}.onnx"
 
 
 def load(path: Path, quick: bool = False, keeps_memory: bool = True) -> Any:

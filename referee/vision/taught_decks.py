@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.game.cards import DECK
+from referee.game.cards import Deck
+from referee.vision.detection import sixes_and_nines
 from referee.vision.geometry import Picture
 
 Faces = NDArray[Any]
-"""A deck's cards in the order of DECK, straightened: uint8, shaped (52, height, width, 3)."""
+"""A deck's cards in its own order, straightened: uint8, shaped (cards, height, width, 3)."""
 FINE_SIZE, ROUGH_SIZE = (88, 120), (22, 30)
 EDGE_PX = 3
 LEAST_ROUGH, MOST_ALIGNED = 0.55, 5
@@ -25,9 +26,19 @@ SHARPNESS = 16
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 1e-3)
 
 
-def _ink(face: Picture) -> NDArray[Any]:
+def _coloured_ink(face: NDArray[Any]) -> NDArray[Any]:
+    """A numbered card may have no white, and its ground's colour may be all that tells its suit."""
+    blue, green, red = cv2.split(face / np.float32(np.percentile(face[::4, ::4].max(2), 90) + 4))
+    grey = (blue + green + red) / 3
+    ink = cv2.GaussianBlur(cv2.merge([grey, (red - green) / 2, (blue - grey) / 2]), (0, 0), 1.0)
+    return np.asarray(ink - cv2.blur(ink, (25, 25)) * np.array([1, 0.6, 0.6], np.float32))
+
+
+def _ink(face: Picture, deck: Deck) -> NDArray[Any]:
     """Darkness and redness against the card's own white, less the slow changes of the light."""
     face = cv2.resize(face, FINE_SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+    if deck.is_numbered:
+        return _coloured_ink(face)
     _, green, red = cv2.split(
         face / (np.percentile(face[::4, ::4], 90, axis=(0, 1)) + 4).astype(np.float32)
     )
@@ -61,8 +72,10 @@ def _likeness(ink: NDArray[Any], known: NDArray[Any]) -> float:
 
 
 class TaughtDecks:
-    def __init__(self, decks: Iterable[Faces]) -> None:
-        inks = [_ink(face) for faces in decks for face in faces]
+    """Each of `designs` has the faces of the whole `deck`."""
+
+    def __init__(self, deck: Deck, designs: Iterable[Faces]) -> None:
+        self._deck, inks = deck, [_ink(face, deck) for faces in designs for face in faces]
         self._inks = [way for ink in inks for way in (ink, ink[::-1, ::-1])]
         self._rough = np.array([_rough(ink) for ink in self._inks])
 
@@ -70,14 +83,16 @@ class TaughtDecks:
         """The reader's odds for a straightened face, put right if it is one that was taught."""
         if not self._inks:
             return odds
-        rough = self._rough @ _rough(ink := _ink(face))
+        rough = self._rough @ _rough(ink := _ink(face, self._deck))
         order = np.argsort(-rough)
-        cards = order // 2 % len(DECK)
+        cards = order // 2 % len(odds)
         if rough[order[0]] < LEAST_ROUGH or odds[cards[0]] > 0.99:
             return odds
-        likeness = np.zeros(len(DECK))
+        likeness = np.zeros(len(odds))
         for card in {*list(dict.fromkeys(cards.tolist()))[:MOST_ALIGNED], int(odds.argmax())}:
             likeness[card] = _likeness(ink, self._inks[order[np.argmax(cards == card)]])
         chances = (1.01 - likeness) ** -SHARPNESS * (odds + 0.01) ** 0.5
+        for pair in map(list, sixes_and_nines(self._deck)):  # A mark is too small to be matched.
+            chances[pair] = chances[pair].sum() * (odds[pair] + 0.01) / (odds[pair].sum() + 0.02)
         trust = float(np.interp(likeness.max(), TRUSTED, (0, 1)))
         return np.asarray(trust * chances / chances.sum() + (1 - trust) * odds)

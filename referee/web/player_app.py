@@ -73,6 +73,7 @@ def _brief(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
             "slot",
             "words",
             "deck_cards",
+            "cards",
             "asks_kings",
         )
     }

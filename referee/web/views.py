@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
 
+from referee.game.cards import Card, Deck
 from referee.game.contests import Contest
 from referee.game.events import Tally
 from referee.game.highlights import TITLES, highlights
@@ -57,7 +58,17 @@ def _contest(contest: Contest, outcome: Outcome) -> Json:
 
 
 def words(rules: Rules) -> Json:
-    return {"call": rules.call.word, "pile": rules.call.pile}
+    call, deck = rules.call, rules.deck
+    return {"call": call.word, "pile": call.pile, "centre_pile": call.centre_pile} | {
+        "suit": deck.suit_word,
+        "first": deck.first_word,
+        "last": deck.last_word,
+    }
+
+
+def cards(deck: Deck) -> list[list[str]]:
+    """A row for each suit."""
+    return [[str(Card(rank, suit)) for rank in deck.ranks] for suit in deck.suits]
 
 
 def play_view(ruling: Ruling, rules: Rules) -> Json:
@@ -124,6 +135,7 @@ def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
         "started_s": record.start.go_ns / 1e9,
         "asks_kings": bool(rules.king_bonus) and not record.start.watched,
         "deck_cards": rules.deck_cards,
+        "cards": cards(rules.deck),
         "missing": missing(outcome),
         "watched": record.start.watched,
         "found": record.start.found,

@@ -23,6 +23,7 @@ from datasets.drawing.random_choices import Rng
 from datasets.pictures import scenes_and_crops
 from referee.bundled import MODELS
 from referee.vision.geometry import Picture
+from referee.vision.runtime import model_for
 
 EXAMPLES = 400
 PICTURES: dict[str, Callable[[Rng, Assets], Picture]] = {
@@ -40,16 +41,16 @@ class _Examples:
         return next(self._rest, None)
 
 
-def quantise(name: str, assets: Assets) -> None:
+def quantise(model: Path, assets: Assets) -> None:
     """Only the hidden layers: the answers keep their precision."""
     import onnx
 
-    rng = np.random.default_rng(0)
+    rng, draw = np.random.default_rng(0), PICTURES[model.stem.removeprefix("numbered-")]
     with tempfile.TemporaryDirectory() as folder:
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.optimized_model_filepath = folded = f"{folder}/folded.onnx"
-        onnxruntime.InferenceSession(MODELS / f"{name}.onnx", options)
+        onnxruntime.InferenceSession(model, options)
         nodes = onnx.load(folded).graph.node
         rectified = {node.input[0] for node in nodes if node.op_type == "Relu"}
         hidden = [n for n in nodes if n.op_type == "Conv" and n.output[0] in rectified]
@@ -63,8 +64,8 @@ def quantise(name: str, assets: Assets) -> None:
                 made.update(node.output)
         quantization.quantize_static(
             folded,
-            MODELS / f"{name}.int8.onnx",
-            _Examples([PICTURES[name](rng, assets) for _ in range(EXAMPLES)]),
+            model.with_suffix(".int8.onnx"),
+            _Examples([draw(rng, assets) for _ in range(EXAMPLES)]),
             quantization.QuantFormat.QOperator,
             per_channel=True,
             reduce_range=True,  # Without it, sums overflow on processors from before 2019.
@@ -78,10 +79,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--artwork", type=Path, help="a folder of card designs")
     parser.add_argument("--hands", type=Path, help="a folder of photos of hands")
-    args = parser.parse_args()
-    assets = Assets.gather(np.random.default_rng(0), args.artwork, None, 20, hands=args.hands)
+    parser.add_argument("--numbered", action="store_true", help="those for numbered cards")
+    args, rng = parser.parse_args(), np.random.default_rng(0)
+    assets = Assets.gather(rng, args.artwork, None, 20, hands=args.hands, numbered=args.numbered)
     for name in PICTURES:
-        quantise(name, assets)
+        quantise(model_for(name, assets.decks[0].deck), assets)
     sums = (
         f"{hashlib.sha256(p.read_bytes()).hexdigest()}  {p.name}\n"
         for p in sorted(MODELS.glob("*.onnx"))

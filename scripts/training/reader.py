@@ -13,8 +13,8 @@ from torch.nn import functional
 from datasets.drawing.assets import Assets
 from datasets.drawing.random_choices import Rng
 from datasets.pictures import scenes_and_crops
-from referee.game.cards import Suit
-from referee.vision.model_io import CROP_CARD, CROP_SIZE, GLYPHS, Kind
+from referee.game.cards import CardColour, Suit
+from referee.vision.model_io import CROP_CARD, CROP_SIZE, GLYPHS, NUMBERS, Kind
 from scripts.training.loop import Batch, as_tensor, recolour
 
 SHIFT_PX = 8
@@ -45,8 +45,12 @@ class _Indices(nn.Module):
 
 
 class _Reader(nn.Module):
-    def __init__(self) -> None:
+    """Numbers and colours are as many as glyphs and suits, so either reader can start the other."""
+
+    def __init__(self, is_numbered: bool) -> None:
         super().__init__()
+        self.is_numbered = is_numbered
+        self.counts = [len(NUMBERS), len(CardColour)] if is_numbered else [len(GLYPHS), len(Suit)]
         self.fine = nn.Sequential(
             layer(3, 16, 2), layer(16, 32, 2), layer(32, 32), layer(32, 64, 2)
         )
@@ -65,6 +69,8 @@ class _Reader(nn.Module):
         pixels = pictures.permute(0, 3, 1, 2).float()
         # Red is judged against the card's own white, whatever the lamp.
         white = functional.avg_pool2d(pixels, 4)[..., 3:-3, 3:-3].amax((2, 3), keepdim=True)
+        if self.is_numbered:  # It may have no white, and would lose its colour.
+            white = white.amax(1, keepdim=True)
         pixels = pixels / (white + 4)
         pixels = (recolour(pixels) if self.training else pixels) - 0.65
         maps = self.fine(pixels)
@@ -72,11 +78,9 @@ class _Reader(nn.Module):
         maps = maps + self.coarse(maps)
         placed = self.placed(maps)
         features = self.mix(torch.cat([self.anywhere(maps), placed], 1))
-        kind, glyph, suit, hidden = self.names(features).split(
-            [len(Kind), len(GLYPHS), len(Suit), 2], 1
-        )
+        kind, glyph, suit, hidden = self.names(features).split([len(Kind), *self.counts, 2], 1)
         shifts = self.shifts(torch.cat([placed, features], 1)).view(-1, 4, 2) * SHIFT_PX
-        by_index = self.indices(pixels).split([len(GLYPHS), len(Suit)], 1)
+        by_index = self.indices(pixels).split(self.counts, 1)
         answers = kind, glyph + by_index[0], suit + by_index[1], hidden.sigmoid(), shifts
         return (*answers, *by_index) if self.training else answers
 
@@ -85,9 +89,10 @@ class ReaderTask:
     batch_size = 64
     outputs: tuple[str, ...] = ("kind", "glyph", "suit", "hidden", "shifts")
 
-    def __init__(self) -> None:
+    def __init__(self, is_numbered: bool = False) -> None:
         self.free_axes = {0: "n"}
-        self.net: nn.Module = _Reader()
+        self.net: nn.Module = _Reader(is_numbered)
+        self._index_weight = 0.1 if is_numbered else 0.5  # Many such cards have no index.
 
     def example(self, rng: Rng, assets: Assets) -> scenes_and_crops.Crop:
         return scenes_and_crops.crop(rng, assets)
@@ -120,7 +125,7 @@ class ReaderTask:
             "kind": functional.cross_entropy(kind, batch["kind"]),
             "glyph": surprise(glyph, names[0]),
             "suit": surprise(suit, names[1]),
-            "index": 0.5 * sum(map(surprise, by_index, names)),
+            "index": self._index_weight * sum(map(surprise, by_index, names)),
             "hidden": 3 * functional.binary_cross_entropy(hidden[card], batch["hidden"][card]),
             "corners": 0.4 * miss,
         }

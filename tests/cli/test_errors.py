@@ -57,7 +57,10 @@ def refusal(*arguments):
         ([*SCORE, "--rules=nowhere.toml"], "Cannot open nowhere.toml"),
         (["export", "--data=nowhere"], "No match is kept"),
         (["count", "LICENSE"], "not a photo"),
-        ([*SCORE, "--rules=ligretto"], "cannot read this game's cards"),
+        (
+            ["score", "tests/data/demo-v1.observations", "--seat=Ada=6", "--rules=ligretto"],
+            "read as Ace to King",
+        ),
         (["read", "LICENSE"], "not a photo"),
         (["read", "a.jpg", "--draw=a.jpg"], "would overwrite"),
     ],

@@ -42,7 +42,8 @@ def test_they_export_as_they_did(data):
 
 def test_the_unfinished_one_goes_on_with_its_players_and_phones(data):
     with dashboard("play", "--data", data) as host:
-        assert host.state["setup"]["rules"] == host.get("api/rules").json()["dutch-blitz"]
+        by_hand = host.get("api/rules").json()["dutch-blitz"] | {"by_hand": True}
+        assert host.state["setup"]["rules"] == by_hand
         host.tell("matches/2/rounds/2/count", what="left", counts={"Ben": 1})
         assert "Two seats are named" in host.post("api/start").json()["detail"]
         seats = host.state["setup"]["seats"]

@@ -6,15 +6,16 @@ import cv2
 import numpy as np
 import pytest
 
-from datasets.drawing.artwork import Deck
+from datasets.drawing.artwork import DeckArt
 from datasets.drawing.font_decks import draw_deck
-from datasets.evaluation.reading import IN_ORDER, laid_out, readings
+from datasets.evaluation.reading import in_order, laid_out, readings
 from referee.errors import RefereeError
-from referee.game.cards import JACK, Card, Suit
+from referee.game.cards import JACK, ORDINARY, Card, Suit
 from referee.service.deck_teaching import DeckTeacher
 from referee.store.decks import DeckStore
 from tests.helpers import ROOT, referee
 
+IN_ORDER = in_order(ORDINARY)
 COURTS = [card for card in IN_ORDER if card.rank >= JACK]
 
 
@@ -28,7 +29,7 @@ def odd_deck():
         marker = (cv2.MARKER_STAR, cv2.MARKER_SQUARE, cv2.MARKER_TILTED_CROSS)[card.rank - JACK]
         for at, size in (((24, 30), 26), ((100, 140), 70), ((175, 249), 26)):
             cv2.drawMarker(face, at, (140, 60, 20), marker, size, 5)
-    return Deck("odd", faces)
+    return DeckArt("odd", faces)
 
 
 def photo(deck, cards=IN_ORDER, row=13):
@@ -84,20 +85,20 @@ def swapped(a, b):
 )
 def test_a_wrong_layout_is_refused_and_changes_no_deck(tmp_path, odd_deck, cards, reason):
     faces = np.random.default_rng(0).integers(0, 255, (52, 24, 16, 3), np.uint8)
-    DeckStore(tmp_path).save("odd", faces)
+    DeckStore(tmp_path).save("odd", faces, ORDINARY)
     with pytest.raises(RefereeError, match=reason):
         DeckTeacher(tmp_path).teach("odd", [photo(odd_deck, cards)])
-    assert np.array_equal(DeckStore(tmp_path).load()["odd"], faces)
+    assert np.array_equal(DeckStore(tmp_path).load(ORDINARY)["odd"], faces)
 
 
 def test_a_deck_stored_in_version_1_opens():
-    (name, faces), *_ = DeckStore(ROOT / "tests" / "data").load().items()
+    (name, faces), *_ = DeckStore(ROOT / "tests" / "data").load(ORDINARY).items()
     assert name == "a.b"
     assert faces[:, 0, 0, 0].tolist() == list(range(52))
 
 
 def test_a_damaged_deck_is_reported_and_left_alone(tmp_path, caplog):
-    path = DeckStore(tmp_path).save("odd", np.zeros((52, 24, 16, 3), np.uint8))
+    path = DeckStore(tmp_path).save("odd", np.zeros((52, 24, 16, 3), np.uint8), ORDINARY)
     path.write_bytes(b"")
     assert DeckTeacher(tmp_path).names == []
     assert "damaged" in caplog.text

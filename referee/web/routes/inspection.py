@@ -13,10 +13,10 @@ from pydantic import BaseModel
 
 from referee.capture.frame import Frame
 from referee.counting.by_player import PlayerCards
-from referee.counting.leftovers import LeftoverCounter
 from referee.errors import RefereeError
 from referee.game.seats import seat_of
 from referee.service.game_night import GameNight
+from referee.service.seat_check import check_seats_apart
 from referee.service.table_counting import count_centre, count_leftovers
 from referee.vision.picture_checks import check_picture, check_rate
 from referee.web.base_app import Json
@@ -32,7 +32,7 @@ def _share(share: PlayerCards) -> Json:
 
 
 def inspection_routes(night: GameNight) -> APIRouter:
-    router, teacher, turn = APIRouter(), night.teacher, threading.Lock()
+    router, turn = APIRouter(), threading.Lock()
 
     @contextmanager
     def current_frame() -> Iterator[Frame]:
@@ -45,7 +45,7 @@ def inspection_routes(night: GameNight) -> APIRouter:
     @router.get("/checks")
     def checks() -> list[Json]:
         with current_frame() as frame:
-            size, *others = check_picture(frame.picture, teacher.models)
+            size, *others = check_picture(frame.picture, night.teacher.models)
         return [
             asdict(c)
             for c in (
@@ -54,6 +54,7 @@ def inspection_routes(night: GameNight) -> APIRouter:
                     night.picture_faults.pictures_a_second or night.capture.fps, not frame.doubt_ns
                 ),
                 *others,
+                *check_seats_apart(night.setup.seats),
             )
         ]
 
@@ -68,7 +69,7 @@ def inspection_routes(night: GameNight) -> APIRouter:
         seats = night.setup.seats
         seat, backs = seat_of(body.name, seats), night.setup.backs_of(seats)
         with current_frame() as frame:
-            back = LeftoverCounter(teacher.models).back_of(seat.name, frame.picture, backs)
+            back = night.teacher.leftover_counter.back_of(seat.name, frame.picture, backs)
         night.update(lambda setup: replace(setup, backs=setup.backs | {seat.key: back}))
 
     @router.post("/backs/forget", status_code=204)
@@ -82,14 +83,14 @@ def inspection_routes(night: GameNight) -> APIRouter:
     @router.post("/deck/show", status_code=204)
     def show_deck() -> None:
         with current_frame() as frame:
-            teacher.show(frame.picture)
+            night.teacher.show(frame.picture)
 
     @router.post("/deck/start-again", status_code=204)
     def start_again() -> None:
-        teacher.start_again()
+        night.teacher.start_again()
 
     @router.post("/deck/teach", status_code=204)
     def teach(body: Named) -> None:
-        teacher.teach(body.name.strip())
+        night.teacher.teach(body.name.strip())
 
     return router

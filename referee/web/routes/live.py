@@ -16,8 +16,10 @@ from referee.game.outcome import Outcome
 from referee.game.settings import LABELS, settings_of, unlikely
 from referee.game.standings import aim
 from referee.game.table_words import rules_sentence
+from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
 from referee.store.setup import Corners, Setup
+from referee.vision.deck_photos import how_to_lay_out
 from referee.web.base_app import Json
 from referee.web.phone_servers import PhoneServers
 from referee.web.push import push
@@ -31,6 +33,11 @@ PUSH_EVERY_S, STILL_WAITS = 0.07, 12
 
 class Call(BaseModel):
     player: str | None
+
+
+def _decks(teacher: DeckTeacher) -> Json:
+    size, how = len(teacher.deck.cards), how_to_lay_out(teacher.deck)
+    return {"names": teacher.names, "shown": teacher.shown, "size": size, "how": how}
 
 
 def _setup(setup: Setup) -> Json:
@@ -115,7 +122,7 @@ class _State:
             },
             "room_code": self._phones.room_code.digits if "room" in self._phones.codes else None,
             "is_first_visit": night.is_first_visit and not (rounds or setup.seats or source),
-            "decks": {"names": teacher.names, "shown": teacher.shown} if night.data else None,
+            "decks": _decks(teacher) if night.data else None,
             "piles": list(map(pile_view, night.watch_worker.piles if match.is_in_play else ())),
         }
 

@@ -40,23 +40,6 @@ export function renderList(parent, items) {
   }
 }
 
-const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
-
-export const cardName = (card) => card.slice(0, -1) + SUITS[card.at(-1)];
-
-const signedCard = (_, before, card) => before + cardName(card);
-
-/** Gives cards their suits' signs. It goes by the words before them, since KC may be a player. */
-export const withSigns = (text) =>
-  text
-    .replace(/(on |follow |naming |player of )((?:10|[2-9AJQK])[SHDC])$/, signedCard)
-    .replace(/(, )((?:10|[2-9AJQK])[SHDC])(?=: )/g, signedCard);
-
-export const isRed = (card) => "HD".includes(card.at(-1));
-
-export const cardChip = (card) =>
-  el("span", { className: isRed(card) ? "card red" : "card" }, cardName(card));
-
 export const seatClass = (round, name) => `seat-${round.players.indexOf(name)}`;
 
 /** A time in the round, such as 1:07.3. */

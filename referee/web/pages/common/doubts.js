@@ -1,8 +1,8 @@
 // A doubt as a question, and the answers that name no player. `post` makes an answer's button.
 
-import { button, cardName, el, isRed } from "./dom.js";
+import { asCard, cardName } from "./cards.js";
+import { button, el } from "./dom.js";
 
-const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 /** In the order of asking, since an early answer can make a later question needless. */
 const QUESTIONS = {
   touch: (card) => `Did ${card} touch the pile?`,
@@ -33,18 +33,16 @@ export function questionOf(plays) {
   return QUESTIONS[doubt](whose(play), cardName(play.card), which);
 }
 
-export function cardPicker(post, play) {
-  const cards = [..."SHDC"].flatMap((suit) => RANKS.map((rank) => rank + suit));
-  const pick = (card) =>
-    Object.assign(post(cardName(card), play, "card", { card }), {
-      className: isRed(card) ? "card red" : "card",
-    });
-  return el("div", { className: "card-picker" }, ...cards.map(pick));
+export function cardPicker({ cards }, post, play) {
+  const pick = (card) => asCard(post("", play, "card", { card }), card);
+  const picker = el("div", { className: "card-picker" }, ...cards.flat().map(pick));
+  picker.style.setProperty("--ranks", cards[0].length);
+  return picker;
 }
 
-export function plainAnswers(post, play, doubt) {
+export function plainAnswers(round, post, play, doubt) {
   if (doubt === "card") {
-    const picker = Object.assign(cardPicker(post, play), { hidden: true });
+    const picker = Object.assign(cardPicker(round, post, play), { hidden: true });
     const no = button("No", () => picker.removeAttribute("hidden"));
     return [post("Yes", play, "card", { card: play.card }), no, picker];
   }

@@ -5,19 +5,26 @@ import "./keys.js";
 import { switchTheme } from "./theme.js";
 
 const EVERY_PAGE = { "?": "Help", S: "Full screen", Esc: "Close what is open" };
-const USUAL_WORDS = { call: "Demon", pile: "Demon pile" };
+const USUAL_WORDS = {
+  call: "Demon",
+  pile: "Demon pile",
+  centre_pile: "foundation",
+  suit: "suit",
+  first: "Ace",
+  last: "King",
+};
 
 const step = (title, text) => el("li", {}, el("strong", {}, title), " ", text);
 
-export const theGame = ({ call, pile } = USUAL_WORDS) =>
+export const theGame = ({ call, pile, centre_pile: centre, suit, first, last } = USUAL_WORDS) =>
   el(
     "ol",
     { className: "steps" },
     step("Deal.", `Everyone has their own deck, and deals a ${pile} from it.`),
-    step("Race.", "There are no turns. Anyone may start a pile in the centre, or build one up."),
+    step("Race.", `There are no turns. Anyone may start a ${centre}, or build one up.`),
     step(
       "Be first.",
-      "Each pile is one suit, in order. If two reach for it, the first down stays.",
+      `Each is one ${suit}, from ${first} to ${last}. If two reach for it, the first down stays.`,
     ),
     step("Shout.", `Empty your ${pile} and shout “${call}!”. That ends the round.`),
     step("Score.", "Your cards in the centre win points, and those left in your pile cost them."),

@@ -1,7 +1,7 @@
 // A key presses the button that names it in aria-keyshortcuts.
 
 /** Play can be stopped whatever is open, and whatever has the focus. */
-const STOPS_PLAY = /^(Space|\d)$/;
+const STOPS_PLAY = /^(Space|[\d=-])$/;
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;

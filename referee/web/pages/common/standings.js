@@ -2,7 +2,7 @@
 
 import { el, listed, signed, span } from "./dom.js";
 
-export const sideClass = (match, side) => `seat-${match.players.indexOf(side.players[0]) % 8}`;
+export const sideClass = (match, side) => `seat-${match.players.indexOf(side.players[0]) % 12}`;
 
 export const merit = (match, side) => (match.by_wins ? `${side.wins} won` : signed(side.total));
 

@@ -8,7 +8,7 @@ import { soundChoice } from "./common/show/sound.js";
 const KEYS = {
   N: "Start a round",
   Space: "Stop play",
-  "1 to 9": "That player has gone out",
+  "1 to 9, 0, -, =": "That player has gone out",
   F: "False call",
   U: "Undo",
   R: "Redo",

@@ -1,10 +1,10 @@
 // A player's phone.
 
 import { keepAwake } from "./common/awake.js";
+import { cardChip } from "./common/cards.js";
 import {
   button,
   byId,
-  cardChip,
   el,
   listed,
   render,
@@ -100,9 +100,10 @@ function show(state) {
   byId("me").textContent = shortName(player ?? "Referee");
   byId("status").textContent = status(state);
   byId("call").hidden = !line || phase !== "playing";
-  const { call, pile } = (round ?? state).words;
+  const { call, pile, last } = (round ?? state).words;
   byId("call").textContent = `${call}!`;
   byId("left-label").textContent = `Left in your ${pile}`;
+  byId("kings-label").textContent = `${last}s you played`;
   byId("own").hidden = !line || !(round.watched || line.score);
   byId("figure").textContent = line ? signed(line.score?.total ?? line.played) : "";
   const unit = line?.played === 1 ? "card played" : "cards played";

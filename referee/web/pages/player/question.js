@@ -18,6 +18,10 @@ export function showQuestion({ round, phase, questions, replays }) {
   const post = (label, _, verb, body) => button(label, () => send(`${path}/${verb}`, body));
   render(byId("question"), [round.slot, play], () => [
     el("h2", {}, questionOf([play])),
-    el("div", { className: "answers" }, ...plainAnswers(post, play, nextDoubt([play]).doubt)),
+    el(
+      "div",
+      { className: "answers" },
+      ...plainAnswers(round, post, play, nextDoubt([play]).doubt),
+    ),
   ]);
 }

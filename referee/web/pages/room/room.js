@@ -1,9 +1,9 @@
 // The screen for the room. It only shows.
 
 import { keepAwake } from "./common/awake.js";
+import { cardChip } from "./common/cards.js";
 import {
   byId,
-  cardChip,
   contestOf,
   el,
   listed,

@@ -1,16 +1,7 @@
 // A race plays by itself in the page's #race, slowly, and ends on its verdict.
 
-import {
-  button,
-  byId,
-  cardChip,
-  contestOf,
-  el,
-  playsOf,
-  seatClass,
-  span,
-  withShortNames,
-} from "../dom.js";
+import { cardChip } from "../cards.js";
+import { button, byId, contestOf, el, playsOf, seatClass, span, withShortNames } from "../dom.js";
 import { fetchJson, roundKey, roundPath } from "../server.js";
 import { filmScreen, playOnce, SLOW_MOTION, showFrame, wait, wantsStillness } from "./film.js";
 import { beep, say } from "./sound.js";

@@ -1,6 +1,7 @@
 // What interrupts the table: the countdown, a freeze and a challenge.
 
-import { button, byId, cardChip, contestOf, el, listed, playsOf, render } from "../common/dom.js";
+import { cardChip } from "../common/cards.js";
+import { button, byId, contestOf, el, listed, playsOf, render } from "../common/dom.js";
 import { showCountdown } from "../common/show/countdown.js";
 import { beep } from "../common/show/sound.js";
 import { openReview } from "../review/review.js";

@@ -1,17 +1,7 @@
 // The screen during a round: piles, counts, standings and rulings.
 
-import {
-  button,
-  byId,
-  cardName,
-  contestOf,
-  el,
-  isRed,
-  render,
-  span,
-  stepButton,
-  svg,
-} from "../common/dom.js";
+import { cardClass, cardFace } from "../common/cards.js";
+import { button, byId, contestOf, el, render, span, stepButton, svg } from "../common/dom.js";
 import { roundKey, roundPath, send } from "../common/server.js";
 import { lacks, standingItems } from "../common/standings.js";
 import { seatButtons } from "../found_seats.js";
@@ -19,6 +9,7 @@ import { openReview } from "../review/review.js";
 import { showPlays } from "./rulings.js";
 
 const LATELY_S = 6;
+const CALL_KEYS = "1234567890-=";
 let latest;
 
 /** Opens a pile's last play, unless there was a contested one just before it. */
@@ -34,9 +25,9 @@ function outline({ pile, corners, top }, unit) {
   const y = Math.max(unit * 2, Math.min(...corners.map((corner) => corner[1])));
   const label = svg(
     "g",
-    { transform: `translate(${x} ${y}) scale(${unit / 10})` },
+    { transform: `translate(${x} ${y}) scale(${unit / 10})`, class: top ? cardClass(top) : "" },
     svg("rect", { x: -28, y: -18, width: 56, height: 28, rx: 7 }),
-    svg("text", { y: 4, class: top && isRed(top) ? "red" : "" }, top ? cardName(top) : "done"),
+    svg("text", { y: 4 }, top ? cardFace(top) : "done"),
   );
   const whole = svg("g", { class: "pile" }, svg("polygon", { points: corners.join(" ") }), label);
   return Object.assign(whole, { onclick: () => challenge(pile) });
@@ -44,10 +35,10 @@ function outline({ pile, corners, top }, unit) {
 
 function tile(round, { name, team }, index) {
   const call = button(`${round.words.call}! `, () => send("call", { player: name }), "primary");
-  call.append(el("kbd", {}, index + 1));
+  call.append(el("kbd", {}, CALL_KEYS[index]));
   Object.assign(call, {
     ariaLabel: `${round.words.call}! for ${name}`,
-    ariaKeyShortcuts: `${index + 1}`,
+    ariaKeyShortcuts: CALL_KEYS[index],
   });
   const add = (cards) => () => send(`${roundPath(round)}/add`, { player: name, cards });
   const count = [

@@ -1,15 +1,7 @@
 // A round's plays, a line each, the latest first.
 
-import {
-  button,
-  cardChip,
-  clock,
-  contestOf,
-  el,
-  renderList,
-  seatClass,
-  span,
-} from "../common/dom.js";
+import { cardChip } from "../common/cards.js";
+import { button, clock, contestOf, el, renderList, seatClass, span } from "../common/dom.js";
 
 const shown = new WeakMap();
 

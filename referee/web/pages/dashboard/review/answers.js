@@ -14,7 +14,7 @@ function doubtAnswers(round, post, play, doubt) {
     const likeliestFirst = [...new Set([...play.candidates, ...round.players])];
     return [...owners(post, play, likeliestFirst), noPlay(post, play, "Nobody: no card landed")];
   }
-  return plainAnswers(post, play, doubt);
+  return plainAnswers(round, post, play, doubt);
 }
 
 function verdictAnswers(round, post, plays) {
@@ -49,7 +49,7 @@ function corrections(round, post, play) {
       ...owners(post, play, others),
       noPlay(post, play, "No card landed"),
     ),
-    cardPicker(post, play),
+    cardPicker(round, post, play),
   );
 }
 

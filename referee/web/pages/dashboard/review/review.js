@@ -1,9 +1,9 @@
 // The review of one play or race, in this round or any earlier one.
 
+import { cardChip, withSigns } from "../common/cards.js";
 import {
   button,
   byId,
-  cardChip,
   clock,
   contestOf,
   el,
@@ -11,7 +11,6 @@ import {
   playsOf,
   render,
   seatClass,
-  withSigns,
 } from "../common/dom.js";
 import { questionOf } from "../common/doubts.js";
 import { fetchJson, roundKey, roundPath, send, showError } from "../common/server.js";

@@ -1,15 +1,7 @@
 // A whole round on one line, with the moment at which play stopped.
 
-import {
-  button,
-  cardName,
-  clock,
-  el,
-  placeInSpan,
-  render,
-  renderList,
-  seatClass,
-} from "../common/dom.js";
+import { cardName } from "../common/cards.js";
+import { button, clock, el, placeInSpan, render, renderList, seatClass } from "../common/dom.js";
 import { roundPath, send } from "../common/server.js";
 
 const SIGNS = { stands: "", beaten: "◆", too_close: "?", illegal: "✕", late: "L", void: "–" };

@@ -1,6 +1,7 @@
 // The doubtful plays, one at a time, each with its replay going round.
 
-import { button, byId, cardChip, clock, contestOf, el, playsOf, render } from "../common/dom.js";
+import { cardChip } from "../common/cards.js";
+import { button, byId, clock, contestOf, el, playsOf, render } from "../common/dom.js";
 import { questionOf } from "../common/doubts.js";
 import { showLoop } from "../common/replay_loop.js";
 import { roundKey, roundPath } from "../common/server.js";

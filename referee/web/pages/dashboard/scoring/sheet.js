@@ -6,18 +6,18 @@ import { seatButtons } from "../found_seats.js";
 import { countBox, showCount } from "./count_box.js";
 import { cancelRound } from "./undo.js";
 
-const COLUMNS = {
+const titlesOf = ({ words }) => ({
   played: "Played",
   left: "Left",
-  kings: "Kings",
+  kings: `${words.last}s`,
   misplays: "Misplays",
   false_calls: "False calls",
-};
+});
 const shown = new WeakMap();
 
-const labelOf = (name, what) =>
+const labelOf = (round, name, what) =>
   ({ played: `Cards ${name} played`, left: `Cards ${name} has left` })[what] ??
-  `${name}'s ${COLUMNS[what].toLowerCase()}`;
+  `${name}'s ${titlesOf(round)[what].toLowerCase()}`;
 
 function countOf(round, line, what) {
   const isOpen = { played: !round.watched && !line.tallied, kings: line.wants_kings }[what];
@@ -35,7 +35,7 @@ function box(parent, index, what) {
   const set = (count) => tell("count", { what, counts: { [name]: count } });
   return countBox({
     name: what,
-    label: labelOf(name, what),
+    label: labelOf(round(), name, what),
     set,
     // A card more or fewer is kept apart from the camera's count, so later rulings still tell.
     step: (cards, count) =>
@@ -65,7 +65,11 @@ function table(parent, round, columns) {
     const lines = isWide ? [[name, score], cells, [sum]] : [[name, ...cells, score], [sum]];
     return el("tbody", { className: `seat-${index}` }, ...lines.map((l) => el("tr", {}, ...l)));
   });
-  const heads = [...(isWide ? [] : ["Player"]), ...columns.map((what) => COLUMNS[what]), "Score"];
+  const heads = [
+    ...(isWide ? [] : ["Player"]),
+    ...columns.map((what) => titlesOf(round)[what]),
+    "Score",
+  ];
   const top = el("thead", {}, el("tr", {}, ...heads.map(head)));
   return el("table", { className: isWide ? "wide" : "" }, top, ...rows);
 }
@@ -98,7 +102,7 @@ function notesOf({ lines, questions, gaps, watched, caller, words }) {
     !isScored &&
       (watched ? `Count each ${words.pile}, or type it.` : "Type what each played, and has left."),
     lines.some((line) => line.wants_kings) &&
-      "Type each player's Kings. An empty box counts as none.",
+      `Type each player's ${words.last}s. An empty box counts as none.`,
     questions.length && !isAudited && "These scores may change when the questions are answered.",
     blind &&
       !isAudited &&

@@ -1,6 +1,6 @@
 // Taking things back.
 
-import { withSigns } from "../common/dom.js";
+import { withSigns } from "../common/cards.js";
 import { roundPath, send } from "../common/server.js";
 
 /** Each button says what it would do, and is shown only if there is something. */

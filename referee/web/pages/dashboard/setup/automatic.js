@@ -18,7 +18,7 @@ function news({ phase, round, match, camera, setup, ready }) {
   if (!automatic.rounds || rules.by_hand || !camera.flowing || camera.is_film) return "";
   if (!seats.length && !automatic.seats) return "";
   const next = match?.is_over ? "a new match" : round ? "the next round" : "the round";
-  return `${round ? "Clear the centre, deal" : "Deal"} and play. The first Ace starts ${next}.`;
+  return `${round ? "Clear the centre, deal" : "Deal"} and play. The first ${setup.words.first} starts ${next}.`;
 }
 
 function showCentreOffer({ centre_offer: corners }, view) {

@@ -3,14 +3,13 @@
 import { byId } from "../common/dom.js";
 import { send } from "../common/server.js";
 
-const DECK = 52;
-
 export function showDecks({ decks }) {
   byId("decks").hidden ||= !decks;
   if (!decks) return;
-  byId("cards-shown").textContent = `${decks.shown} of ${DECK} cards`;
+  byId("how-to-lay").textContent = decks.how;
+  byId("cards-shown").textContent = `${decks.shown} of ${decks.size} cards`;
   byId("show-again").disabled = decks.shown === 0;
-  byId("teach").disabled = decks.shown < DECK;
+  byId("teach").disabled = decks.shown < decks.size;
   byId("decks-known").textContent = decks.names.length ? `Learned: ${decks.names.join(", ")}` : "";
 }
 

@@ -5,7 +5,7 @@ import { edit, send } from "../common/server.js";
 import { draggable, edgeAt, placed, sizeOf } from "../picture.js";
 import { offerPlayers, recall } from "./remembered.js";
 
-const MOST = 8;
+const MOST = 12;
 const ADVICE = "Type each name. Then reach in to claim your seat, or drag your marker to it.";
 const NONE_NEEDED = "Leave these empty, and seats are found as you play. Or type each name.";
 let seats = [];
@@ -28,7 +28,23 @@ function freeHour() {
 }
 
 /** With no `team`, the referee puts them in the smallest. */
-const addSeat = () => seats.push({ name: "", hours: [freeHour()], demon_pile: null });
+function addSeat() {
+  seats.push({ name: "", hours: [freeHour()], demon_pile: null });
+  spreadIfCrowded();
+}
+
+/** Past eight players, the widest gap may be too narrow. Everyone moves up, in the same order. */
+function spreadIfCrowded() {
+  const places = seats
+    .flatMap((seat) => seat.hours.map((hour, which) => ({ seat, hour, which })))
+    .sort((a, b) => a.hour - b.hour);
+  const isCrowded = places.some(({ hour }, n) => n && hour - places[n - 1].hour < 1);
+  if (seats.length <= 8 || !isCrowded) return;
+  for (const [n, { seat, which }] of places.entries())
+    seat.hours[which] = onClock(places[0].hour + (12 * n) / places.length);
+  advise("The seats have moved up to make room. Check each marker.");
+  render(byId("seats"), null, () => []);
+}
 
 export async function saveSeats() {
   const sent = structuredClone(named());

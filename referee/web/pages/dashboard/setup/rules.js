@@ -4,6 +4,7 @@ import { byId, el, render, setValue } from "../common/dom.js";
 import { edit, fetchJson, showError } from "../common/server.js";
 
 const ENDING = ["ending", "rounds", "target", "gap"];
+const DECK = ["colours", "first_rank", "last_rank"];
 const CHOICES = {
   ending: {
     rounds: "The highest score",
@@ -21,7 +22,7 @@ const CHOICES = {
   },
 };
 const form = byId("rules");
-let [known, saved, titles, labels, rules, picked] = [{}, [], {}, {}, null, ""];
+let [known, saved, titles, labels, rules, picked, last] = [{}, [], {}, {}, null, "", ""];
 
 const options = (names) =>
   Object.entries(names).map(([value, name]) => el("option", { value }, name));
@@ -30,10 +31,11 @@ const titleOf = (name) => (saved.includes(name) ? name : titles[name]);
 
 function field(name) {
   const [label, choices] = [labels[name], CHOICES[name]];
-  const type = typeof rules[name] === "boolean" ? "checkbox" : "number";
+  const type = { boolean: "checkbox", number: "number" }[typeof rules[name]] ?? "text";
   const input = choices
     ? el("select", { name }, ...options(choices))
     : el("input", { name, type, step: name.endsWith("_seconds") ? 0.1 : 1 });
+  if (name === "colours") input.placeholder = "None: ordinary cards";
   return el("label", {}, label, input);
 }
 
@@ -46,21 +48,25 @@ function draw() {
   );
   for (const [name, value] of Object.entries(rules)) {
     if (typeof value === "boolean") form.elements[name].checked = value;
-    else setValue(form.elements[name], value);
+    else setValue(form.elements[name], Array.isArray(value) ? value.join(", ") : value);
   }
   const used = rules.ending === "wins" ? "rounds" : rules.ending;
   for (const name of ["rounds", "target", "gap"])
     form.elements[name].parentNode.hidden = name !== used;
-  const alike = Object.keys(known).filter(
-    (name) => JSON.stringify(known[name]) === JSON.stringify(rules),
-  );
+  form.elements.king_bonus.previousSibling.data = labels.king_bonus.replace("King", last);
+  const like = (changes) =>
+    Object.keys(known).filter(
+      (name) => JSON.stringify({ ...known[name], ...changes }) === JSON.stringify(rules),
+    );
+  // It is still that game when it is scored by hand.
+  const alike = [...like({}), ...like({ by_hand: rules.by_hand })];
   render(byId("preset"), Object.keys(known), () => [
     ...Object.keys(known).map((name) => el("option", { value: name }, titleOf(name))),
     el("option", { value: "", hidden: true }, "Our own"),
   ]);
   byId("preset").value = alike.includes(picked) ? picked : (alike[0] ?? "");
   byId("delete-rules").hidden = !saved.includes(byId("preset").value);
-  byId("save-rules").hidden = alike.length > 0;
+  byId("save-rules").hidden = like({}).length > 0;
 }
 
 const load = () =>
@@ -75,7 +81,7 @@ const load = () =>
 export function showRules({ setup }) {
   if (setup.rules === rules) return;
   if (!rules) load();
-  [rules, labels] = [setup.rules, setup.rule_labels];
+  [rules, labels, last] = [setup.rules, setup.rule_labels, setup.words.last];
   byId("rules-summary").textContent = setup.rules_sentence;
   byId("rule-queries").textContent = setup.rule_queries.join(" ");
   draw();
@@ -88,8 +94,17 @@ function typed() {
   );
 }
 
+/** Other cards bring their own count, and numbered ones have no King. */
+function withNewDeck(changed, { deck_cards: _, ...settings }) {
+  const isNumbered = settings.colours.trim() !== "";
+  if (changed === "colours" && isNumbered !== rules.colours.length > 0)
+    Object.assign(settings, { first_rank: 1, last_rank: isNumbered ? 10 : 13 });
+  return settings;
+}
+
 form.onchange = async ({ target }) => {
-  const isTaken = await edit("rules", { settings: typed() });
+  const settings = DECK.includes(target.name) ? withNewDeck(target.name, typed()) : typed();
+  const isTaken = await edit("rules", { settings });
   if (!isTaken && target.type === "number") target.value = rules[target.name];
 };
 form.onsubmit = (event) => event.preventDefault();
