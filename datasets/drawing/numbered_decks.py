@@ -129,6 +129,25 @@ class NumberedDesign(Mapping[Card, Picture]):
         is_told = is_told_by_corners or self._middle in ("two numbers", "dots")
         return card.rank in (6, 9) and not is_marked and not is_told
 
+    @property
+    def number_places(self) -> list[tuple[float, float, float]]:
+        """Each printed number's x, y and height, as shares of the face."""
+        corners = [c for c in self._corners if self._is_one_way or c in (0, 1, 4)]
+        places = [(*self._corner(corner), self._small) for corner in corners]
+        places += [] if self._is_one_way else [(1 - x, 1 - y, h) for x, y, h in places]
+        upper = 0.45 - self._height * 0.33
+        return places + {
+            "number": [(0.5, 0.5, self._height)],
+            "two numbers": [(0.5, y, self._height * 0.55) for y in (upper, 1 - upper)],
+            "number and picture": [(0.5, 0.33, self._height * 0.6)],
+        }.get(self._middle, [])
+
+    def _corner(self, corner: int) -> tuple[float, float]:
+        """0 to 3 go clockwise from the top left; 4 and 5 are the middles of the ends."""
+        x = self._margin + min(0.4, self._small * 1.7) * 0.42
+        y = self._margin * ASPECT + self._small / 2
+        return ((x, y), (1 - x, y), (1 - x, 1 - y), (x, 1 - y), (0.5, y), (0.5, 1 - y))[corner]
+
     def __len__(self) -> int:
         return len(self._deck.cards)
 
@@ -263,11 +282,8 @@ class NumberedDesign(Mapping[Card, Picture]):
     def _draw_corners(
         self, paper: Picture, card: Card, inks: dict[str, Colour], corners: Sequence[int]
     ) -> None:
-        """Corners 0 to 3 go clockwise from the top left; 4 and 5 are the middles of the ends."""
         width, under = min(0.4, self._small * 1.7), self._ground
-        x, y = self._margin + width * 0.42, self._margin * ASPECT + self._small / 2
-        places = (x, y), (1 - x, y), (1 - x, 1 - y), (x, 1 - y), (0.5, y), (0.5, 1 - y)
-        for at in (places[corner] for corner in corners):
+        for at in map(self._corner, corners):
             if self._badge:
                 under = "white" if self._ground == "own" else "own"
                 box = *at, width * 1.25, self._small * 1.5

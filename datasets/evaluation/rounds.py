@@ -19,6 +19,7 @@ from pathlib import Path
 
 from datasets.drawing.hand_photos import load_hands
 from datasets.evaluation.metrics import Json, count_results
+from datasets.evaluation.numbered import LAMPS
 from datasets.simulator.film import FilmSpec, film
 from referee.store.house_rules import rules_named
 from referee.tracking.stream import SUFFIX
@@ -26,8 +27,6 @@ from referee.vision.geometry import Picture
 
 ROOT = Path(__file__).resolve().parents[2]
 TONES = ("pale", "middle", "dark")
-LAMPS = ((1, 1, 1), (0.65, 0.85, 1), (1, 0.9, 0.72))
-"""White, a warm lamp and blue daylight."""
 
 
 def ensure_film(
@@ -42,7 +41,9 @@ def ensure_film(
     if not path.with_suffix(".json").exists():
         spec = FilmSpec.random(seed, seconds, artwork, hands)
         if rules:
-            spec = replace(spec, rules=rules_named(rules), lamp=LAMPS[seed % len(LAMPS)])
+            spec = replace(
+                spec, rules=rules_named(rules), lamp=[*LAMPS.values()][seed % len(LAMPS)]
+            )
         truth = film(spec, path) | ({"rules": rules} if rules else {})
         path.with_suffix(".json").write_text(json.dumps(truth, indent=1), "utf-8")
     return path

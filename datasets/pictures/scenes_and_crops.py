@@ -17,7 +17,7 @@ from datasets.drawing.numbered_decks import NumberedDesign
 from datasets.drawing.random_choices import Rng, heading, log_uniform, pick
 from datasets.pictures.scene_builder import SceneBuilder
 from referee.game.cards import ACE, JACK, KING, QUEEN, Card, CardColour, Deck, Suit
-from referee.vision.geometry import Picture, Quad, homography, is_sound, project
+from referee.vision.geometry import Picture, Quad, homography, is_sound, length, project, rectangle
 from referee.vision.model_io import CROP_CARD, CROP_SIZE, FINDER_CARD_PX, GLYPHS, NUMBERS, Kind
 
 SCENE_PX = 160
@@ -36,7 +36,8 @@ class Scene:
 @dataclass(frozen=True)
 class Crop:
     """`glyph` and `suit` are indices or UNSET. `buried` and `masked` are the shares of the card
-    under other cards and under anything else. `corners` is None where there is no card."""
+    under other cards and under anything else. `corners` is None where there is no card.
+    `numbers` are the x, y and height of those on a numbered card that is all in view."""
 
     picture: Picture
     kind: Kind
@@ -45,6 +46,7 @@ class Crop:
     corners: Quad | None = None
     buried: float = 0
     masked: float = 0
+    numbers: tuple[tuple[float, ...], ...] = ()
 
 
 def scene(rng: Rng, assets: Assets) -> Scene:
@@ -173,7 +175,16 @@ def crop(rng: Rng, assets: Assets) -> Crop:
         return Crop(picture, Kind.NOTHING)
     if kind is not Kind.FACE or buried > 0.45:
         return Crop(picture, kind, UNSET, UNSET, corners, buried, masked)
-    return Crop(picture, kind, *_names(rng, dealer.deck, card), corners, buried, masked)
+    numbers = _numbers(dealer, where) if buried + masked < 0.12 else ()
+    return Crop(picture, kind, *_names(rng, dealer.deck, card), corners, buried, masked, numbers)
+
+
+def _numbers(dealer: SceneBuilder, where: Quad) -> tuple[tuple[float, ...], ...]:
+    if not isinstance(design := dealer.deck.faces, NumberedDesign):
+        return ()
+    places = np.array(design.number_places).reshape(-1, 3)
+    onto = dealer.canvas.view @ homography(rectangle(0, 0, 1, 1), where)
+    return tuple(map(tuple, np.c_[project(places[:, :2], onto), places[:, 2] * length(CROP_CARD)]))
 
 
 def _lay_strip(dealer: SceneBuilder) -> None:

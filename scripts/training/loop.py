@@ -89,10 +89,11 @@ def export(task: Task, net: nn.Module, sample: Tensor, path: Path) -> None:
 
 
 def start_from(net: nn.Module, model: Path) -> None:
-    """Takes the weights of an exported model, so that training can go on with no checkpoint."""
+    """Takes the weights of an exported model, so that training can go on with no checkpoint.
+    The numbered reader's `digits` are new to it if it starts from the ordinary one."""
     stored = {t.name: numpy_helper.to_array(t) for t in onnx.load(model).graph.initializer}
     for name, values in net.state_dict().items():
-        if not values.is_floating_point():
+        if not values.is_floating_point() or (name.startswith("digits.") and name not in stored):
             continue
         if name not in stored or stored[name].shape != values.shape:
             raise ValueError(f"{model} is another kind of model: it has no {name} of this size")

@@ -20,6 +20,9 @@ from scripts.training.loop import Batch, as_tensor, recolour
 SHIFT_PX = 8
 """The unit in which corners are learned."""
 INDEX_BOX = (6, 6, 42, 58)
+MOST_NUMBERS, SMALL_NUMBER_PX = 6, 36
+SHAPES = [NUMBERS.index(6 if number == 9 else number) for number in NUMBERS]
+"""By itself, a 9 is a 6."""
 
 
 def layer(inputs: int, outputs: int, stride: int = 1, side: int = 3) -> nn.Module:
@@ -44,6 +47,37 @@ class _Indices(nn.Module):
         return self.names(self.marks(both).amax((2, 3))).view(2, -1, self.names.out_features).sum(0)
 
 
+class _Digits(nn.Module):
+    """Names the number at each place of the fine and the coarse maps. It is told where the numbers
+    are, and so learns them from far fewer pictures than the card's name alone would take."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scales = nn.ModuleList(
+            nn.Sequential(layer(width, 96, side=1), nn.Conv2d(96, len(NUMBERS), 1))
+            for width in (64, 96)
+        )
+
+    def forward(self, *maps: Tensor) -> tuple[Tensor, list[Tensor]]:
+        named = [scale(own) for scale, own in zip(self.scales, maps, strict=True)]
+        anywhere = torch.cat([own.flatten(2) for own in named], 2).logsumexp(2)
+        return anywhere[:, SHAPES], named
+
+
+def _digit_loss(named: Sequence[Tensor], numbers: Tensor, shapes: Tensor) -> Tensor:
+    """`numbers` holds each card's x, y and height for them, or zeros."""
+    losses = []
+    for maps, most_px in zip(named, (SMALL_NUMBER_PX, CROP_SIZE[1]), strict=True):
+        stride = CROP_SIZE[0] / maps.shape[3]
+        grid = (numbers[..., :2] + stride / 2) / numbers.new_tensor(CROP_SIZE) * 2 - 1
+        there = functional.grid_sample(maps, grid[:, None], "bilinear", "border", False)[:, :, 0]
+        is_there = (numbers[..., 2] > 0) & (numbers[..., 2] <= most_px)
+        wanted = shapes[:, None].expand_as(is_there)[is_there]
+        surprise = functional.cross_entropy(there.mT[is_there], wanted, reduction="sum")
+        losses.append(surprise / max(1, len(wanted)))
+    return losses[0] + losses[1]
+
+
 class _Reader(nn.Module):
     """Numbers and colours are as many as glyphs and suits, so either reader can start the other."""
 
@@ -64,6 +98,7 @@ class _Reader(nn.Module):
         self.names = nn.Linear(192, len(Kind) + len(GLYPHS) + len(Suit) + 2)
         self.shifts = nn.Linear(128 + 192, 8)
         self.indices = _Indices()
+        self.digits = _Digits() if is_numbered else None
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
         pixels = pictures.permute(0, 3, 1, 2).float()
@@ -74,15 +109,19 @@ class _Reader(nn.Module):
         pixels = pixels / (white + 4)
         pixels = (recolour(pixels) if self.training else pixels) - 0.65
         maps = self.fine(pixels)
-        maps = self.shrink(maps + self.middle(maps))
+        maps = self.shrink(fine := maps + self.middle(maps))
         maps = maps + self.coarse(maps)
         placed = self.placed(maps)
         features = self.mix(torch.cat([self.anywhere(maps), placed], 1))
         kind, glyph, suit, hidden = self.names(features).split([len(Kind), *self.counts, 2], 1)
         shifts = self.shifts(torch.cat([placed, features], 1)).view(-1, 4, 2) * SHIFT_PX
         by_index = self.indices(pixels).split(self.counts, 1)
-        answers = kind, glyph + by_index[0], suit + by_index[1], hidden.sigmoid(), shifts
-        return (*answers, *by_index) if self.training else answers
+        glyph, suit, by_place = glyph + by_index[0], suit + by_index[1], []
+        if self.digits:
+            anywhere, by_place = self.digits(fine, maps)
+            glyph = glyph + anywhere
+        answers = kind, glyph, suit, hidden.sigmoid(), shifts
+        return (*answers, *by_index, *by_place) if self.training else answers
 
 
 class ReaderTask:
@@ -92,17 +131,18 @@ class ReaderTask:
     def __init__(self, is_numbered: bool = False) -> None:
         self.free_axes = {0: "n"}
         self.net: nn.Module = _Reader(is_numbered)
-        self._index_weight = 0.1 if is_numbered else 0.5  # Many such cards have no index.
+        self._index_weight = 0.3 if is_numbered else 0.5  # Many such cards have no index.
 
     def example(self, rng: Rng, assets: Assets) -> scenes_and_crops.Crop:
         return scenes_and_crops.crop(rng, assets)
 
     def batch(self, rng: Rng, examples: Sequence[scenes_and_crops.Crop]) -> Batch:
-        pictures, shifts = [], []
-        for crop in examples:
+        pictures, shifts, numbers = [], [], np.zeros((len(examples), MOST_NUMBERS, 3), np.float32)
+        for crop, own in zip(examples, numbers, strict=True):
+            own[: len(crop.numbers)] = np.reshape(crop.numbers, (-1, 3))
             picture, corners = crop.picture, CROP_CARD if crop.corners is None else crop.corners
             if rng.random() < 0.5:
-                picture = picture[::-1, ::-1]
+                picture, own[:, :2] = picture[::-1, ::-1], np.subtract(CROP_SIZE, 1) - own[:, :2]
                 corners = np.roll(np.subtract(CROP_SIZE, 1) - corners, 2, axis=0)
             pictures.append(picture)
             shifts.append(corners - CROP_CARD)
@@ -113,15 +153,17 @@ class ReaderTask:
             "suit": torch.tensor([crop.suit for crop in examples]),
             "hidden": torch.tensor([(crop.buried, crop.masked) for crop in examples]).float(),
             "shifts": torch.from_numpy(np.stack(shifts)).float(),
+            "numbers": torch.from_numpy(numbers),
         }
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        kind, glyph, suit, hidden, shifts, *by_index = self.net(batch["pictures"])
+        kind, glyph, suit, hidden, shifts, *parts = self.net(batch["pictures"])
+        by_index, by_place = parts[:2], parts[2:]
         card = batch["kind"] != Kind.NOTHING
         miss = functional.smooth_l1_loss(shifts[card], batch["shifts"][card], beta=0.5)
         names = [batch["glyph"], batch["suit"]]
         surprise = partial(functional.cross_entropy, ignore_index=scenes_and_crops.UNSET)
-        return {
+        losses = {
             "kind": functional.cross_entropy(kind, batch["kind"]),
             "glyph": surprise(glyph, names[0]),
             "suit": surprise(suit, names[1]),
@@ -129,3 +171,7 @@ class ReaderTask:
             "hidden": 3 * functional.binary_cross_entropy(hidden[card], batch["hidden"][card]),
             "corners": 0.4 * miss,
         }
+        if by_place:
+            shapes = batch["glyph"].new_tensor(SHAPES)[batch["glyph"].clamp(0)]
+            losses["digits"] = 0.7 * _digit_loss(by_place, batch["numbers"], shapes)
+        return losses

@@ -17,7 +17,7 @@ from tests.web.sheet_helpers import play_round, press, table
 TV = {"viewport": {"width": 1280, "height": 720}}
 LONG_NAMES = [
     f"{name} Featherstonehaugh-Cholmondeley"
-    for name in ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+    for name in ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lou"]
 ]
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("header *, main *")]
   .filter((e) => e.offsetParent && e.textContent && !e.children.length && !e.matches("button"))
@@ -120,8 +120,9 @@ def test_a_race_ends_on_its_verdict_in_words_and_aloud(new_page, gap_ms, verdict
         assert tv.evaluate("said") == [["here", verdict.replace(" ms", " milliseconds")]]
 
 
-def test_a_match_of_eight_long_names_fits_and_can_be_read_from_a_sofa(new_page):
-    tv = new_page(**TV, reduced_motion="reduce")
+@pytest.mark.parametrize("more", [0, 4], ids=["eight", "twelve"])
+def test_a_match_of_many_long_names_fits_and_can_be_read_from_a_sofa(new_page, more):
+    tv, names, others = new_page(**TV, reduced_motion="reduce"), LONG_NAMES[: 8 + more], [1] * more
 
     def check_screen():
         assert tv.evaluate(SMALLEST_TEXT) >= 26
@@ -130,10 +131,10 @@ def test_a_match_of_eight_long_names_fits_and_can_be_read_from_a_sofa(new_page):
         check_access(tv)
 
     with table(rounds=3) as host:
-        host.night.seat([Seat(name, (1 + 1.5 * n,)) for n, name in enumerate(LONG_NAMES)])
+        host.night.seat([Seat(name, (1 + n,)) for n, name in enumerate(names)])
         tv.goto(f"{host.base_url}room/")
-        play_round(host, 1, 30, 5, 5, 5, 5, 5, 5)
-        play_round(host, 30, 1, 2, 3, 4, 5, 6, 7)
+        play_round(host, 1, 30, 5, 5, 5, 5, 5, 5, *others)
+        play_round(host, 30, 1, 2, 3, 4, 5, 6, 7, *others)
         expect(tv.locator("#status")).to_have_text("Ann Featherst… takes the lead, with 51")
         expect(tv.locator(".board li").first).to_contain_text("▲ passed Bo Feathersto…")
         check_screen()
@@ -141,7 +142,7 @@ def test_a_match_of_eight_long_names_fits_and_can_be_read_from_a_sofa(new_page):
         expect(tv.locator("#players li").first).to_contain_text("Match: 51")
         check_screen()
         host.tell("matches/1/rounds/3/cancel")
-        play_round(host, 1, 1, 1, 1, 1, 1, 1, 1)
+        play_round(host, 1, 1, 1, 1, 1, 1, 1, 1, *others)
         expect(tv.locator(".top li").first).to_have_text(f"★ {LONG_NAMES[0]}1st62")
         expect(tv.locator("#caption")).to_contain_text("From 17 behind to the top")
         check_screen()

@@ -6,6 +6,10 @@ import { wantsStillness } from "./film.js";
 
 const COUNT_MS = 1600;
 const MOVE_MS = 700;
+const MOST_ROWS = 8;
+
+/** More sides than fit go in two columns. */
+const rowsFor = ({ length }) => (length > MOST_ROWS ? Math.ceil(length / 2) : length);
 
 function meritAfter(match, side, rounds) {
   const best = (index) => Math.max(...match.sides.map((one) => one.rounds[index] ?? -Infinity));
@@ -46,8 +50,12 @@ function countUp(match, list, lines) {
   const before = [...lines].sort((a, b) => b.was - a.was);
   const timing = { delay: COUNT_MS, duration: MOVE_MS, easing: "ease-in-out", fill: "backwards" };
   lines.forEach((line, index) => {
-    const [item, moved] = [list.children[index], before.indexOf(line) - index];
-    const from = `translateY(calc(${moved} * (100% + 0.25em)))`;
+    const [item, was, rows] = [list.children[index], before.indexOf(line), rowsFor(lines)];
+    const moved = [
+      Math.floor(was / rows) - Math.floor(index / rows),
+      (was % rows) - (index % rows),
+    ];
+    const from = `translate(${moved.map((steps) => `calc(${steps} * (100% + 0.25em))`)})`;
     item.animate({ transform: [from, "none"] }, timing);
     for (const part of item.querySelectorAll(".place, .passed"))
       part.animate({ visibility: ["hidden", "hidden"] }, COUNT_MS + MOVE_MS);
@@ -69,7 +77,8 @@ function countUp(match, list, lines) {
 export function board(match, from, to, isCounted) {
   const lines = changes(match, from, to);
   const list = el("ol", { className: "board" }, ...lines.map((line) => row(match, line)));
-  list.style.setProperty("--rows", lines.length);
+  list.style.setProperty("--rows", rowsFor(lines));
+  list.classList.toggle("two-columns", lines.length > MOST_ROWS);
   if (isCounted && !wantsStillness()) countUp(match, list, lines);
   return list;
 }

@@ -62,6 +62,7 @@ export function showPlay({ round, match, piles, camera }, view) {
   if (!isCovered)
     render(byId("piles"), piles, () => piles.map((p) => outline(p, camera.size?.[0] / 100 || 1)));
   if (!round) return;
+  byId("players").classList.toggle("many", round.lines.length > 8);
   render(
     byId("players"),
     [roundKey(round), round.players, round.lines.map((line) => line.team)],
