@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from statistics import median
+from typing import Any
 
 import av
 
@@ -12,7 +13,7 @@ STEPS_KEPT = 60
 LEAST_DOUBT_NS, MOST_DOUBT_NS = 10_000_000, 150_000_000
 
 
-def stamp_ns(frame: av.VideoFrame | av.AudioFrame) -> int | None:
+def stamp_ns(frame: av.VideoFrame | av.AudioFrame | av.Packet[Any]) -> int | None:
     if frame.pts is None or frame.time_base is None:
         return None
     return int(frame.pts * frame.time_base * 1_000_000_000)

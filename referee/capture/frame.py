@@ -94,6 +94,7 @@ class Frame:
     `jpeg` is the picture as the camera sent it, if it sent it so. If the picture has just jumped,
     `frozen_ns` is since when it had stood. If it `was_repeated`, the source shows each picture
     more than once. `sounds` are what has been heard since the last frame, timed from this one.
+    `skipped` is how many just before it were not decoded, since the table lay still.
     """
 
     time_ns: int
@@ -107,6 +108,7 @@ class Frame:
     frozen_ns: int | None = None
     was_repeated: bool = False
     sounds: tuple[Sound, ...] = ()
+    skipped: int = 0
 
     @classmethod
     def of(cls, source: VideoFrame, time_ns: int, turn: Rotation = _AS_IT_IS) -> Frame:

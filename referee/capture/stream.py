@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import av
@@ -15,6 +17,7 @@ from referee.capture.clock import LiveClock, stamp_ns
 from referee.capture.frame import Frame
 from referee.capture.sound import Resampler, Sound
 from referee.capture.source import Frames, Source, check_size
+from referee.capture.still_jpegs import StillJpegs
 from referee.errors import RefereeError
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
@@ -32,36 +35,64 @@ _OPTIONS = {
 _UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "jpeg_pipe")
 """FFmpeg makes up 25 frames a second for these."""
 MOST_RETRIES, RETRY_S = 1000, 0.003
+Stamper = Callable[["av.VideoFrame | av.Packet[Any]"], tuple[int, int]]
+"""Gives the time of what has just arrived, and the doubt of that."""
 
 
-def _decoded(
-    container: InputContainer, listens: bool
-) -> Iterator[tuple[av.VideoFrame, bytes | None, tuple[Sound, ...]]]:
-    """Each picture, the JPEG that it came as, and the sound before it."""
+def _decoded(container: InputContainer, listens: bool, stamped: Stamper) -> Iterator[Frame]:
+    """Each with the JPEG that it came as, and the sound before it."""
     heard, resample = list[Sound](), Resampler()
     for packet in container.demux([container.streams.video[0], *container.streams.audio[:listens]]):
         for decoded in packet.decode():
             if isinstance(decoded, av.AudioFrame) and (time_ns := stamp_ns(decoded)) is not None:
                 heard.append(Sound(time_ns, resample(decoded)))
             elif isinstance(decoded, av.VideoFrame):
-                is_jpeg = packet.stream.codec_context.name == "mjpeg" and decoded.pts == packet.pts
                 own_ns = stamp_ns(decoded) or 0
                 sounds = tuple(Sound(sound.time_ns - own_ns, sound.samples) for sound in heard)
                 heard.clear()
-                yield decoded, bytes(packet) if is_jpeg else None, sounds
+                yield replace(_frame(decoded, packet, *stamped(decoded)), sounds=sounds)
+
+
+def _frame(decoded: av.VideoFrame, packet: av.Packet[Any], time_ns: int, doubt_ns: int) -> Frame:
+    is_jpeg = packet.stream.codec_context.name == "mjpeg" and decoded.pts == packet.pts
+    jpeg = bytes(packet) if is_jpeg else None
+    return replace(Frame.of(decoded, time_ns), doubt_ns=doubt_ns, jpeg=jpeg)
+
+
+def _jpegs(container: InputContainer, stamped: Stamper) -> Iterator[Frame]:
+    def decode(packet: av.Packet[av.VideoStream], times_ns: tuple[int, int]) -> list[Frame]:
+        try:
+            return [_frame(decoded, packet, *times_ns) for decoded in packet.decode()]
+        except av.InvalidDataError:
+            return []
+
+    still = StillJpegs()
+    for packet in (packet for packet in container.demux(container.streams.video[0]) if packet.size):
+        times_ns = stamped(packet)
+        yield from still.frames(times_ns[0], partial(decode, packet, times_ns))
 
 
 def live_frames(container: InputContainer, name: str, listens: bool = False) -> Frames:
     """Until it stops. A spoilt packet is skipped, and "try again" is taken at its word."""
     clock, timed, retries = LiveClock(), container.format.name not in _UNTIMED_FORMATS, 0
+    has_sound = listens and container.streams.audio
+    is_jpegs = container.streams.video[0].codec_context.name == "mjpeg" and not has_sound
+
+    def stamped(sent: av.VideoFrame | av.Packet[Any]) -> tuple[int, int]:
+        own_ns = stamp_ns(sent) if timed else None
+        return clock.time_ns(own_ns, time.perf_counter_ns()), clock.doubt_ns
+
     with container, suppress(av.FFmpegError, OSError):
         while retries < MOST_RETRIES:
             try:
-                for decoded, jpeg, sounds in _decoded(container, listens):
-                    check_size(name, decoded.width, decoded.height)
-                    own_ns, retries = stamp_ns(decoded) if timed else None, 0
-                    frame = Frame.of(decoded, clock.time_ns(own_ns, time.perf_counter_ns()))
-                    yield replace(frame, doubt_ns=clock.doubt_ns, jpeg=jpeg, sounds=sounds)
+                for frame in (
+                    _jpegs(container, stamped)
+                    if is_jpegs
+                    else _decoded(container, listens, stamped)
+                ):
+                    check_size(name, *frame.size)
+                    retries = 0
+                    yield frame
                 return
             except (BlockingIOError, av.InvalidDataError):
                 retries += 1

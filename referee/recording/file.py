@@ -44,6 +44,10 @@ Row = tuple[int, bool, bytes]
 """A frame's time, whether it is a key, and its packet."""
 
 
+def is_jpeg(packet: bytes) -> bool:
+    return packet.startswith(_JPEG)
+
+
 class FrameEncoder:
     def __init__(self, compact: bool = False) -> None:
         self._options = COMPACT if compact else LIVE
@@ -53,7 +57,7 @@ class FrameEncoder:
     def row(self, frame: Frame, hurry: bool = False) -> Row:
         """In a `hurry` it keeps the camera's own JPEG, which is larger but costs no time."""
         jpeg = frame.jpeg or b""
-        if hurry and jpeg.startswith(_JPEG) and self._jpegs < MOST_JPEGS_RUNNING:
+        if hurry and is_jpeg(jpeg) and self._jpegs < MOST_JPEGS_RUNNING:
             self._jpegs += 1
             return frame.time_ns, False, jpeg
         self._jpegs, packet = 0, self._encoded(frame)
@@ -80,6 +84,19 @@ class FrameEncoder:
         picture.pts = self._count = self._count + 1
         (packet,) = self._encoder.encode(picture)
         return packet
+
+
+class FrameDecoder:
+    """Gives each packet's frame at once. It needs all of an encoder's packets, in order."""
+
+    def __init__(self) -> None:
+        self._h264 = av.VideoCodecContext.create("h264", "r")
+        self._jpeg = av.VideoCodecContext.create("mjpeg", "r")
+        self._h264.thread_count = self._jpeg.thread_count = 1
+
+    def frame(self, time_ns: int, packet: bytes) -> Frame:
+        (decoded,) = (self._jpeg if is_jpeg(packet) else self._h264).decode(av.Packet(packet))
+        return Frame.of(decoded, time_ns)
 
 
 class RecordingWriter:
@@ -142,8 +159,8 @@ class Recording:
 
     def between(self, from_ns: int, to_ns: int) -> Generator[Frame, None, None]:
         rows = self._rows(_FROM_KEY, **{"from": from_ns, "to": to_ns})
-        encoded = [row for row in rows if not row[1].startswith(_JPEG)]
-        jpegs = [row for row in rows if row[1].startswith(_JPEG) and row[0] >= from_ns]
+        encoded = [row for row in rows if not is_jpeg(row[1])]
+        jpegs = [row for row in rows if is_jpeg(row[1]) and row[0] >= from_ns]
         both = _decoded("h264", encoded, from_ns), _decoded("mjpeg", jpegs, from_ns)
         try:
             yield from heapq.merge(*both, key=lambda frame: frame.time_ns)

@@ -33,7 +33,7 @@ class CaptureWorker:
         self.has_ended = False
         self._fault: str | None = None
         self._last = from_ns, time.monotonic_ns()
-        self._times_ns: deque[int] = deque(maxlen=RATE_FRAMES)
+        self._times_ns: deque[tuple[int, int]] = deque(maxlen=RATE_FRAMES)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._guarded, name="capture", daemon=True)
 
@@ -71,7 +71,9 @@ class CaptureWorker:
     def fps(self) -> float | None:
         """As measured: a camera may ignore what it is asked for, and slows in dim light."""
         times = tuple(self._times_ns)
-        return (len(times) - 1) * 1e9 / (times[-1] - times[0]) if len(times) > 5 else None
+        if len(times) <= 5:
+            return None
+        return sum(1 + skipped for _, skipped in times[1:]) * 1e9 / (times[-1][0] - times[0][0])
 
     @property
     def trouble(self) -> str | None:
@@ -81,7 +83,7 @@ class CaptureWorker:
 
     def _pass_on(self, frame: Frame) -> None:
         self._last, self.frame, self._fault = (frame.time_ns, time.monotonic_ns()), frame, None
-        self._times_ns.append(frame.time_ns)
+        self._times_ns.append((frame.time_ns, frame.skipped))
         self._sink(frame)
 
     def _guarded(self) -> None:

@@ -60,6 +60,8 @@ class CountWorker:
         if night.watch_worker.is_clearing:
             counts.stop()
             return
+        if night.watch_worker.behind_s:  # It cannot know yet what the table is doing.
+            return
         is_at_rest = night.capture.is_flowing and night.frame_filter.is_still
         if not (frame and is_at_rest and night.setup.automatic.counts):
             return

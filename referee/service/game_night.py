@@ -70,7 +70,9 @@ class GameNight:
         self.picture_faults = PictureFaults()
         self.references = ReferencePictures()
         self.seat_calibration, self.frame_filter = SeatCalibration(), FrameFilter()
-        self.watch_worker = WatchWorker(self, self._match_if_no_frames)
+        self.watch_worker = WatchWorker(
+            self, self._match_if_no_frames, lambda behind: self.change(is_behind=behind), data
+        )
         self.ready: frozenset[str] = frozenset()
         self.sound_is_timed, self._heard_s, self._microphone = True, -math.inf, PageMicrophone()
         self._film_is_wanted = self.is_first_visit = False
@@ -88,6 +90,9 @@ class GameNight:
         self._setup_lock, self._teachers_lock = threading.Lock(), threading.Lock()
 
     def __enter__(self) -> GameNight:
+        if self.setup.is_behind:
+            self.match.note_unwatched_end()
+            self.change(is_behind=False)
         if self.recorder:
             self._threads.enter_context(self.recorder)
         self._threads.enter_context(self.watch_worker)
@@ -200,6 +205,8 @@ class GameNight:
         """With no picture, it is scored by hand. One that has started by itself goes on."""
         with self._lock:
             capture, setup, match = self.capture, self.setup, self.match
+            if self.watch_worker.is_catching_up(match):
+                raise RefereeError("The referee is still watching the last round. Wait a moment.")
             if not setup.seats and capture.source and setup.automatic.seats and self._finds_rounds:
                 if not isinstance(capture, FileCaptureWorker):
                     raise RefereeError(

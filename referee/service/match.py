@@ -109,6 +109,15 @@ class Match:
                 else:
                     self._own.append(slot, *events)
 
+    def note_unwatched_end(self) -> None:
+        """The referee was stopped before it had caught up with a round that is over."""
+        for record in (outcome.record for outcome in self.rounds[-1:]):
+            seen = (landing.window.by_ns for landing in record.landings.values())
+            seen_ns = max(seen, default=record.start.at_ns)
+            if record.start.watched and record.stop_ns is not None and seen_ns < record.stop_ns:
+                gap = ev.CameraGap(ev.Window(seen_ns, record.stop_ns))
+                self.saw(self.state.slot, [gap], seen_ns)
+
     # The match as a whole
 
     def start_round(self, start: ev.RoundStarted) -> None:

@@ -3,36 +3,42 @@
 from __future__ import annotations
 
 import logging
-import queue
 import threading
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 
 from referee.capture.frame import Frame
 from referee.capture.sound import Sound
 from referee.errors import RefereeError
 from referee.inference.plays import PileView
+from referee.service.backlog import Backlog
 from referee.service.live_watcher import LiveWatcher, Table
-from referee.service.match import Match
+from referee.service.match import FOLLOW_ON_NS, Match
 
 logger = logging.getLogger(__name__)
-MOST_FRAMES_WAITING, MOST_SOUNDS_WAITING = 60, 500
+MOST_SOUNDS_WAITING = 500
+"""Unless the frames that go with them are waiting too."""
 SOUND_AHEAD_NS = 1_000_000_000
 IDLE_S, RETRY_S = 0.1, 1.0
 
 
-_Job = tuple[Match, Frame | None, int | None]
-
-
 class WatchWorker:
-    """`piles` and `warnings` are as last seen. Of the frames `offered`, it was too busy for those
-    `dropped`.
+    """`piles` and `warnings` are as last seen. Of the frames `offered`, there was no room even on
+    the disk for those `dropped`.
 
     `match_without_frames` gives the match while its camera is sending nothing. `listeners` are
-    called, on its thread, when a frame has changed the match.
+    called, on its thread, when a frame has changed the match. `note_behind` is told when it falls
+    far behind, and when it has caught up.
     """
 
-    def __init__(self, table: Table, match_without_frames: Callable[[], Match | None]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        match_without_frames: Callable[[], Match | None],
+        note_behind: Callable[[bool], None],
+        folder: Path | None,
+    ) -> None:
         self.piles: list[PileView] = []
         self.warnings: list[str] = []
         self.trouble: str | None = None
@@ -41,8 +47,9 @@ class WatchWorker:
         self.listeners: set[Callable[[], None]] = set()
         self._table, self._match_without_frames = table, match_without_frames
         self._live = LiveWatcher(table)
-        self._waiting: queue.Queue[_Job] = queue.Queue(MOST_FRAMES_WAITING)
-        self._sounds: deque[Sound] = deque(maxlen=MOST_SOUNDS_WAITING)
+        self._waiting = Backlog[tuple[Match, int | None]](folder)
+        self._note_behind, self._is_behind = note_behind, False
+        self._sounds: deque[Sound] = deque()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="watch", daemon=True)
 
@@ -53,10 +60,23 @@ class WatchWorker:
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
         self._thread.join(2)
+        self._waiting.close()
 
     @property
     def waiting(self) -> int:
-        return self._waiting.unfinished_tasks
+        return len(self._waiting)
+
+    @property
+    def behind_s(self) -> int:
+        first_ns, last_ns = self._waiting.span_ns or (0, 0)
+        return max(0, last_ns - first_ns) // 1_000_000_000
+
+    def is_catching_up(self, match: Match) -> bool:
+        """Whether play has stopped, and its last seconds are still to be watched."""
+        span_ns, record = self._waiting.span_ns, match.rounds[-1].record if match.rounds else None
+        if not (span_ns and self.behind_s and record and record.start.watched):
+            return False
+        return record.end_ns is not None and span_ns[0] <= record.end_ns + FOLLOW_ON_NS
 
     @property
     def is_busy(self) -> bool:
@@ -66,17 +86,17 @@ class WatchWorker:
         """A frame that there is no room for leaves a gap, which is logged. None ends the round.
         `slot` is the round that it is of, or None between rounds."""
         self.offered += frame is not None and slot is not None
-        try:
-            self._waiting.put((match, frame, slot), can_wait)
-        except queue.Full:
+        if not self._waiting.put((match, slot), frame, can_wait):
             self.dropped += slot is not None
 
     def hear(self, sound: Sound) -> None:
         self._sounds.append(sound)
+        if len(self._sounds) > MOST_SOUNDS_WAITING and not self.is_busy:
+            self._sounds.popleft()
 
     def finish(self, match: Match) -> None:
         """Returns once every frame so far has been looked at."""
-        self._waiting.put((match, None, None))
+        self._waiting.put((match, None), None, True)
         self._waiting.join()
 
     def _work(self) -> None:
@@ -94,11 +114,14 @@ class WatchWorker:
             self._stopping.wait(RETRY_S)
 
     def _step(self) -> None:
-        try:
-            match, frame, slot = self._waiting.get(timeout=IDLE_S)
-        except queue.Empty:
+        is_behind = self._waiting.is_on_disk or (self._is_behind and self.is_busy)
+        if is_behind != self._is_behind:
+            self._note_behind(is_behind)
+            self._is_behind = is_behind
+        if not self._waiting.wait(IDLE_S):
             return self._note_missing_frames()
         try:
+            (match, slot), frame = self._waiting.first()
             live, before = self._live, match.rounds
             if frame:
                 while self._sounds and self._sounds[0].time_ns <= frame.time_ns + SOUND_AHEAD_NS:
@@ -113,7 +136,7 @@ class WatchWorker:
                 for listener in list(self.listeners):
                     listener()
         finally:
-            self._waiting.task_done()
+            self._waiting.done()
         return None
 
     def _note_missing_frames(self) -> None:

@@ -21,9 +21,10 @@ from referee.service.game_night import GameNight
 from referee.store.setup import Setup
 from referee.web.access import COOKIE_S, AccessMiddleware, LinkSecret
 from referee.web.base_app import Json, base_app
+from referee.web.progress import progress
 from referee.web.push import push
 from referee.web.routes.rounds import CardName, YesOrNo, still_json
-from referee.web.views import countdown, match_view, phase, play_view, round_view, words
+from referee.web.views import countdown, play_view, round_view, words
 
 PUSH_EVERY_S = 0.2
 PLAYS_SHOWN = 8
@@ -114,10 +115,9 @@ def _state(night: GameNight, phone_key: str | None) -> Json:
         if rounds and player
         else [],
         "free": _free_names(night.setup),
-        "phase": phase(rounds),
+        **progress(night, match, state),
         "countdown": countdown(rounds, night.capture.now_ns),
         "round": _brief(match.id, len(rounds), state.slot, rounds[-1]) if rounds else None,
-        "match": match_view(match.id, state),
     }
 
 

@@ -16,10 +16,11 @@ from referee.service.keepsakes import highlight_stills
 from referee.service.match import Match
 from referee.web.access import AccessMiddleware, LinkSecret
 from referee.web.base_app import Json, base_app
+from referee.web.progress import progress
 from referee.web.push import push
 from referee.web.routes.rounds import still_json
 from referee.web.short_code import ShortCode
-from referee.web.views import countdown, freeze, match_view, phase, pile_view, round_view, words
+from referee.web.views import countdown, freeze, pile_view, round_view, words
 
 PUSH_EVERY_S = 0.15
 _KEPT = ("match", "number", "slot", "players", "lines", "caller", "watched", "words", "questions")
@@ -39,11 +40,10 @@ def _state(night: GameNight) -> Json:
     state, now_ns, setup = (match := night.match).state, night.capture.now_ns, night.setup
     rounds = state.rounds
     return {
-        "phase": phase(rounds),
+        **progress(night, match, state),
         "countdown": countdown(rounds, now_ns),
         "freeze": freeze(rounds[-1], now_ns) if rounds else None,
         "round": _brief(match.id, len(rounds), state.slot, rounds[-1]) if rounds else None,
-        "match": match_view(match.id, state),
         "piles": list(map(pile_view, night.watch_worker.piles if match.is_in_play else ())),
         "seated": [seat.name for seat in setup.seats],
         "aim": aim(setup.rules),

@@ -140,7 +140,8 @@ def test_passing_errors_do_not_end_a_cameras_frames():
             [BlockingIOError(), av.InvalidDataError(0, "")],
         )
 
-        streams = SimpleNamespace(video=[0], audio=[])
+        stream = SimpleNamespace(codec_context=SimpleNamespace(name="rawvideo"))
+        streams = SimpleNamespace(video=[stream], audio=[])
 
         def __enter__(self):
             return self
@@ -149,8 +150,9 @@ def test_passing_errors_do_not_end_a_cameras_frames():
             pass
 
         def demux(self, _):
-            stream = SimpleNamespace(codec_context=SimpleNamespace(name="rawvideo"))
-            yield SimpleNamespace(stream=stream, decode=lambda: [av.VideoFrame(160, 90, "nv12")])
+            yield SimpleNamespace(
+                stream=self.stream, decode=lambda: [av.VideoFrame(160, 90, "nv12")]
+            )
             if self.errors:
                 raise self.errors.pop()
 

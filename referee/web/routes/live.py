@@ -22,8 +22,9 @@ from referee.store.setup import Corners, Setup
 from referee.vision.deck_photos import how_to_lay_out
 from referee.web.base_app import Json
 from referee.web.phone_servers import PhoneServers
+from referee.web.progress import progress
 from referee.web.push import push
-from referee.web.views import countdown, freeze, match_view, phase, pile_view, round_view, words
+from referee.web.views import countdown, freeze, pile_view, round_view, words
 
 UNWATCHED = "No camera is watching this round. When it ends, type what each player played."
 DEAF = "No sound is reaching the referee, so it cannot hear the call. Press its button instead."
@@ -94,10 +95,9 @@ class _State:
             (night.picture_faults.trouble, *night.watch_worker.warnings) if match.is_in_play else ()
         )
         return {
-            "phase": phase(rounds),
+            **progress(night, match, now),
             "countdown": countdown(rounds, capture.now_ns),
             "round": round_view(match.id, len(rounds), now.slot, rounds[-1]) if rounds else None,
-            "match": match_view(match.id, now),
             "cancelled": {"match": match.id, "number": len(rounds) + 1}
             if now.restorable_slot
             else None,
@@ -151,9 +151,12 @@ def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
 
     @router.get("/picture")
     def picture() -> Response:
-        """A page asks again as soon as it has one, so a still table's is slow to come."""
+        """A page asks again as soon as it has one, so a still table's is slow to come. So is
+        that of a computer that has fallen behind."""
         for _ in range(STILL_WAITS):
-            time.sleep(PUSH_EVERY_S * night.frame_filter.is_still)
+            time.sleep(
+                PUSH_EVERY_S * (night.frame_filter.is_still or night.watch_worker.behind_s > 0)
+            )
         if (frame := night.capture.frame) is None:
             return Response(status_code=204)
         pixels = frame.resized(min(PICTURE_PX, max(frame.preview.shape)))

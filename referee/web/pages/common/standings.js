@@ -20,6 +20,10 @@ export const standingItems = (match) =>
 export const lacks = ({ missing }) =>
   missing.map(({ round, what }) => `Round ${round} still needs ${listed(what)}.`).join(" ");
 
+/** A slow computer watches late, and loses nothing. */
+export const behind = ({ behind_s: seconds }) =>
+  seconds ? `The referee is ${seconds} s behind, and will catch up.` : "";
+
 export function result({ winners, level }) {
   if (level) return "Level at the finish: one more round";
   if (winners.length > 1) return `${listed(winners)} share the win`;

@@ -3,7 +3,7 @@
 import { button, byId, render, withShortNames } from "./common/dom.js";
 import { notice, roundKey, roundPath, send, subscribe } from "./common/server.js";
 import { followRaces } from "./common/show/race.js";
-import { result } from "./common/standings.js";
+import { behind, result } from "./common/standings.js";
 import "./common/taps.js";
 import "./film/upload.js";
 import { showPhones } from "./phones.js";
@@ -122,7 +122,7 @@ function show(state) {
   for (const part of document.querySelectorAll("[data-views]")) {
     part.toggleAttribute("hidden", !part.dataset.views.split(" ").includes(view));
   }
-  notice("trouble", troubles.join(" "));
+  notice("trouble", [...troubles, behind(state)].join(" ").trim());
   const mayAudit = phase === "scored" && view === "match" && round.watched && camera.flowing;
   byId("offer").hidden = !mayAudit || setup.audited;
   showHeader(state, view);

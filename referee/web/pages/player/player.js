@@ -16,7 +16,7 @@ import {
 } from "./common/dom.js";
 import { addTools } from "./common/help.js";
 import { send, showError, subscribe } from "./common/server.js";
-import { lacks, result, standingItems } from "./common/standings.js";
+import { behind, lacks, result, standingItems } from "./common/standings.js";
 import "./common/taps.js";
 import { showQuestion } from "./question.js";
 
@@ -98,7 +98,7 @@ function show(state) {
   if (player) keepAwake();
   document.body.className = line ? seatClass(round, player) : "";
   byId("me").textContent = shortName(player ?? "Referee");
-  byId("status").textContent = status(state);
+  byId("status").textContent = behind(state) || status(state);
   byId("call").hidden = !line || phase !== "playing";
   const { call, pile, last } = (round ?? state).words;
   byId("call").textContent = `${call}!`;

@@ -22,7 +22,7 @@ import { caption, playHighlight } from "./common/show/podium.js";
 import { followRaces } from "./common/show/race.js";
 import { results } from "./common/show/results.js";
 import { soundChoice } from "./common/show/sound.js";
-import { merit, result } from "./common/standings.js";
+import { behind, merit, result } from "./common/standings.js";
 
 const HOLD_MS = 5000;
 let latest;
@@ -109,7 +109,7 @@ function show(state) {
   ]);
   const aim = match?.aim ?? state.aim;
   byId("aim").textContent = isScored ? "" : aim;
-  byId("note").textContent = note(state);
+  byId("note").textContent = behind(state) || note(state);
   byId("players").hidden = byId("piles").hidden = isScored;
   byId("results").hidden = !isScored;
   render(byId("results"), isScored && match, () => (isScored ? [results(match)] : []));
