@@ -169,7 +169,10 @@ def judge(
     """Rules on landings from anywhere, in any order. It needs no picture and no model."""
     from referee.service.file_scoring import RoundOptions
 
-    house = rules_named(fspath(rules))
+    house, landings = rules_named(fspath(rules)), list(landings)
+    is_ordinary = all(landing.card.upper() in ORDINARY.by_name for landing in landings)
+    if house.colours and landings and is_ordinary:  # A boxed game's scoring, with ordinary cards.
+        house = replace(house, colours=(), first_rank=ORDINARY.first, last_rank=ORDINARY.last)
     events = [_event(play, landing, house.deck) for play, landing in enumerate(landings, 1)]
     first: dict[str, str] = {}
     given = filter(None, [*(a.player for a in events), caller, *(left or {})])

@@ -14,6 +14,6 @@ def softmax(scores: ArrayLike) -> NDArray[Any]:
     return np.asarray(raised / raised.sum(-1, keepdims=True))
 
 
-def sigmoid(logits: ArrayLike, limit: float = 20) -> Any:
-    """Logits beyond the `limit` count as the limit, so the result is never exactly 0 or 1."""
-    return 1 / (1 + np.exp(-np.clip(logits, -limit, limit)))
+def sigmoid(logits: ArrayLike) -> Any:
+    """Logits beyond 20 count as 20, so the result is never exactly 0 or 1."""
+    return 1 / (1 + np.exp(-np.clip(logits, -20, 20)))

@@ -59,6 +59,10 @@ class Card:
         if not 1 <= self.rank <= high:
             raise ValueError(f"A rank runs from 1 to {high}, not {self.rank}.")
 
+    def __hash__(self) -> int:
+        """Several times quicker than the default, and inference looks cards up all the time."""
+        return self.rank << 8 | ord(self.suit)
+
     @classmethod
     def parse(cls, text: str) -> Card:
         """A card of any deck."""

@@ -20,8 +20,9 @@ def judge(record: Record) -> list[Ruling]:
         is_spoken_of = landing.play in record.decided or landing.play in record.answers
         if is_spoken_of or landing.play not in record.retracted:
             piles[landing.pile].append(landing)
+    deck = record.start.rules.deck
     rulings = [
-        replace(ruling, deck=record.start.rules.deck)
+        ruling if ruling.deck == deck else replace(ruling, deck=deck)
         for pile, landings in piles.items()
         for ruling in _rule_pile(pile, landings, record)
     ]

@@ -93,9 +93,11 @@ class Arms:
     def seat_chances(self, cards: Sequence[Candidate | None]) -> NDArray[Any]:
         """Shaped (cards, seats), from the arms alone."""
         features, chances = self.seat_features(cards), np.zeros((len(cards), len(self.seats)))
+        every = (
+            owners.seat_chances(np.array([*features.values()]), self._weights) if features else ()
+        )
+        by_arm = dict(zip(features, every, strict=True))
         for row, card in zip(chances, cards, strict=True):
             for reach, chance in self._suspects(card):
-                row += chance * (
-                    owners.seat_chances(features[reach], self._weights) if reach else 1 / len(row)
-                )
+                row += chance * (by_arm[reach] if reach else 1 / len(row))
         return np.asarray(chances / chances.sum(1, keepdims=True))

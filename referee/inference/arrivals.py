@@ -70,11 +70,11 @@ class Arrival:
     is_cut: bool = False
     parts: tuple[Arrival, ...] = ()
 
-    @property
+    @cached_property
     def is_hand(self) -> bool:
         return self.stay[0].angle is None
 
-    @property
+    @cached_property
     def key(self) -> tuple[bool, int, int]:
         """It lasts as the track grows."""
         if self.parts:

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from referee.game.cards import Card, Deck
 from referee.inference.observations import Reading
@@ -40,6 +41,11 @@ class CardVotes:
 
     @classmethod
     def of(cls, readings: Iterable[Reading]) -> CardVotes:
+        return cls._of(tuple(readings))
+
+    @classmethod
+    @lru_cache(maxsize=256)
+    def _of(cls, readings: tuple[Reading, ...]) -> CardVotes:
         """Frames of one card are much alike, so they are averaged and not multiplied."""
         counts = [(_shown(r) ** 4 * r.confidence**2, r) for r in readings if r.odds]
         if not (best := sorted(counts, key=lambda pair: pair[0])[-MOST_READINGS:]):

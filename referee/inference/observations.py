@@ -59,6 +59,10 @@ class Reading:
     was_there: bool = False
     nine: float = 0
 
+    def __hash__(self) -> int:
+        """Few share a frame, and to hash all of the odds is slow."""
+        return self.time_ns
+
     @property
     def name(self) -> str | None:
         return self.odds[0][0] if self.odds else None

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -68,14 +69,14 @@ class ArmEvidence:
         sleeve = np.full((3, 3), np.nan)
         for part in range(3):
             if len(seen := [c for p in points if p.sleeve and (c := p.sleeve[part])]) > 1:
-                sleeve[part] = np.median(seen, axis=0)
+                sleeve[part] = [median(colour) for colour in zip(*seen, strict=True)]
         return cls(agreeing / (sum(map(abs, votes)) + 0.7), 0, sleeve)
 
 
 def _holders(arrival: Arrival, hands: Sequence[TrackPoint]) -> list[TrackPoint]:
     """In each frame, the hand whose fingers are on the card and whose arm is the card's."""
-    by_time, holders = defaultdict(list), []
-    for hand in hands:
+    by_time, holders, times = defaultdict(list), [], {point.time_ns for point in arrival.points}
+    for hand in [hand for hand in hands if hand.time_ns in times]:
         by_time[hand.time_ns].append(hand)
     way = sum(point.arm * point.held * point.score for point in arrival.points)
     for point in arrival.points:

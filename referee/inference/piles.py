@@ -177,6 +177,8 @@ class Pile:
         else:
             self.rests.append(Rest([reading], reading.time_ns))
             self.touch(reading.time_ns)
+        if self._shows_a_new_card():
+            self.weighed_ns = 0  # Its ruling is not to wait for the pile's turn.
         if len(self.rests[-1].readings) < 6:
             self.rests[-1].arm += arm
         from_ns = self.bare_ns[-1] if self.bare_ns else -1
@@ -184,6 +186,12 @@ class Pile:
             r.clearest.at for r in self.rests[-12:] if r.is_released and r.first_ns > from_ns
         ]:
             self.at = middle(lying[-5:])
+
+    def _shows_a_new_card(self) -> bool:
+        """Whether a second look has just agreed on a name that the pile did not show before."""
+        *before, top = self.rests[-4:]
+        is_plain = len(top.readings) == 2 and top.names.clearest > 0.5
+        return is_plain and all(r.names.name != top.names.name for r in before if r.readings[1:])
 
     def takes_in(self, new: Pile) -> bool:
         """A pile that has gone was pushed, if its top card has turned up nearby from nowhere else.

@@ -221,6 +221,7 @@ class PlayReporter:
             seen.is_released
             or seen.gone_ns is not None
             or (seen.is_held_down and estimate.role is not Role.MISPLAY)
+            or (estimate.role is Role.FAIR and bool(seen.rests))
         )
 
     def _revise(self, pile: Pile, now_ns: float) -> bool:

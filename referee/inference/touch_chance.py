@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import fmean, median
 
 from referee.inference.arrivals import Arrival, arm_likeness, is_carrying
@@ -16,6 +17,7 @@ def _stay_s(arrival: Arrival) -> float:
     return (arrival.stay[-1].time_ns - arrival.stay[0].time_ns) / 1e9
 
 
+@lru_cache(maxsize=256)
 def _steady_s(arrival: Arrival) -> float:
     """The longest time for which it did not move at all. A card in the air always does."""
     longest, first = 0, 0

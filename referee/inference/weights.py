@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-
-from referee.probability import sigmoid
 
 Features = Mapping[str, float]
 
@@ -24,10 +23,10 @@ class Weights:
 
     def sum(self, question: str, features: Features) -> float:
         weights = self.of[question]
-        return sum(weights.get(name, 0) * value for name, value in features.items())
+        return sum([weights.get(name, 0) * value for name, value in features.items()])
 
     def chance(self, question: str, features: Features) -> float:
-        return float(sigmoid(self.sum(question, features), 12))
+        return 1 / (1 + math.exp(-max(-12, min(12, self.sum(question, features)))))
 
 
 @cache

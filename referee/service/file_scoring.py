@@ -7,7 +7,6 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,6 +29,7 @@ from referee.tracking.observer import Observer
 from referee.vision.models import Models
 
 FRAMES_AHEAD = 12
+Item = TypeVar("Item")
 Timed = TypeVar("Timed", Frame, Snapshot)
 
 
@@ -57,19 +57,25 @@ class RoundOptions:
         return match
 
 
+def ahead(items: Generator[Item, None, None], name: str) -> Generator[Item, None, None]:
+    """The same items, made on another thread."""
+    with closing(items), ThreadPoolExecutor(1, name) as maker:
+        coming = deque(maker.submit(next, items, None) for _ in range(FRAMES_AHEAD))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(maker.submit(next, items, None))
+            yield item
+
+
 def decoded_ahead(frames: Frames) -> Frames:
     """The same frames, decoded and shrunk on another thread."""
 
-    def decode() -> Frame | None:
-        frame = next(frames, None)
-        _ = frame and frame.small
-        return frame
+    def shrunk() -> Frames:
+        with closing(frames):
+            for frame in frames:
+                _ = frame.small
+                yield frame
 
-    with closing(frames), ThreadPoolExecutor(1, "decode") as decoder:
-        coming = deque(decoder.submit(decode) for _ in range(FRAMES_AHEAD))
-        while (frame := coming.popleft().result()) is not None:
-            coming.append(decoder.submit(decode))
-            yield frame
+    return ahead(shrunk(), "decode")
 
 
 def filtered(frames: Frames) -> Frames:
@@ -92,10 +98,6 @@ def frames_of_round(
                 return
             if frame.time_ns >= record.start.at_ns:
                 yield frame
-
-
-def _observer(options: RoundOptions, models: Models) -> Observer:
-    return Observer(models, lambda _: options.centre)
 
 
 def check_readable(paths: Sequence[Path], options: RoundOptions) -> bool:
@@ -135,16 +137,18 @@ def read_round(
 def observations(
     items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models
 ) -> Iterator[Snapshot]:
-    observer = _observer(options, models)
-    return (observer.see(item) if isinstance(item, Frame) else item for item in items)
+    """Tracking is mostly the models' work, which can go on beside inference."""
+    observer = Observer(models, lambda _: options.centre)
+    return ahead((observer.see(i) if isinstance(i, Frame) else i for i in items), "track")
 
 
 def referee_round(
     items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models | None = None
 ) -> RoundWatcher:
     """The finished watcher, with its match. Frames need the `models`."""
-    watcher = RoundWatcher(options.match(), partial(_observer, options, models) if models else None)
-    for item in items:
-        watcher.see(item)
+    watcher = RoundWatcher(options.match())
+    for seen in observations(items, options, models) if models else items:
+        assert isinstance(seen, Snapshot), "frames need the models"
+        watcher.see(seen)
     watcher.finish()
     return watcher

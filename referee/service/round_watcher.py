@@ -1,12 +1,11 @@
-"""The one loop from frames to logged plays, live or from a file, through any gaps."""
+"""The one loop from snapshots to logged plays, live or from a file, through any gaps."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.capture.frame import Frame
 from referee.errors import RefereeError
 from referee.game.events import CameraGap, Event, Landing, Window
 from referee.game.record import Record
@@ -18,16 +17,13 @@ from referee.inference.owners import ArmEvidence
 from referee.inference.plays import PileView, PlayReporter
 from referee.inference.visibility import Trouble
 from referee.service.match import FOLLOW_ON_NS, Match
-from referee.tracking.observer import Observer
 
 
 class RoundWatcher:
     """It watches the match's latest round, from where that round's log ends. `warnings` are all the
     troubles that the camera has had."""
 
-    def __init__(self, match: Match, new_observer: Callable[[], Observer] | None = None) -> None:
-        self._new_observer = new_observer
-        self._observer: Observer | None = None
+    def __init__(self, match: Match) -> None:
         self.match, self.slot = match, match.state.slot
         record = self._record
         self.is_resumed = bool(record.landings or record.found or record.gaps)
@@ -74,10 +70,8 @@ class RoundWatcher:
             else piles
         )
 
-    def see(self, seen: Frame | Snapshot) -> None:
-        """The stages, in order. A saved snapshot has been through the first."""
-        if isinstance(seen, Frame):
-            seen = self._track(seen)
+    def see(self, seen: Snapshot) -> None:
+        """The stages after tracking, in order."""
         if self._reporter is None or seen.begins:
             self._reporter = self._begin(seen)
         end_ns = self._record.end_ns
@@ -96,12 +90,6 @@ class RoundWatcher:
                 reporter.adopt(place, under)
         doubt_ns = reporter.finder.last.doubt_ns
         self.match.saw(self.slot, [_widened(event, doubt_ns) for event in events], self._last_ns)
-
-    def _track(self, frame: Frame) -> Snapshot:
-        if self._observer is None or self.is_broken_off:
-            assert self._new_observer, "frames need an observer"
-            self._observer = self._new_observer()
-        return self._observer.see(frame)
 
     def settle(self) -> None:
         """Logs every card as it lies now."""

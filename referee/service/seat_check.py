@@ -9,7 +9,7 @@ from referee.game.found_seats import hours_apart
 from referee.game.seats import Seat
 from referee.vision.picture_checks import Check
 
-LEAST_HOURS_APART, EASILY_APART = 0.9, 1.4
+LEAST_HOURS_APART, EASILY_APART = 0.9, 1.9
 """On the clock of seats. Twelve players are an hour apart."""
 
 

@@ -14,7 +14,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.bundled import MODELS
 from referee.probability import sigmoid
 from referee.vision import model_io
 from referee.vision.geometry import (
@@ -33,7 +32,7 @@ from referee.vision.geometry import (
 from referee.vision.perspective import TablePerspective, squaring
 from referee.vision.photo import LOOKS, MOST_BURIED, MOST_SHARED
 from referee.vision.reader import Reader
-from referee.vision.runtime import load
+from referee.vision.runtime import load, model_for
 
 GLANCED_PX, STUDIED_PX = 78, 70
 """The card length that the model is shown, across the whole table and in one group."""
@@ -180,7 +179,7 @@ class CardCounter:
     @cached_property
     def _session(self) -> Any:
         """Loaded when it is first wanted, which a round never does."""
-        return load(MODELS / "counter.onnx", keeps_memory=False)
+        return load(model_for("counter", self._reader.deck), keeps_memory=False)
 
     def _look(
         self, picture: Picture, region: NDArray[Any], warp: NDArray[Any]

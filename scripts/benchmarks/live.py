@@ -6,6 +6,7 @@ import json
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,11 @@ import psutil
 
 from datasets.simulator.network_camera import NetworkCamera, jpegs_of
 from referee.capture.video_file import VideoFile
+from referee.game.events import Landing
+from referee.game.outcome import Outcome
+from referee.game.ruling import Ruling
 from referee.inference.observations import CameraPose
+from referee.store.event_log import FILE_NAME, EventLog
 from referee.tracking.card_reader import CardReader
 from referee.vision.models import Models
 from scripts.harness import chromium, dashboard
@@ -69,6 +74,23 @@ def _delays_ms(
     return delays
 
 
+def _changed(data: Path) -> tuple[int, int]:
+    """How many plays had a first ruling that did not last, and of how many."""
+    with closing(EventLog(data / FILE_NAME)) as log:
+        events = log.events(1, 1)
+
+    def said(ruling: Ruling) -> object:
+        return ruling.landing.card, ruling.landing.player, ruling.verdict
+
+    first: dict[int, object] = {}
+    for count, event in enumerate(events, 1):
+        if isinstance(event, Landing) and event.play not in first:
+            rulings = Outcome.of(events[:count]).rulings
+            first |= {r.landing.play: said(r) for r in rulings if r.landing.play == event.play}
+    last = {ruling.landing.play: said(ruling) for ruling in Outcome.of(events).rulings}
+    return sum(last.get(play) != ruling for play, ruling in first.items()), len(first)
+
+
 def live(film: Path, seats: Sequence[str]) -> None:
     jpegs = jpegs_of(film)
     with (
@@ -94,9 +116,11 @@ def live(film: Path, seats: Sequence[str]) -> None:
             page.evaluate("shown"),
         )
         status = Path(f"/proc/{referee.pid}/status").read_text()
+        changed, rulings = _changed(Path(data))
     peak = int(status.partition("VmHWM:")[2].split()[0]) / 1000
     print(f"live at {camera.fps} fps: {frames}, {peak:.0f} MB")
     print(f"  share of one core: {busy:.0f}% in play, {still:.0f}% on a still table")
+    print(f"  first rulings that were changed: {changed} of {rulings}")
     if film.with_suffix(".json").exists():
         middle, high = np.percentile(delays := _delays_ms(film, sent_s, shown), (50, 95))
         print(f"  in view to ruling, of {len(delays)}: {middle:.0f} ms, and {high:.0f} at the 95th")

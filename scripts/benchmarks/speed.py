@@ -1,13 +1,15 @@
-"""Measures speed and memory on one 1080p film, in one run. See docs/speed.md.
+"""Measures speed and memory in one run. See docs/speed.md.
 
-    python -m scripts.benchmarks.speed FILM --seat NAME=HOUR ... [--only PART ...]
+    python -m scripts.benchmarks.speed FILM ... [--evening FILM] [--only PART ...]
 
+Each film has a truth beside it, ending .json, which gives its seats.
 Needs the `test` extra, and for the baseline `train` too. Run nothing else meanwhile.
 """
 
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import subprocess
 import tempfile
@@ -21,9 +23,12 @@ import av
 
 from referee.capture.video_file import VideoFile
 from scripts.benchmarks.live import first_card, live
+from scripts.benchmarks.slow import slow
+from scripts.benchmarks.stages import stages
 from scripts.harness import COMMAND, ROOT
 
 BASELINE_FRAMES, REPEATS = 10, 10
+FOR_EACH_FILM = ("score", "stages", "live")
 
 
 def _run(*arguments: object) -> tuple[float, float]:
@@ -105,18 +110,24 @@ def start(*_: object) -> None:
 
 
 PARTS: dict[str, Callable[[Path, Sequence[str]], None]] = {
-    part.__name__: part for part in (score, baseline, start, live, long)
+    part.__name__: part for part in (score, stages, live, slow, long, baseline, start)
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("film", type=Path)
-    parser.add_argument("--seat", action="append", required=True)
+    parser.add_argument("films", nargs="+", type=Path, help="rounds; the first has every part")
+    parser.add_argument("--evening", type=Path, help="a film of several rounds")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
     for name in args.only:
-        PARTS[name](args.film.resolve(), [f"--seat={seat}" for seat in args.seat])
+        for film in args.films if name in FOR_EACH_FILM else args.films[:1]:
+            seats = json.loads(film.with_suffix(".json").read_text("utf-8"))["seats"]
+            print(f"# {name}: {film.name}", flush=True)
+            PARTS[name](film.resolve(), [f"--seat={who}={hour}" for who, hour in seats.items()])
+        if name == "score" and args.evening:
+            print(f"# {name}: {args.evening.name}", flush=True)
+            score(args.evening.resolve(), ["--rounds"])
 
 
 if __name__ == "__main__":

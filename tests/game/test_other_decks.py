@@ -70,6 +70,11 @@ def test_the_api_judges_twelve_players_of_ligretto():
     assert set(referee.judge(landings, rules="ligretto").foundation_cards.values()) == {1}
 
 
+def test_the_api_still_judges_ordinary_cards_by_a_boxed_games_scoring():
+    landings = [referee.Landing("AS", "Ada", 1, (1, 1.1))]
+    assert referee.judge(landings, rules="dutch-blitz", caller="Ada").scores == {"Ada": 1}
+
+
 @pytest.mark.parametrize(
     "text",
     [

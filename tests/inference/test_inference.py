@@ -28,6 +28,14 @@ def test_a_landing_in_view_is_timed_to_two_frames(fps):
     assert window.after_ns - frame_ns <= 2000 * MS <= window.by_ns + frame_ns
 
 
+def test_a_fair_card_is_ruled_on_within_three_frames_of_landing(table):
+    table.play("Ada", "5H", 2000, stays=600)
+    watcher = RoundWatcher(RoundOptions(SEATS).match())
+    for seen in table.snapshots(until=2100):
+        watcher.see(seen)
+    assert words(watcher.match.round(1).rulings) == ["Ada 5H stands"]
+
+
 def test_a_card_on_a_pile_has_landed_though_no_hand_was_seen(table):
     table.play("Ben", "5H", 2000, has_hand=False)
     assert table.said() == ["Ben 5H stands"]
