@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from referee.errors import RefereeError
 from referee.game import events as ev
-from referee.game.cards import Deck
+from referee.game.cards import ORDINARY, Deck
 from referee.game.outcome import Outcome
 from referee.game.rules import DEFAULT_PRESET, SECOND_NS
 from referee.game.seats import Seat

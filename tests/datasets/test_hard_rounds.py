@@ -7,10 +7,12 @@ import pytest
 
 from datasets.drawing.surfaces import checks, white, wood
 from datasets.evaluation.metrics import count_results
+from datasets.evaluation.numbered import LAMPS
 from datasets.evaluation.rounds import evaluate
 from datasets.simulator.disturbances import Disturbances
 from datasets.simulator.film import FilmSpec, film
 from datasets.simulator.play import PlayStyle
+from referee.game.rules import PRESETS
 
 BUSY = PlayStyle(think_s=0.25, race=0.3, misplay=0.02)
 SPECS = {
@@ -27,6 +29,10 @@ SPECS = {
         203, {"Ada": 6, "Ben": 12, "Cy": 3}, 14, card_px=95, style=BUSY, surface=wood,
         own_piles=True,
     ),
+    "numbered cards under a warm lamp": FilmSpec(
+        204, {"Ada": 6, "Ben": 12, "Cy": 3}, 14, style=BUSY, surface=wood,
+        rules=PRESETS["ligretto"], lamp=LAMPS["warm"],
+    ),
 }  # fmt: skip
 
 
@@ -35,7 +41,8 @@ def results(tmp_path_factory):
     counts = {}
     for name, spec in SPECS.items():
         path = tmp_path_factory.mktemp("round") / "round.mp4"
-        path.with_suffix(".json").write_text(json.dumps(film(spec, path)))
+        truth = film(spec, path) | ({"rules": "ligretto"} if spec.rules.colours else {})
+        path.with_suffix(".json").write_text(json.dumps(truth))
         counts[name] = evaluate(path)
     return counts
 
