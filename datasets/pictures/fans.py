@@ -40,6 +40,8 @@ class IndexBox:
     @classmethod
     def of(cls, deck: DeckArt) -> IndexBox | None:
         """From the Three of Spades, whose pips keep to the middle. None if it has no usual one."""
+        if deck.deck.is_numbered:  # Such cards are fanned as far as ordinary ones.
+            return cls(0.04, 0.04, 0.22, 0.24, False)
         ink = (deck.faces[Card(3, Suit.SPADES)].max(axis=2) < 140).astype(np.uint8)
         marks = [
             (x, y, x + width, y + height)

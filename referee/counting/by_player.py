@@ -17,6 +17,7 @@ from referee.vision.counter import CounterDetection
 from referee.vision.fans import with_fans
 from referee.vision.geometry import Picture, Quad, groups, grown, length, shared_area
 from referee.vision.models import Models
+from referee.vision.numbered_fans import doubting_fans
 
 TOUCHING = 1.3
 """Cards that would touch if they were this many times as large lie together."""
@@ -49,8 +50,11 @@ class PlayerCards:
 
 
 def dealt_cards(picture: Picture, models: Models) -> list[DealtCard]:
-    whole, indices = models.counter.cards(picture), models.indices.indices(picture)
-    found = with_fans(whole, indices, picture.shape[1::-1])
+    whole = models.counter.cards(picture)
+    if models.deck.is_numbered:
+        found = doubting_fans(picture, whole, models.reader)
+    else:
+        found = with_fans(whole, models.indices.indices(picture), picture.shape[1::-1])
 
     def back(card: CounterDetection) -> Back | None:
         if card.back < 0.5:

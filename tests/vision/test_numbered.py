@@ -8,13 +8,17 @@ import numpy as np
 import pytest
 
 from datasets.drawing.artwork import FACE_SIZE, DeckArt
+from datasets.drawing.assets import Assets
 from datasets.drawing.numbered_decks import draw_numbered_deck
+from datasets.evaluation.counting import marks
 from datasets.evaluation.numbered import LAMPS, SIX_COLOURS
 from datasets.evaluation.reading import in_order, laid_out, readings
+from datasets.pictures.fan_tables import fan_table
 from referee import read_photo
 from referee.game.cards import NUMBERED, ORDINARY
 from referee.service.deck_teaching import DeckTeacher
 from referee.store.decks import DeckStore
+from referee.vision.models import Models
 from tests.helpers import ROOT, referee
 
 INKS = {
@@ -84,3 +88,9 @@ def test_numbered_cards_are_counted(tmp_path):
     photo = saved(tmp_path, art, NUMBERED.cards[::3])
     report = json.loads(referee("count", "--json", "--rules=ligretto", photo).stdout)
     assert (report["count"], report["face_up"]) == (14, 14)
+
+
+def test_a_fan_of_them_is_not_surely_counted():
+    rng = np.random.default_rng(0)
+    table = fan_table(rng, Assets.gather(rng, None, None, 2, held_out=True, numbered=True))
+    assert marks(table, Models(deck=NUMBERED))["wrong piles not marked"] == 0

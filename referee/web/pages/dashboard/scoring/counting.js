@@ -8,8 +8,8 @@ const PAUSE_MS = 400;
 /** About its width and height, as shares of the picture's. */
 const BADGE = [0.17, 0.08];
 const ADVICE = {
-  count: ({ pile }) =>
-    `Deal what is left of your ${pile} out in front of your seat, or fan it face up.`,
+  count: ({ pile, suit }) =>
+    `Deal what is left of your ${pile} out in front of your seat${suit === "suit" ? ", or fan it face up" : ""}.`,
   audit: () => "Deal the centre's cards out face down, each deck in front of its own seat.",
 };
 const IGNORED = {
