@@ -1,6 +1,6 @@
 """Measures the reading of numbered cards, on families of design that training leaves out.
 
-python -m datasets.evaluation.numbered --designs 30
+python -m datasets.evaluation.numbered
 """
 
 from __future__ import annotations
@@ -43,6 +43,10 @@ def marks(rng: Rng, art: DeckArt, models: Models, lamp: str = "white") -> Counte
     return counts
 
 
+def _wrong(counts: Counter[str]) -> int:
+    return sum(count for what, count in counts.items() if what.endswith("wrong"))
+
+
 def teach(rng: Rng, art: DeckArt, models: Models) -> None:
     faces = faces_of([DeckPhoto.of(laid_out(rng, art), models.finder, models.reader)], art.deck)
     models.reader.taught = TaughtDecks(art.deck, [faces])
@@ -50,23 +54,27 @@ def teach(rng: Rng, art: DeckArt, models: Models) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--designs", type=int, default=30)
+    parser.add_argument("--designs", type=int, default=21)
+    parser.add_argument("--lessons", type=int, default=10, help="decks in six colours to teach")
+    args = parser.parse_args()
     four, six = (Models(quick=False, deck=deck) for deck in (NUMBERED, SIX_COLOURS))
     totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for seed in range(parser.parse_args().designs):
+    for seed in range(args.designs):
         art = draw_numbered_deck(rng := np.random.default_rng(seed), NUMBERED, held_out=True)
         for lamp in LAMPS:
             totals[f"{lamp} lamp"].update(marks(rng, art, four, lamp))
-        if seed % 3:
-            continue
-        art = draw_numbered_deck(rng, SIX_COLOURS, held_out=True)
+    for seed in range(1000, 1000 + args.lessons):
+        art = draw_numbered_deck(rng := np.random.default_rng(seed), SIX_COLOURS, held_out=True)
         six.reader.taught = TaughtDecks(SIX_COLOURS, [])
-        totals["six colours, untaught"].update(marks(np.random.default_rng(seed), art, six))
+        untaught = marks(np.random.default_rng(seed), art, six)
         try:
             teach(rng, art, six)
         except RefereeError as error:
             print(f"design {seed} was refused: {error}")
-        totals["six colours, taught"].update(marks(np.random.default_rng(seed), art, six))
+            continue
+        totals["six colours, untaught"].update(untaught)
+        totals["six colours, taught"].update(taught := marks(np.random.default_rng(seed), art, six))
+        print(f"design {seed}: {_wrong(untaught)} wrong, and {_wrong(taught)} once taught")
     for group, counts in sorted(totals.items()):
         print(f"{group}: {'; '.join(f'{what} {n}' for what, n in sorted(counts.items()))}")
 

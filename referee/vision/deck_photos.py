@@ -4,18 +4,28 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from referee.errors import RefereeError
 from referee.game.cards import ACE, JACK, Card, Deck
+from referee.vision.counter import CardCounter
 from referee.vision.detection import CardDetection
 from referee.vision.finder import CardOutline, Finder
-from referee.vision.geometry import Picture, Quad, homography, length, overlap, rectangle, spans
+from referee.vision.geometry import (
+    Picture,
+    Quad,
+    area,
+    homography,
+    length,
+    overlap,
+    rectangle,
+    spans,
+)
 from referee.vision.model_io import FINDER_CARD_PX
-from referee.vision.photo import LEAST_SCORE, read_picture
+from referee.vision.photo import LEAST_SCORE, LOOKS, read_picture
 from referee.vision.reader import Reader
 from referee.vision.taught_decks import Faces
 
@@ -24,7 +34,9 @@ LEAST_AGREEING = 0.38
 """As a share of the deck. The reader gets many pip cards right in even the oddest deck."""
 PLAIN = 0.999
 """A pip card read this surely is not misread."""
-PLAINLY_A_CARD = 0.75
+PLAINLY_A_CARD, SAME_OUTLINE = 0.75, 0.6
+WITH_THE_GAP = 1.1
+"""By area. The reader can take the table between two cards for a coloured card's border."""
 NEIGHBOUR = 1.3
 """In card lengths, the most between the middles of cards that lie side by side."""
 ROW_GAP = 0.4
@@ -57,6 +69,21 @@ def _beside(picture: Picture, find: CardOutline, known: Sequence[CardDetection])
     return np.asarray(near.corners - near.centre + middle + best - slack, np.float32)
 
 
+def _as_counted(picture: Picture, reader: Reader) -> list[CardDetection]:
+    """The counter knows a numbered card by its edges, where the finder leans on its face."""
+    cards = []
+    for card in (card for card in CardCounter(reader).cards(picture) if card.is_counted):
+        corners = card.corners.astype(np.float32)
+        seen = reader.read(picture, corners, LOOKS)
+        if seen is None or overlap(seen.corners, corners) < SAME_OUTLINE:
+            odds = np.zeros(len(reader.deck.cards))
+            seen = CardDetection(corners, odds, 0, 0, 0, deck=reader.deck)
+        elif area(seen.corners) > WITH_THE_GAP * area(corners):
+            seen = replace(seen, corners=corners)
+        cards.append(seen)
+    return cards
+
+
 @dataclass(frozen=True, eq=False)
 class DeckPhoto:
     """One picture of cards laid out."""
@@ -67,6 +94,8 @@ class DeckPhoto:
     @classmethod
     def of(cls, picture: Picture, finder: Finder, reader: Reader) -> DeckPhoto:
         """Whatever lies among the cards with their shape and size counts: the deck may be odd."""
+        if reader.deck.is_numbered:
+            return cls(picture, _as_counted(picture, reader))
         read = read_picture(picture, finder, reader)
         named = [length(seen.corners) for seen in read if seen.has_known_face]
         if not named:

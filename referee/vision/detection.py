@@ -14,6 +14,8 @@ from referee.vision.geometry import Quad
 
 SURE = 0.8
 """Below this confidence the reader does not commit to a name."""
+SURE_WAY_UP = 0.9
+"""The same between a 6 and a 9. With no mark, some quirk of a font can sway it a long way."""
 
 
 @cache
@@ -78,7 +80,9 @@ class CardDetection:
     @property
     def card(self) -> Card | None:
         """None for a back, and for a face that is not read surely."""
-        return self.deck.cards[int(self.odds.argmax())] if self.odds.max() >= SURE else None
+        card = self.deck.cards[int(self.odds.argmax())]
+        is_open = self.deck.upside_down(card) and max(self.nine, 1 - self.nine) < SURE_WAY_UP
+        return card if self.odds.max() >= SURE and not is_open else None
 
     @property
     def name(self) -> str | None:

@@ -27,6 +27,9 @@ OTHER_LETTERS = -3.0
 OTHER_COLOURS, NO_COLOUR = -9.0, -3.0
 """The same for a colour, and for black. One maker's yellow is another's orange, so a card is taken
 for the deck's colour that is nearest."""
+PLAIN_NUMBER = (0.95, 0.995), (1, 6)
+"""A bare number on a colour is much like a back's emblem. The surer the number, the less likely
+the card is to be a back."""
 MOSTLY_SHOWN = 0.2
 """A card with more than this hidden is not compared with taught faces."""
 (_LEFT, _TOP), _, (_RIGHT, _BOTTOM), _ = np.ceil(CROP_CARD).astype(int).tolist()
@@ -124,6 +127,9 @@ class Reader:
             return self._as_taught(passes[-1].crop, corners, mirrored)
         ranks = softmax(np.mean([p.glyph for p in passes], axis=0) + self._rank_prior)[self._ranks]
         suits = softmax(np.mean([p.suit for p in passes], axis=0) + self._suit_prior)[self._suits]
+        if self.deck.is_numbered:
+            kind[Kind.BACK] /= np.interp(ranks.max(), *PLAIN_NUMBER)
+            kind /= kind.sum()
         odds = np.outer(ranks, suits).ravel() * (kind[Kind.FACE] + kind[Kind.MIRRORED])
         buried, masked = np.mean([p.hidden for p in passes], axis=0).tolist()
         if buried + masked < MOSTLY_SHOWN:

@@ -23,6 +23,8 @@ TRUSTED = (0.82, 0.9)
 design's face is seldom as like as the first."""
 SHARPNESS = 16
 """Halving what a face leaves unexplained makes it 2 to this power times as likely."""
+NUMBERED_SHARPNESS = 6
+"""Numbered faces share most of their design, so a poor fit says less and the reader counts more."""
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 1e-3)
 
 
@@ -92,6 +94,8 @@ class TaughtDecks:
         for card in {*list(dict.fromkeys(cards.tolist()))[:MOST_ALIGNED], int(odds.argmax())}:
             likeness[card] = _likeness(ink, self._inks[order[np.argmax(cards == card)]])
         chances = (1.01 - likeness) ** -SHARPNESS * (odds + 0.01) ** 0.5
+        if self._deck.is_numbered:
+            chances = (1.01 - likeness) ** -NUMBERED_SHARPNESS * (odds + 0.001)
         for pair in map(list, sixes_and_nines(self._deck)):  # A mark is too small to be matched.
             chances[pair] = chances[pair].sum() * (odds[pair] + 0.01) / (odds[pair].sum() + 0.02)
         trust = float(np.interp(likeness.max(), TRUSTED, (0, 1)))

@@ -8,13 +8,11 @@ import numpy as np
 import pytest
 
 from datasets.drawing.artwork import FACE_SIZE, DeckArt
-from datasets.drawing.assets import Assets
 from datasets.drawing.numbered_decks import draw_numbered_deck
-from datasets.evaluation.counting import marks
 from datasets.evaluation.numbered import LAMPS, SIX_COLOURS
 from datasets.evaluation.reading import in_order, laid_out, readings
-from datasets.pictures.fan_tables import fan_table
 from referee import read_photo
+from referee.counting.by_player import dealt_cards
 from referee.game.cards import NUMBERED, ORDINARY
 from referee.service.deck_teaching import DeckTeacher
 from referee.store.decks import DeckStore
@@ -62,7 +60,7 @@ def test_a_6_or_9_with_no_mark_is_left_unnamed(tmp_path):
 
 
 def test_an_invented_deck_of_twelve_numbers_in_six_colours_is_taught(tmp_path):
-    art = draw_numbered_deck(np.random.default_rng(3), SIX_COLOURS, held_out=True)
+    art = draw_numbered_deck(np.random.default_rng(1000), SIX_COLOURS, held_out=True)
     (rules := tmp_path / "six.toml").write_text(
         'colours = "blue, red, yellow, green, orange, purple"\nlast_rank = 12'
     )
@@ -90,7 +88,11 @@ def test_numbered_cards_are_counted(tmp_path):
     assert (report["count"], report["face_up"]) == (14, 14)
 
 
-def test_a_fan_of_them_is_not_surely_counted():
-    rng = np.random.default_rng(0)
-    table = fan_table(rng, Assets.gather(rng, None, None, 2, held_out=True, numbered=True))
-    assert marks(table, Models(deck=NUMBERED))["wrong piles not marked"] == 0
+def test_an_overlapping_row_of_them_is_not_surely_counted():
+    picture, art = np.full((720, 1280, 3), (70, 90, 110), np.uint8), plain_design(NUMBERED)
+    for number, card in enumerate(NUMBERED.cards[:7]):
+        left = 400 + 25 * number
+        picture[300:440, left : left + 100] = cv2.resize(art.faces[card], (100, 140))
+    cards = dealt_cards(picture, Models(deck=NUMBERED))
+    assert cards
+    assert not all(card.dealt.is_certain for card in cards)
