@@ -125,9 +125,13 @@ class NumberedDesign(Mapping[Card, Picture]):
     def is_open(self, card: Card) -> bool:
         """Whether nothing printed on it tells a 6 from a 9."""
         is_marked = self._mark is not None and card.rank in self._marked
+        return card.rank in (6, 9) and not is_marked and self.needs_marks
+
+    @property
+    def needs_marks(self) -> bool:
+        """Whether the places of its numbers leave a 6 and a 9 alike."""
         is_told_by_corners = bool(self._corners) and not self._is_one_way
-        is_told = is_told_by_corners or self._middle in ("two numbers", "dots")
-        return card.rank in (6, 9) and not is_marked and not is_told
+        return not is_told_by_corners and self._middle not in ("two numbers", "dots")
 
     @property
     def number_places(self) -> list[tuple[float, float, float]]:

@@ -24,6 +24,7 @@ SCENE_PX = 160
 MOST_BURIED = 0.3
 """A card with more than this under other cards is not one to find."""
 LEAST_SHOWN = 0.36
+BY_MARK_ALONE = 0.3
 UNSET = -1
 
 
@@ -114,8 +115,15 @@ def _misplaced(rng: Rng, error: float) -> Quad:
 @cache
 def _hard_ones_often(deck: Deck) -> tuple[Card, ...]:
     if deck.is_numbered:
-        return deck.cards + tuple(card for card in deck.cards if deck.upside_down(card))
+        return deck.cards
     return deck.cards + 2 * tuple(c for c in deck.cards if c.rank in (ACE, JACK, QUEEN, KING))
+
+
+def _told_by_its_mark(rng: Rng, assets: Assets) -> tuple[DeckArt, Card]:
+    """A 6 or 9 that only a mark could tell. These are the slowest to be learned."""
+    while not getattr((art := pick(rng, assets.decks)).faces, "needs_marks", False):
+        pass
+    return art, Card(pick(rng, (6, 9)), pick(rng, art.deck.suits))
 
 
 def _names(rng: Rng, art: DeckArt, card: Card) -> tuple[int, int]:
@@ -148,6 +156,8 @@ def crop(rng: Rng, assets: Assets) -> Crop:
     dealer.heap(here, 0, pick(rng, (0, 0, 1, 2, 3)))
     deck = dealer.deck.deck
     card = pick(rng, _hard_ones_often(deck))
+    if deck.is_numbered and kind is Kind.FACE and rng.random() < BY_MARK_ALONE:
+        dealer.deck, card = _told_by_its_mark(rng, assets)
     art = pick(rng, assets.backs) if kind is Kind.BACK else dealer.deck.faces[card]
     art, held = cv2.flip(art, 1) if kind is Kind.MIRRORED else art, rng.random() < 0.33
     layer = dealer.card(where, art, dealer.carried() * (held and rng.random() < 0.4))

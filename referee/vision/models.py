@@ -16,5 +16,5 @@ class Models:
     def __init__(self, indices: str = "english", quick: bool = True, deck: Deck = ORDINARY) -> None:
         self.deck = deck
         self.reader, self.finder = Reader(indices, quick, deck), Finder(quick, deck)
-        self.motion, self.counter = MotionDetector(quick), CardCounter(self.reader)
+        self.motion, self.counter = MotionDetector(quick, deck), CardCounter(self.reader)
         self.indices = IndexReader()

@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.bundled import MODELS
+from referee.game.cards import ORDINARY, Deck
 from referee.probability import sigmoid
 from referee.vision import model_io
 from referee.vision.geometry import Picture
 from referee.vision.model_io import MOTION_CELL_PX, MOTION_STEP_PX, Map
-from referee.vision.runtime import load
+from referee.vision.runtime import load, model_for
 
 LEAST_SCORE = 0.17
 
@@ -78,8 +78,8 @@ def _scaled(picture: Picture, scale: float) -> Picture:
 
 
 class MotionDetector:
-    def __init__(self, quick: bool = False) -> None:
-        self._session = load(MODELS / "motion.onnx", quick)
+    def __init__(self, quick: bool = False, deck: Deck = ORDINARY) -> None:
+        self._session = load(model_for("motion", deck), quick)
 
     def find(self, now: Picture, earlier: Picture, rest: Picture, card_px: float) -> Motion:
         """The likeliest come first. `earlier` is from about 1/30 s before `now`."""
