@@ -7,8 +7,10 @@ Stop it at any time: the same command goes on from the last checkpoint. See docs
 from __future__ import annotations
 
 import argparse
+import math
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -35,8 +37,10 @@ def parse() -> argparse.Namespace:
     add("--out", type=Path, help="where the checkpoint and model.onnx go (default: runs/MODEL)")
     add("--start", type=Path, help="an ONNX model to go on from, such as models/reader.onnx")
     add("--steps", type=int, help=f"batches in all (default: {STEPS})")
+    add("--minutes", type=float, default=math.inf, help="end by then, however few the steps")
+    add("--batch", type=int, help="pictures in a batch; a GPU takes four times the default")
     add("--rate", type=float, default=0.004, help="the highest learning rate")
-    add("--decks", type=int, default=200, help="how many decks to draw")
+    add("--decks", type=int, default=200, help="how many decks each worker draws")
     add("--seed", type=int, default=0, help="for the drawn decks, tables and hands")
     add("--reuse", type=int, default=3, help="how often each picture is shown")
     add("--workers", type=int, default=1, help="processes that draw pictures; use many with a GPU")
@@ -56,13 +60,12 @@ def main() -> None:
     except ImportError:
         sys.exit('Training needs PyTorch. Install it with: pip install -e ".[train]"')
     import cv2
-    import numpy as np
 
     from datasets.drawing.assets import Assets
     from scripts.training.counter import CounterTask
     from scripts.training.finder import FinderTask
     from scripts.training.indices import IndexFinderTask, IndexReaderTask
-    from scripts.training.loop import Task, start_from, train
+    from scripts.training.loop import Plan, Task, start_from, train
     from scripts.training.motion import MotionTask
     from scripts.training.reader import ReaderTask
 
@@ -86,13 +89,15 @@ def main() -> None:
             start_from(task.net, args.start)
         except (OSError, ValueError) as error:
             sys.exit(str(error))
-    rng = np.random.default_rng(args.seed)
-    assets = Assets.gather(
-        rng, args.artwork, args.photos, args.decks, False, args.hands, args.numbered
-    )
+    task.batch_size = args.batch or task.batch_size
+    gather = partial(
+        Assets.gather, artwork=args.artwork, photos=args.photos, count=args.decks, hands=args.hands,
+        numbered=args.numbered,
+    )  # fmt: skip
     name = f"numbered-{args.model}" if args.numbered else args.model
     folder, steps = args.out or ROOT / "runs" / name, args.steps or STEPS[args.model]
-    print(train(task, assets, folder, steps, args.rate, args.reuse, args.workers, args.half))
+    plan = Plan(steps, args.minutes, args.rate, args.reuse, args.workers, args.half, args.seed)
+    print(train(task, gather, folder, plan))
 
 
 if __name__ == "__main__":

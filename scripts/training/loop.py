@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -51,19 +52,35 @@ def recolour(pixels: Tensor) -> Tensor:
     return pixels * gain + 0.03 * torch.randn_like(gain)
 
 
-class _Batches(IterableDataset[Batch]):
-    """Drawing a picture costs as much as learning from it, so each is shown about `reuse` times."""
+@dataclass(frozen=True)
+class Plan:
+    """It ends after `steps` or `minutes`, whichever comes first. `rate` is the highest learning
+    rate. Drawing a picture costs as much as learning from it, so each is shown about `reuse` times.
+    """
 
-    def __init__(self, task: Task, assets: Assets, seed: int, reuse: int) -> None:
-        self.task, self.assets, self.seed, self.reuse = task, assets, seed, reuse
+    steps: int
+    minutes: float
+    rate: float
+    reuse: int
+    workers: int
+    half: bool
+    seed: int
+
+
+class _Batches(IterableDataset[Batch]):
+    """Each worker gathers assets of its own."""
+
+    def __init__(self, task: Task, gather: Callable[[Rng], Assets], plan: Plan, step: int) -> None:
+        self.task, self.gather, self.seed, self.reuse = task, gather, [plan.seed, step], plan.reuse
 
     def __iter__(self) -> Iterator[Batch]:
         worker, size = get_worker_info(), self.task.batch_size
-        rng = np.random.default_rng([self.seed, worker.id if worker else 0])
+        rng = np.random.default_rng([*self.seed, worker.id if worker else 0])
+        assets = self.gather(rng)
         pool: deque[Any] = deque(maxlen=POOL_SIZE)
         while True:
             count = size if len(pool) < 20 * size else size // self.reuse
-            fresh = [self.task.example(rng, self.assets) for _ in range(count)]
+            fresh = [self.task.example(rng, assets) for _ in range(count)]
             pool.extend(fresh)
             # Leaning to the recent ones keeps the first pictures from being shown most.
             ages = (len(pool) * rng.random(size - count) ** 1.5).astype(int)
@@ -100,20 +117,12 @@ def start_from(net: nn.Module, model: Path) -> None:
         values.copy_(torch.tensor(stored[name]))
 
 
-def train(
-    task: Task,
-    assets: Assets,
-    folder: Path,
-    steps: int,
-    rate: float,
-    reuse: int,
-    workers: int,
-    half: bool,
-) -> Path:
-    """Trains up to `steps`, going on from the folder's checkpoint. Returns the ONNX file."""
+def train(task: Task, gather: Callable[[Rng], Assets], folder: Path, plan: Plan) -> Path:
+    """Goes on from the folder's checkpoint. Returns the ONNX file."""
+    steps, half, began = plan.steps, plan.half, time.monotonic()
     device = torch.device(torch.accelerator.current_accelerator(check_available=True) or "cpu")
     net = task.net.to(device, memory_format=torch.channels_last)
-    optimisers, done = _optimisers(net, rate), 0
+    optimisers, done = _optimisers(net, plan.rate), 0
     checkpoint, exported = folder / "checkpoint.pt", folder / "model.onnx"
     folder.mkdir(parents=True, exist_ok=True)
     if checkpoint.exists():
@@ -124,7 +133,7 @@ def train(
         done = saved["step"]
     # The pool must have a process of its own. Here, each small picture that it keeps would split a
     # block that PyTorch has just freed, and the heap would grow by megabytes at every step.
-    batches = DataLoader(_Batches(task, assets, done, reuse), None, num_workers=max(1, workers))
+    batches = DataLoader(_Batches(task, gather, plan, done), None, num_workers=max(1, plan.workers))
     mean = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(AVERAGING), use_buffers=True)
     sums: Counter[str] = Counter()
     since, saved_at = done, time.monotonic()
@@ -136,7 +145,8 @@ def train(
         net.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 10)
-        share = min((step - done) / WARM_UP_STEPS, 1, (1 - step / steps) / 0.7 + 0.01)
+        left = max(0, 1 - max(step / steps, (time.monotonic() - began) / 60 / plan.minutes))
+        share = min((step - done) / WARM_UP_STEPS, 1, left / 0.7 + 0.01)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * share
             with torch.autocast(device.type, torch.bfloat16, enabled=half):
@@ -144,7 +154,7 @@ def train(
         mean.update_parameters(net)
         sums.update({name: loss.item() for name, loss in losses.items()})
         seconds = time.monotonic() - saved_at
-        if seconds > CHECKPOINT_SECONDS or step == steps:
+        if seconds > CHECKPOINT_SECONDS or not left:
             states = [optimiser.state_dict() for optimiser in optimisers]
             draft = checkpoint.with_suffix(".draft")
             torch.save({"net": net.state_dict(), "optimisers": states, "step": step}, draft)
@@ -156,4 +166,6 @@ def train(
             )
             sums.clear()
             since, saved_at = step, time.monotonic()
+        if not left:
+            break
     return exported
