@@ -53,6 +53,11 @@ def halved(pixels: Pixels) -> Pixels:
     return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
 
 
+@cache
+def _enlarging(times: float) -> NDArray[Any]:
+    return np.array([[times, 0, (times - 1) / 2], [0, times, (times - 1) / 2], [0, 0, 1]])
+
+
 def _scaled(plane: Pixels, size: tuple[int, int]) -> Pixels:
     while plane.shape[1] >= 2 * size[0] and plane.shape[0] >= 2 * size[1]:
         plane = halved(plane)
@@ -182,4 +187,17 @@ class Frame:
                 *(-(-b // step) for b in box[2:]),
             )
             parts.append(_scaled(plane[top:bottom, left:right], size))
+        return cv2.transform(cv2.merge(parts), _to_bgr(self.colour_space, self.full_range))
+
+    def warped(self, onto: NDArray[Any], size: tuple[int, int], fine: int, grey: int) -> Pixels:
+        """BGR pixels of `size`, with `grey` beyond the picture. The homography `onto` takes the
+        picture to one that is `fine` times as large, at which brightness is sampled."""
+        large = size[0] * fine, size[1] * fine
+        beyond = grey if self.full_range else 16 + grey * 219 / 255
+        luma = cv2.warpPerspective(self._planes[0], onto, large, borderValue=beyond)
+        coarse = max(1, fine // 2)
+        onto = _enlarging(coarse / fine) @ onto @ _enlarging(2)
+        small = size[0] * coarse, size[1] * coarse
+        chroma = (cv2.warpPerspective(p, onto, small, borderValue=128) for p in self._planes[1:])
+        parts = [cv2.resize(p, size, interpolation=cv2.INTER_AREA) for p in (luma, *chroma)]
         return cv2.transform(cv2.merge(parts), _to_bgr(self.colour_space, self.full_range))

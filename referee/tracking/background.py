@@ -20,11 +20,12 @@ LEAST_CHANGE = 0.1
 NOISE_LEVELS = 5.0
 EARLIER_NS = 28 * MS
 LEARN_EVERY_NS, LEARNING_RATE = 60 * MS, 0.15
-LEFT_LYING_NS, RESTING_ARM_NS = 200 * MS, 3000 * MS
+LEFT_LYING_MS, RESTING_ARM_MS = 200, 3000
 """What lies still this long is part of the table: anything but an arm, and then an arm too."""
 MOST_DRIFT = 0.08
 """Of the picture's width. A camera that has moved further starts a new picture of the table."""
 Mask = NDArray[Any]
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class MotionFrame:
 
     `earlier` is from `step_ns` before. `origin` takes its pixels to table pixels, and `camera`
     takes those to the full frame's. It `is_lost` if the camera's pose could not be told.
+    `still_ms` is how long each pixel has lain still, up to a minute.
     """
 
     time_ns: int
@@ -42,6 +44,7 @@ class MotionFrame:
     rest: Picture
     changed: Mask
     moving: Mask
+    still_ms: NDArray[Any]
     origin: CameraPose
     camera: CameraPose
     is_lost: bool
@@ -68,6 +71,11 @@ class MotionFrame:
         return int(np.count_nonzero(part)) / (part.size or 1)
 
 
+def near(mask: Mask) -> Mask:
+    """It, and two pixels around it."""
+    return cv2.dilate(mask.view(np.uint8), _NEIGHBOURS, iterations=2).view(bool)
+
+
 def _strongest(picture: Picture) -> Picture:
     blue, green, red = cv2.split(picture)
     return cv2.max(cv2.max(blue, green), red)
@@ -78,8 +86,7 @@ def _as_pose(matrix: NDArray[Any]) -> CameraPose:
 
 
 class BackgroundModel:
-    """Give it each frame, and then say where that frame showed arms. `moved_ns` is when each small
-    pixel last moved."""
+    """Give it each frame, and then say where that frame showed arms."""
 
     def __init__(self, first: Frame) -> None:
         shrink = first.size[0] / first.small.shape[1]
@@ -91,14 +98,14 @@ class BackgroundModel:
 
     def _begin(self, frame: Frame) -> None:
         self._stabiliser, self._recent = Stabiliser(), deque([(frame.time_ns, frame.small)], 4)
-        self.moved_ns = np.full(frame.small.shape[:2], frame.time_ns - LEFT_LYING_NS, np.int64)
+        self._still_ms: NDArray[Any] = np.full(frame.small.shape[:2], LEFT_LYING_MS, np.uint16)
         self._covered: Mask = np.zeros(frame.small.shape[:2], bool)
         self._mean, self._learned_ns = frame.small.astype(np.float32), frame.time_ns
         self._refresh()
 
     def _refresh(self) -> None:
         self._rest = cv2.convertScaleAbs(self._mean)
-        level = cv2.dilate(_strongest(self._rest), np.ones((3, 3)))
+        level = cv2.dilate(_strongest(self._rest), _NEIGHBOURS)
         self._least = cv2.convertScaleAbs(level, alpha=LEAST_CHANGE, beta=NOISE_LEVELS)
 
     def _differs(self, a: Picture, b: Picture) -> Mask:
@@ -115,15 +122,16 @@ class BackgroundModel:
         now = cv2.convertScaleAbs(now, alpha=float(gain))
         before = (pair for pair in reversed(self._recent) if now_ns - pair[0] >= EARLIER_NS)
         earlier_ns, earlier = next(before, self._recent[0])
+        moving, step_ms = self._differs(now, earlier), now_ns // MS - self._recent[-1][0] // MS
         self._recent.append((now_ns, now))
-        moving = self._differs(now, earlier)
-        self.moved_ns[cv2.dilate(moving.view(np.uint8), np.ones((3, 3))).view(bool)] = now_ns
+        is_still = ~cv2.dilate(moving.view(np.uint8), _NEIGHBOURS).view(bool)
+        self._still_ms = cv2.add(self._still_ms, (step_ms, 0, 0, 0)) * is_still
         origin = self._enlarge @ np.linalg.inv(self._drifted)
         camera = self._enlarge @ self._stabiliser.pose @ np.linalg.inv(origin)
         return MotionFrame(
             now_ns, now, earlier, max(now_ns - earlier_ns, EARLIER_NS), self._rest,
-            self._differs(now, self._rest), moving, _as_pose(origin), _as_pose(camera),
-            self._stabiliser.is_lost,
+            self._differs(now, self._rest), moving, self._still_ms, _as_pose(origin),
+            _as_pose(camera), self._stabiliser.is_lost,
         )  # fmt: skip
 
     def learn(self, seen: MotionFrame, covered: Mask) -> None:
@@ -131,9 +139,8 @@ class BackgroundModel:
         self._covered = covered
         if seen.time_ns - self._learned_ns < LEARN_EVERY_NS:
             return
-        self._learned_ns, still_ns = seen.time_ns, seen.time_ns - self.moved_ns
-        near_an_arm = cv2.dilate(covered.view(np.uint8), np.ones((5, 5))).view(bool)
-        is_table = ((still_ns > LEFT_LYING_NS) & ~near_an_arm) | (still_ns > RESTING_ARM_NS)
+        self._learned_ns, still_ms = seen.time_ns, seen.still_ms
+        is_table = ((still_ms > LEFT_LYING_MS) & ~near(covered)) | (still_ms > RESTING_ARM_MS)
         cv2.accumulateWeighted(seen.now, self._mean, 1, (is_table & seen.changed).view(np.uint8))
         cv2.accumulateWeighted(seen.now, self._mean, LEARNING_RATE, is_table.view(np.uint8))
         self._refresh()

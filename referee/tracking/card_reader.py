@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import cmath
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from referee.capture.frame import Frame
-from referee.inference.observations import BACK, CameraPose, Outline, Reading
+from referee.inference.observations import BACK, CameraPose, Outline, Reading, turn_between
 from referee.vision.geometry import Quad, spans
 from referee.vision.model_io import FINDER_STRIDE
 from referee.vision.models import Models
@@ -17,8 +17,6 @@ from referee.vision.models import Models
 FINDER_PX = 60
 """The card length that the finder is shown."""
 LEAST_SCORE, LEAST_ODDS, MOST_NAMES = 0.2, 0.001, 6
-READING_MARGIN = 0.35
-"""In card lengths: room for the reader to correct the corners."""
 
 
 def _quad(points: Iterable[complex]) -> Quad:
@@ -32,13 +30,20 @@ def pose_of(outline: Outline) -> tuple[complex, float, float]:
     return (a + b + c + d) / 4, cmath.phase(along), abs(along)
 
 
+def is_posed_as(card: Reading, at: complex, angle: float, slack: float = 1) -> bool:
+    """As nearly as two readings of one card agree."""
+    is_near = abs(card.at - at) < 0.04 * slack * card.length
+    return is_near and turn_between(card.angle, angle) < 0.06 * slack
+
+
 @dataclass(frozen=True)
 class CardReader:
-    """For one frame."""
+    """For one frame, in which it reads no card twice."""
 
     models: Models
     frame: Frame
     camera: CameraPose
+    _read: list[Reading] = field(default_factory=list)
 
     def _box(self, points: Iterable[complex], margin: float) -> tuple[int, int, int, int]:
         """Around places on the table, ready for `Frame.cut`."""
@@ -68,18 +73,18 @@ class CardReader:
 
     def read(self, outline: Outline) -> Reading | None:
         """None if it is no card."""
-        left, top, right, bottom = box = self._box(outline, READING_MARGIN * pose_of(outline)[2])
-        if min(size := (right - left, bottom - top)) < 8:
-            return None
-        corners = _quad(map(self.camera.in_picture, outline)) - box[:2]
-        if (seen := self.models.reader.read(self.frame.cut(box, size), corners, 1)) is None:
+        at, angle, _ = pose_of(outline)
+        if known := next((card for card in self._read if is_posed_as(card, at, angle)), None):
+            return known
+        corners = _quad(map(self.camera.in_picture, outline))
+        if (seen := self.models.reader.read(self.frame, corners, 1)) is None:
             return None
         chances, names = np.append(seen.odds_by_shape, seen.back), [*seen.deck.by_name, BACK]
         likeliest = (n for n in np.argsort(-chances)[:MOST_NAMES] if chances[n] > LEAST_ODDS)
         odds = tuple((names[n], round(float(chances[n]), 4)) for n in likeliest)
-        at, angle, length = pose_of(self._on_table(seen.corners + box[:2]))
+        at, angle, length = pose_of(self._on_table(seen.corners))
         hidden = round(seen.buried, 3), round(seen.masked, 3)
-        return Reading(
+        card = Reading(
             self.frame.time_ns,
             rounded(at),
             round(angle, 3),
@@ -88,6 +93,8 @@ class CardReader:
             *hidden,
             nine=round(seen.nine, 3),
         )
+        self._read.append(card)
+        return card
 
 
 def rounded(at: complex, digits: int = 1) -> complex:

@@ -13,10 +13,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.inference.observations import MS, Reading, TrackPoint, turn_between
-from referee.tracking.background import Mask, MotionFrame
-from referee.tracking.card_reader import CardReader, pose_of, rounded
+from referee.inference.observations import MS, Reading, TrackPoint
+from referee.tracking.background import Mask, MotionFrame, near
+from referee.tracking.card_reader import CardReader, is_posed_as, pose_of, rounded
 from referee.vision.geometry import Picture
+from referee.vision.model_io import LOGS
 
 FIRST_GUESSES = (1 / 17, 1 / 10, 1 / 6, 1 / 3.6)
 """Card lengths to try until a card has been seen, as shares of the picture's long side."""
@@ -28,8 +29,13 @@ STIRRED, CALM, MOST_COVERED = 0.04, 0.15, 0.3
 UNTOUCHED, WAS_THERE = 0.94, 0.8
 """Likenesses to the last look, and to the first frame."""
 LOOK_EVERY_NS, SEARCH_EVERY_NS, SWEEP_EVERY_NS = 28 * MS, 90 * MS, 4000 * MS
+CALM_MS, LATELY_MS = 45, 180
+"""A change is searched once it has lain still for the first. The second spans two searches."""
 LEAST_AREA = 0.08
 """In square card lengths: a change that may be a new card."""
+SHARP, LEAST_EDGE = 0.45, 0.6
+"""A step in log brightness that a shadow's edge is too soft for, and how many card lengths of such
+edge a new card brings."""
 ZOOMS = (1, 1.2, 0.85)
 """Tried in turn: a still card that the finder misses would be missed again at the same size."""
 MOST_MISSES, MOST_LOOKS = 4, 6
@@ -49,12 +55,21 @@ def _patch(picture: Picture, seen: MotionFrame, card: Reading) -> NDArray[Any]:
     return np.asarray(ink / (np.linalg.norm(ink) + 1e-3))
 
 
+def _edges(seen: MotionFrame, is_calm: Mask, box: tuple[slice, slice]) -> int:
+    """How many pixels have a sharp edge that the table at rest lacks, or have lost one."""
+    change = cv2.LUT(seen.now[box], LOGS) - cv2.LUT(seen.rest[box], LOGS)
+    steps = cv2.morphologyEx(change, cv2.MORPH_GRADIENT, None)
+    is_smooth = cv2.inRange(steps, (0, 0, 0), (SHARP,) * 3)
+    return int(np.count_nonzero(is_calm[box] & (is_smooth == 0)))
+
+
 @dataclass(eq=False)
 class _Place:
-    """`top` is the last card read there. `settled` is its picture, once two looks have agreed."""
+    """`top` is the last card read there. `settled` is its plain reading and its picture, once two
+    looks have agreed."""
 
     top: Reading
-    settled: NDArray[Any] | None = None
+    settled: tuple[Reading, NDArray[Any]] | None = None
     needs_a_look: bool = True
     looks: int = 0
     misses: int = 0
@@ -87,9 +102,8 @@ class PileScanner:
         return zone is None or cv2.pointPolygonTest(zone, (at.real, at.imag), True) >= -margin
 
     def scan(
-        self, reader: CardReader, seen: MotionFrame, covered: Mask, moved_ns: NDArray[Any],
-        cards: Sequence[TrackPoint],
-    ) -> Scan:  # fmt: skip
+        self, reader: CardReader, seen: MotionFrame, covered: Mask, cards: Sequence[TrackPoint]
+    ) -> Scan:
         """`cards` are those that the motion model sees in this frame."""
         scan = Scan()
         for card in cards:
@@ -99,7 +113,7 @@ class PileScanner:
                 and abs(card.velocity) < card.reading.length / 2
             ):
                 self._add(card.reading)
-        self._search(reader, seen, covered, moved_ns, scan)
+        self._search(reader, seen, covered, scan)
         for place in list(self._places):
             at, radius = place.top.at, 0.4 * place.top.length
             stirring, hidden = (seen.share(mask, at, radius) for mask in (seen.moving, covered))
@@ -118,10 +132,7 @@ class PileScanner:
             self._places.append(_Place(card, next_look_ns=card.time_ns + LOOK_EVERY_NS))
         return is_new
 
-    def _search(
-        self, reader: CardReader, seen: MotionFrame, covered: Mask, moved_ns: NDArray[Any],
-        scan: Scan,
-    ) -> None:  # fmt: skip
+    def _search(self, reader: CardReader, seen: MotionFrame, covered: Mask, scan: Scan) -> None:
         """For new piles: wherever a change has come to rest, and now and then everywhere."""
         now_ns, (height, width) = seen.time_ns, covered.shape
         if now_ns - self._searched_ns < SEARCH_EVERY_NS * (1 if self._lengths else 2):
@@ -129,10 +140,10 @@ class PileScanner:
         self._searched_ns, side = now_ns, max(height, width) * seen.shrink
         guesses = [share * side for share in FIRST_GUESSES if share * side > LEAST_GUESS_PX]
         guesses = [self.card_px] if self.card_px else guesses or [LEAST_GUESS_PX]
-        is_calm = (moved_ns <= now_ns - SEARCH_EVERY_NS // 2) & ~covered
+        is_calm = (seen.still_ms >= CALM_MS) & ~near(covered)
         rested = seen.changed & self._unsearched & is_calm
-        self._unsearched = (self._unsearched | (moved_ns > now_ns - 2 * SEARCH_EVERY_NS)) & ~rested
-        boxes = self._boxes(seen, rested.view(np.uint8), guesses[0])
+        self._unsearched = (self._unsearched | (seen.still_ms < LATELY_MS)) & ~rested
+        boxes = self._boxes(seen, rested.view(np.uint8), is_calm, guesses[0])
         if now_ns - self._swept_ns >= SWEEP_EVERY_NS:
             self._swept_ns, boxes = now_ns, [(0j, complex(width, height))]
         finds = [
@@ -155,19 +166,24 @@ class PileScanner:
                 unread = Reading(now_ns, rounded(at), round(angle, 3), round(length, 1), ())
                 scan.readings.append(self._described(unread, seen, covered))
 
-    def _boxes(self, seen: MotionFrame, rested: Mask, px: float) -> list[tuple[complex, complex]]:
+    def _boxes(self, seen: MotionFrame, rested: Mask, is_calm: Mask, px: float) -> list[tuple[complex, complex]]:
         for place in self._places:
             at, radius = seen.in_small(place.top.at), 0.62 * place.top.length / seen.shrink
             cv2.circle(rested, (round(at.real), round(at.imag)), round(radius), 0, -1)
         least = LEAST_AREA * (px / seen.shrink) ** 2
         if cv2.countNonZero(rested) < least / 2:
             return []
-        stats = cv2.connectedComponentsWithStats(cv2.dilate(rested, np.ones((5, 5))))[2][1:]
-        boxes = [(complex(x, y), complex(x + w, y + h)) for x, y, w, h, n in stats if n > 2 * least]
+        joined = near(rested).view(np.uint8)
+        parts = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        large = (cv2.boundingRect(part) for part in parts if cv2.contourArea(part) > 2 * least)
         return [
-            box
-            for box in boxes
-            if not self._lengths or self.is_in_centre(seen.on_table(sum(box) / 2), px)
+            (complex(x, y), complex(x + w, y + h))
+            for x, y, w, h in large
+            if not self._lengths
+            or (
+                self.is_in_centre(seen.on_table(complex(x + w / 2, y + h / 2)), px)
+                and _edges(seen, is_calm, np.s_[y : y + h, x : x + w]) > LEAST_EDGE * px / seen.shrink
+            )
         ]
 
     def _described(self, card: Reading, seen: MotionFrame, covered: Mask) -> Reading:
@@ -182,9 +198,10 @@ class PileScanner:
         last, now_ns = place.top, seen.time_ns
         place.looks += 1
         place.next_look_ns = now_ns + LOOK_EVERY_NS * min(place.looks, 4) ** 2
-        if place.settled is not None and place.settled @ _patch(seen.now, seen, last) > UNTOUCHED:
-            place.needs_a_look = False
-            scan.readings.append(replace(last, time_ns=now_ns))
+        plain, face = place.settled or (None, None)
+        if plain and face @ _patch(seen.now, seen, plain) > UNTOUCHED:
+            place.top, place.needs_a_look = plain, False
+            scan.readings.append(replace(plain, time_ns=now_ns))
             return
         if (card := self._top_card(place, reader)) is None:
             place.misses += 1
@@ -193,35 +210,39 @@ class PileScanner:
                 scan.bare.append(last.at)
             return
         scan.readings.append(card := self._described(card, seen, covered))
-        is_steady = (
-            card.name == last.name
-            and abs(card.at - last.at) < 0.04 * card.length
-            and turn_between(card.angle, last.angle) < 0.06
-        )
-        place.top, place.settled, place.misses = card, None, 0
+        place.top, place.misses = card, 0
+        if plain and not _is_unmoved(card, plain):
+            place.settled = None
         if (
-            is_steady
+            _is_unmoved(card, last)
             and card.alone
             and last.alone
             and (card.confidence > 0.9 or place.looks >= MOST_LOOKS)
         ):
-            place.settled, place.needs_a_look = _patch(seen.now, seen, card), False
+            place.settled, place.needs_a_look = (card, _patch(seen.now, seen, card)), False
             self._lengths.append(card.length)
         twins = (p for p in self._places if abs(p.top.at - card.at) < 0.3 * card.length)
         if next(twins) is not place:
             self._places.remove(place)
 
     def _top_card(self, place: _Place, reader: CardReader) -> Reading | None:
-        """The finder leaves out a card that a neighbour half covers, but it is still there."""
+        """Mostly an arm has only passed over, which needs no finder. That leaves out a card that a
+        neighbour half covers, but it is still there."""
         last, zoom = place.top, ZOOMS[place.misses % len(ZOOMS)]
+        again = reader.read(last.outline)
+        if again and _is_unmoved(again, last) and again.confidence > 0.9 and again.buried < 0.05:
+            return again
         for outline, _ in reader.find([last.at], 1.06 * last.length, last.length * zoom)[:3]:
             at = pose_of(outline)[0]
             nearest = min(self._places, key=lambda other: abs(other.top.at - at))
             is_here = nearest is place and abs(at - last.at) < SAME_PLACE * last.length
             if is_here and (card := reader.read(outline)) and card.buried < 0.3:
                 return card
-        card = reader.read(last.outline)
-        return card if card and abs(card.at - last.at) < 0.3 * last.length else None
+        return again if again and abs(again.at - last.at) < 0.3 * last.length else None
+
+
+def _is_unmoved(card: Reading, last: Reading) -> bool:
+    return card.name == last.name and is_posed_as(card, last.at, last.angle)
 
 
 def is_alone(card: Reading, seen: MotionFrame, covered: Mask) -> bool:

@@ -15,6 +15,8 @@ LEAST_MARKS, LEAST_AGREEING = 8, 0.5
 LEAST_SPREAD = 0.2
 """Marks that move together must span this share of the picture's width, or they are on an arm."""
 RENEW_NS = 300_000_000
+HALVINGS = (0, 3)
+"""Tried in turn: a sway is followed at full size, and only a knock needs smaller pictures."""
 
 
 class Stabiliser:
@@ -27,14 +29,19 @@ class Stabiliser:
         self._anchor: Picture = np.zeros((1, 1), np.uint8)
         self._marks: NDArray[Any] = np.zeros((0, 2), np.float32)
         self._renew_ns = 0
+        self._unseen: Picture | None = None
 
     def steadied(self, picture: Picture, rest: Picture) -> Picture:
         """The picture with the table where `rest` has it. `rest` fills in what is out of view."""
         if np.array_equal(self.pose, np.eye(3)):
             return picture
         flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, picture.shape[1::-1]
-        border = cv2.BORDER_TRANSPARENT
-        return cv2.warpAffine(picture, self.pose[:2], size, rest.copy(), flags, border)
+        if self._unseen is None:  # OpenCV's own transparent border doubles the warp's cost.
+            blank = np.zeros(picture.shape[:2], np.uint8)
+            edges = cv2.warpAffine(blank, self.pose[:2], size, None, flags, borderValue=255)
+            self._unseen = cv2.compare(edges, 127, cv2.CMP_GT)
+        warped = cv2.warpAffine(picture, self.pose[:2], size, None, flags, cv2.BORDER_REPLICATE)
+        return cv2.copyTo(rest, self._unseen, warped)
 
     def drift_px(self, pose: NDArray[Any]) -> float:
         """How far the picture's corners lie from where `pose` would have them."""
@@ -56,14 +63,20 @@ class Stabiliser:
             return
         grey = cv2.cvtColor(now, cv2.COLOR_BGR2GRAY)
         gain = np.median((self._anchor[::8, ::8] + 1.0) / (grey[::8, ::8] + 1.0))
+        grey = cv2.convertScaleAbs(grey, alpha=float(gain))
+        fits = (self._fit(grey, marks, halvings) for halvings in HALVINGS)
+        if (pose := next((fit for fit in fits if fit is not None), None)) is not None:
+            self.is_lost = False
+            if self.drift_px(pose) > LEAST_SHIFT_PX:
+                self.pose, self._unseen = pose, None
+
+    def _fit(self, grey: Picture, marks: NDArray[Any], halvings: int) -> NDArray[Any] | None:
         found = cv2.calcOpticalFlowPyrLK(
-            self._anchor, cv2.convertScaleAbs(grey, alpha=float(gain)), marks,
-            project(marks, self.pose), winSize=(13, 13), flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+            self._anchor, grey, marks, project(marks, self.pose), winSize=(13, 13),
+            maxLevel=halvings, flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )[0]  # fmt: skip
         fit, agreeing = cv2.estimateAffinePartial2D(marks, found, ransacReprojThreshold=0.8)
         if fit is None or agreeing.sum() < max(LEAST_MARKS, LEAST_AGREEING * len(marks)):
-            return
-        is_spread = np.ptp(marks[agreeing.ravel() > 0], axis=0).max() > LEAST_SPREAD * now.shape[1]
-        self.is_lost = not is_spread
-        if is_spread and self.drift_px(pose := np.vstack([fit, (0, 0, 1)])) > LEAST_SHIFT_PX:
-            self.pose = pose
+            return None
+        spread = np.ptp(marks[agreeing.ravel() > 0], axis=0).max() / grey.shape[1]
+        return np.vstack([fit, (0, 0, 1)]) if spread > LEAST_SPREAD else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import cmath
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,16 +18,15 @@ from referee.inference.observations import (
     GAP_NS,
     MS,
     Colour,
-    Reading,
     Snapshot,
     TrackPoint,
-    outline_of,
 )
 from referee.tracking.background import BackgroundModel, Mask, MotionFrame
 from referee.tracking.card_reader import CardReader, rounded
 from referee.tracking.linking import Linker
-from referee.tracking.pile_scanner import LOOK_EVERY_NS, PileScanner, is_alone
-from referee.vision.geometry import rectangle, shared_area
+from referee.tracking.moving_cards import MovingCards
+from referee.tracking.pile_scanner import PileScanner
+from referee.vision.geometry import Picture, rectangle, shared_area
 from referee.vision.models import Models
 from referee.vision.motion import Hand, MovedCard
 
@@ -36,8 +36,6 @@ BACKLOG_NS = 2000 * MS
 """Until a card has been seen its size is unknown, so this much film is kept to go back over."""
 LEAST_CHANGED = 0.03
 """In square card lengths: less than this needs no model."""
-FASTEST_READ, LEAST_SHOWN = 9.0, 0.25
-"""In card lengths a second, and as a share of the card."""
 SLEEVE_AT = (0.25, 1.3, 2.6)
 """In card lengths up the arm from the knuckles."""
 Centre = Sequence[tuple[float, float]]
@@ -58,13 +56,19 @@ def _sleeve(hand: Hand, seen: MotionFrame, covered: Mask, px: float) -> tuple[Co
     def colour(at: complex) -> Colour | None:
         x, y, reach = round(at.real), round(at.imag), max(1, round(0.15 * px))
         spot = np.s_[max(0, y - reach) : max(0, y + reach), max(0, x - reach) : max(0, x + reach)]
-        if covered[spot].sum() < 3 * reach**2:
+        if np.count_nonzero(covered[spot]) < 3 * reach**2:
             return None
-        blue, green, red = np.log(seen.now[spot][covered[spot]].mean(0) + 8).round(2).tolist()
+        mean = cv2.mean(seen.now[spot], covered[spot].view(np.uint8))
+        blue, green, red = (round(math.log(level + 8), 2) for level in mean[:3])
         return blue, green, red
 
     way = hand.arm / (abs(hand.arm) or 1) * px
     return tuple(colour(hand.knuckles + way * along) for along in SLEEVE_AT)
+
+
+def _has_colour(picture: Picture) -> bool:
+    planes = cv2.split(cv2.resize(picture, None, None, 1 / 6, 1 / 6, cv2.INTER_NEAREST))
+    return any(cv2.norm(planes[n - 1], planes[n], cv2.NORM_INF) > 3 for n in range(3))
 
 
 class Tracker:
@@ -80,7 +84,7 @@ class Tracker:
         self._is_zoned = centre is not None
         self._cards, self._hands = Linker(), Linker()
         self._backlog: deque[MotionFrame] = deque()
-        self._read_ns, self._last_read = first.time_ns, list[Reading]()
+        self._moving = MovingCards(first.time_ns, self._scanner)
 
     def follows(self, frame: Frame) -> bool:
         is_soon = frame.time_ns - self._last.time_ns <= GAP_NS and frame.frozen_ns is None
@@ -90,12 +94,8 @@ class Tracker:
         last, self._last, seen = self._last, frame, self._background.see(frame)
         reader, card_px = CardReader(self._models, frame, seen.camera), self._scanner.card_px
         cards, hands, covered = self._detect(seen, card_px)
-        if frame.time_ns - self._read_ns >= LOOK_EVERY_NS:
-            self._read_ns = frame.time_ns
-            cards = [self._with_reading(card, reader, seen, covered) for card in cards]
-            self._last_read = [card.reading for card in cards if card.reading]
-        cards = self._cards.link(cards, card_px)
-        scan = self._scanner.scan(reader, seen, covered, self._background.moved_ns, cards)
+        cards = self._cards.link(self._moving.read(cards, reader, seen, covered), card_px)
+        scan = self._scanner.scan(reader, seen, covered, cards)
         self._background.learn(seen, self._with_held_cards(seen, covered, cards, card_px))
         if not card_px:
             cards, hands = self._catch_up(seen)
@@ -103,7 +103,7 @@ class Tracker:
             frame.time_ns, frame.size, self._scanner.card_px, tuple(cards), tuple(hands),
             tuple(scan.readings), tuple(scan.bare), seen.camera, frame.doubt_ns, last is frame,
             frame.time_ns - last.time_ns > STUTTER_NS and has_changed(last, frame),
-            bool(seen.moving.mean() > 0.005), bool(np.ptp(seen.now[::6, ::6], axis=2).max() > 3),
+            int(np.count_nonzero(seen.moving)) > 0.005 * seen.moving.size, _has_colour(seen.now),
             self._is_zoned, seen.is_lost, frame.frozen_ns, frame.was_repeated,
             deck=self._models.deck,
         )  # fmt: skip
@@ -150,29 +150,6 @@ class Tracker:
 
         hands = self._hands.link([of_hand(hand) for hand in motion.hands], card_px)
         return [of_card(card) for card in motion.cards], hands, covered
-
-    def _with_reading(
-        self, card: TrackPoint, reader: CardReader, seen: MotionFrame, covered: Mask
-    ) -> TrackPoint:
-        px = self._scanner.card_px
-        is_legible = abs(card.velocity) < FASTEST_READ * px and card.shown > LEAST_SHOWN
-        if not is_legible or not self._scanner.is_in_centre(card.at):
-            return card
-        reading = self._unchanged(card, seen) or reader.read(
-            outline_of(card.at, card.angle or 0, px)
-        )
-        if reading is None or abs(reading.at - card.at) > 0.3 * px:
-            return card
-        is_free = card.held < 0.5 and is_alone(reading, seen, covered)
-        return replace(card, reading=replace(reading, alone=is_free))
-
-    def _unchanged(self, card: TrackPoint, seen: MotionFrame) -> Reading | None:
-        """The last reading there, if it was plain and nothing has stirred on the card since."""
-        for last in self._last_read:
-            is_same = abs(last.at - card.at) < 0.15 * last.length and last.confidence > 0.95
-            if is_same and seen.share(seen.moving, last.at, 0.45 * last.length) < 0.01:
-                return replace(last, time_ns=seen.time_ns)
-        return None
 
     @staticmethod
     def _with_held_cards(

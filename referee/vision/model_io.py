@@ -33,7 +33,7 @@ MOTION_CELL_PX, MOTION_STRIDE, MOTION_STEP_PX = 4, 16, 8
 """It answers for each cell, its input sides are multiples of the stride, and its distances are in
 steps."""
 SPEED_GAIN = 5
-_LOGS = np.log(np.arange(256, dtype=np.float32) + 12)
+LOGS = np.log(np.arange(256, dtype=np.float32) + 12)
 
 
 class Map(IntEnum):
@@ -54,7 +54,7 @@ def pair(x: Map) -> slice:
 def motion_input(planes: Sequence[NDArray[Any]]) -> NDArray[Any]:
     """From the colour planes of this frame, the last and the table at rest: the frame against its
     own brightness, and how it differs from the other two. Shaped (9, height, width)."""
-    logs = cv2.LUT(np.concatenate(planes), _LOGS).reshape(3, 3, *planes[0].shape)
+    logs = cv2.LUT(np.concatenate(planes), LOGS).reshape(3, 3, *planes[0].shape)
     np.subtract(logs[0], logs[1:], out=logs[1:])
     logs[0] -= logs[0, :, ::4, ::4].mean()
     logs[1:] *= 2

@@ -19,6 +19,9 @@ from referee.vision.model_io import MOTION_CELL_PX, MOTION_STEP_PX, Map
 from referee.vision.runtime import load, model_for
 
 LEAST_SCORE = 0.17
+_LEAST_LOGIT = math.log(LEAST_SCORE / (1 - LEAST_SCORE))
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_PLACES = np.arange(0.5, 3) + 1j * np.arange(0.5, 3)[:, None]
 
 
 @dataclass(frozen=True)
@@ -56,16 +59,18 @@ class Motion:
 
 def _peaks(maps: NDArray[Any], channel: Map) -> list[tuple[complex, float, list[float]]]:
     """Each one's place in the model's pixels, its heat, and the answers of the cells around it."""
-    heat, peaks = sigmoid(maps[channel]), []
-    is_peak = (heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > LEAST_SCORE)
-    for row, column in np.argwhere(is_peak).tolist():
+    logits, peaks = maps[channel], []
+    is_peak = (logits >= cv2.dilate(logits, _NEIGHBOURS)) & (logits > _LEAST_LOGIT)
+    for index in np.flatnonzero(is_peak).tolist():
+        row, column = divmod(index, logits.shape[1])
         rows, columns = slice(max(row - 1, 0), row + 2), slice(max(column - 1, 0), column + 2)
-        weights = heat[rows, columns] ** 3
+        heat = sigmoid(logits[rows, columns])
+        weights = heat.ravel() ** 3
         weights /= weights.sum()
-        y, x = (np.indices(weights.shape) * weights).sum((1, 2)) + 0.5
-        at = complex(x + columns.start, y + rows.start) * MOTION_CELL_PX
-        answers = (maps[:, rows, columns] * weights).sum((1, 2)).tolist()
-        peaks.append((at, float(heat[row, column]), answers))
+        inside = complex(_PLACES[: heat.shape[0], : heat.shape[1]].ravel() @ weights)
+        at = (complex(columns.start, rows.start) + inside) * MOTION_CELL_PX
+        answers = (maps[:, rows, columns].reshape(len(maps), -1) @ weights).tolist()
+        peaks.append((at, float(heat.max()), answers))
     return sorted(peaks, key=lambda peak: -peak[1])
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from math import prod
+from typing import Any, Protocol
 
 import cv2
 import numpy as np
@@ -32,17 +33,32 @@ PLAIN_NUMBER = (0.95, 0.995), (1, 6)
 the card is to be a back."""
 MOSTLY_SHOWN = 0.2
 """A card with more than this hidden is not compared with taught faces."""
+BEYOND_THE_EDGE = 90
+"""The grey that stands for what is out of the picture."""
 (_LEFT, _TOP), _, (_RIGHT, _BOTTOM), _ = np.ceil(CROP_CARD).astype(int).tolist()
+_TURNED = [np.roll(range(4), quarters) for quarters in range(3)]
 _FACE = np.s_[_TOP:_BOTTOM, _LEFT:_RIGHT]
 
 
-def straighten(picture: Picture, corners: Quad) -> Picture:
+class Warpable(Protocol):
+    """A picture that is turned to colour only where it is read."""
+
+    def warped(self, onto: NDArray[Any], size: tuple[int, int], fine: int, grey: int) -> Picture: ...
+
+
+def straighten(picture: Picture | Warpable, corners: Quad) -> Picture:
     """The reader's crop. A large card is sampled finely, or its thin lines would break."""
     fine = int(np.clip(round(length(corners) / length(CROP_CARD) + 0.2), 1, 6))
     onto = homography(corners, (CROP_CARD + 0.5) * fine - 0.5)
+    if not isinstance(picture, np.ndarray):
+        return picture.warped(onto, CROP_SIZE, fine, BEYOND_THE_EDGE)
     size = CROP_SIZE[0] * fine, CROP_SIZE[1] * fine
-    crop = cv2.warpPerspective(picture, onto, size, borderValue=(90, 90, 90))
+    crop = cv2.warpPerspective(picture, onto, size, borderValue=(BEYOND_THE_EDGE,) * 3)
     return cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA) if fine > 1 else crop
+
+
+def _mean(answers: Sequence[NDArray[Any]]) -> Any:
+    return sum(answers) / len(answers)
 
 
 @dataclass(frozen=True)
@@ -56,6 +72,12 @@ class _Pass:
     corners: Quad
     moved_px: float
     crop: Picture
+
+    @property
+    def enough_px(self) -> float:
+        """How far out the corners may be, for a card that will be seen again in the next frame."""
+        chances = (softmax(scores).max() for scores in (self.kind, self.glyph, self.suit))
+        return SETTLED_PX * (6 if self.kind.argmax() == Kind.FACE and prod(chances) > 0.95 else 3)
 
 
 class Reader:
@@ -79,7 +101,7 @@ class Reader:
         others = [NO_COLOUR if suit is CardColour.BLACK else OTHER_COLOURS for suit in suits]
         self._suit_prior = np.where(np.isin(range(len(suits)), self._suits), 0, others)
 
-    def _run(self, picture: Picture, corners: Quad) -> _Pass:
+    def _run(self, picture: Picture | Warpable, corners: Quad) -> _Pass:
         outputs = ["kind", "glyph", "suit", "hidden", "shifts"]
         crop = straighten(picture, corners)
         results = self._session.run(outputs, {"pictures": crop[None]})
@@ -87,7 +109,7 @@ class Reader:
         corrected = project(CROP_CARD + shifts, homography(CROP_CARD, corners))
         return _Pass(kind, glyph, suit, hidden, corrected, float(np.abs(shifts).max()), crop)
 
-    def read(self, picture: Picture, corners: Quad, looks: int = 2) -> CardDetection | None:
+    def read(self, picture: Picture | Warpable, corners: Quad, looks: int = 2) -> CardDetection | None:
         """What lies at about `corners`, or None if it is no card.
 
         Each pass corrects the corners for the next, which sees the card the other way up. The
@@ -95,7 +117,7 @@ class Reader:
         """
         across, down = spans(corners)
         if across > down:
-            corners = np.roll(corners, 1, axis=0)
+            corners = corners[_TURNED[1]]
         passes: list[_Pass] = []
         mirrored, settled = False, 0
         for _ in range(MOST_PASSES + looks):
@@ -105,12 +127,12 @@ class Reader:
             kind = Kind(int(seen.kind.argmax()))
             if softmax(seen.kind)[Kind.NOTHING] > 0.9 or not is_sound(seen.corners[order]):
                 return self._as_taught(seen.crop, corners, mirrored)
-            corners = np.roll(seen.corners[order], 1 if kind is Kind.SIDEWAYS else 2, axis=0)
+            corners = seen.corners[order][_TURNED[1 if kind is Kind.SIDEWAYS else 2]]
             if kind in (Kind.SIDEWAYS, Kind.MIRRORED):
                 mirrored ^= kind is Kind.MIRRORED
                 continue
             passes.append(seen)
-            settled += seen.moved_px < SETTLED_PX * (3 if looks == 1 else 1)
+            settled += seen.moved_px < (seen.enough_px if looks == 1 else SETTLED_PX)
             if settled >= looks or len(passes) > looks + 1:
                 break
         return self._sighting(passes[-looks:], corners, mirrored) if passes else None
@@ -122,16 +144,16 @@ class Reader:
         return seen if odds.sum() > 0.5 else None
 
     def _sighting(self, passes: list[_Pass], corners: Quad, mirrored: bool) -> CardDetection | None:
-        kind = np.mean([softmax(p.kind) for p in passes], axis=0)
+        kind = _mean([softmax(p.kind) for p in passes])
         if kind[Kind.NOTHING] > 0.5:
             return self._as_taught(passes[-1].crop, corners, mirrored)
-        ranks = softmax(np.mean([p.glyph for p in passes], axis=0) + self._rank_prior)[self._ranks]
-        suits = softmax(np.mean([p.suit for p in passes], axis=0) + self._suit_prior)[self._suits]
+        ranks = softmax(_mean([p.glyph for p in passes]) + self._rank_prior)[self._ranks]
+        suits = softmax(_mean([p.suit for p in passes]) + self._suit_prior)[self._suits]
         if self.deck.is_numbered:
             kind[Kind.BACK] /= np.interp(ranks.max(), *PLAIN_NUMBER)
             kind /= kind.sum()
         odds = np.outer(ranks, suits).ravel() * (kind[Kind.FACE] + kind[Kind.MIRRORED])
-        buried, masked = np.mean([p.hidden for p in passes], axis=0).tolist()
+        buried, masked = _mean([p.hidden for p in passes]).tolist()
         if buried + masked < MOSTLY_SHOWN:
             odds = self.taught.corrected(passes[-1].crop[_FACE], odds)
         back = min(float(kind[Kind.BACK]), 1 - float(odds.sum()))

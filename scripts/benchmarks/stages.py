@@ -18,6 +18,7 @@ from referee.inference.plays import PlayReporter
 from referee.service.file_scoring import RoundOptions, read_round, referee_round
 from referee.service.match import Match
 from referee.tracking.background import BackgroundModel
+from referee.tracking.moving_cards import MovingCards
 from referee.tracking.pile_scanner import PileScanner
 from referee.tracking.tracker import Tracker
 from referee.vision.models import Models
@@ -25,7 +26,7 @@ from referee.vision.models import Models
 STAGES = {
     "background": ((BackgroundModel, "see"), (BackgroundModel, "learn")),
     "motion model": ((Tracker, "_detect"),),
-    "reading moving cards": ((Tracker, "_with_reading"),),
+    "reading moving cards": ((MovingCards, "read"),),
     "finding and reading piles": ((PileScanner, "scan"),),
     "landings": ((LandingFinder, "see"),),
     "plays": ((PlayReporter, "update"),),

@@ -1,0 +1,78 @@
+"""Reading the cards that the motion model sees, with as few runs of the reader as will do."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from referee.inference.observations import MS, Reading, TrackPoint, outline_of
+from referee.tracking.background import Mask, MotionFrame
+from referee.tracking.card_reader import CardReader, is_posed_as
+from referee.tracking.pile_scanner import LOOK_EVERY_NS, PileScanner, is_alone
+
+FASTEST_READ, LEAST_SHOWN = 9.0, 0.25
+"""In card lengths a second, and as a share of the card."""
+ROUGHNESS = 4
+"""How many times further out than the reader the motion model can be."""
+TRY_AGAIN_NS = 120 * MS
+"""For a card that would not read, unless something stirs on it sooner."""
+
+
+class MovingCards:
+    def __init__(self, first_ns: int, scanner: PileScanner) -> None:
+        self._read_ns, self._scanner = first_ns, scanner
+        self._last: list[Reading] = []
+        self._unread: list[TrackPoint] = []
+
+    def read(
+        self, cards: list[TrackPoint], reader: CardReader, seen: MotionFrame, covered: Mask
+    ) -> list[TrackPoint]:
+        """The same cards, each with any reading."""
+        if seen.time_ns - self._read_ns < LOOK_EVERY_NS:
+            return cards
+        px, self._read_ns = self._scanner.card_px, seen.time_ns
+        self._unread = [
+            card
+            for card in self._unread
+            if seen.time_ns - card.time_ns < TRY_AGAIN_NS and _is_calm(seen, card.at, px)
+        ]
+        cards = [self._with_reading(card, reader, seen, covered, px) for card in cards]
+        self._last = [card.reading for card in cards if card.reading]
+        return cards
+
+    def _with_reading(
+        self, card: TrackPoint, reader: CardReader, seen: MotionFrame, covered: Mask, px: float
+    ) -> TrackPoint:
+        is_legible = abs(card.velocity) < FASTEST_READ * px and card.shown > LEAST_SHOWN
+        is_tried = any(abs(card.at - other.at) < 0.1 * px for other in self._unread)
+        if not is_legible or is_tried or not self._scanner.is_in_centre(card.at):
+            return card
+        reading = self._unchanged(card, seen) or self._afresh(card, reader, px)
+        if reading is None or abs(reading.at - card.at) > 0.3 * px:
+            self._unread.append(card)
+            return card
+        is_free = card.held < 0.5 and is_alone(reading, seen, covered)
+        return replace(card, reading=replace(reading, alone=is_free))
+
+    def _unchanged(self, card: TrackPoint, seen: MotionFrame) -> Reading | None:
+        """The last reading there, if it was plain and nothing has stirred on the card since."""
+        for last in self._last:
+            is_same = abs(last.at - card.at) < 0.15 * last.length and last.confidence > 0.95
+            if is_same and _is_calm(seen, last.at, last.length):
+                return replace(last, time_ns=seen.time_ns)
+        return None
+
+    def _afresh(self, card: TrackPoint, reader: CardReader, px: float) -> Reading | None:
+        """From the last reading's corners the reader needs one pass, and from rough ones two."""
+        angle, is_slow = card.angle or 0, abs(card.velocity) < 1.5 * px
+        for last in self._last if is_slow else ():
+            is_on_top = last.confidence > 0.5 and last.buried < 0.1
+            if is_on_top and is_posed_as(last, card.at, angle, ROUGHNESS):
+                reading = reader.read(last.outline)
+                if reading and reading.buried < 0.1:
+                    return reading
+                break
+        return reader.read(outline_of(card.at, angle, px))
+
+
+def _is_calm(seen: MotionFrame, at: complex, card_px: float) -> bool:
+    return seen.share(seen.moving, at, 0.45 * card_px) < 0.01
