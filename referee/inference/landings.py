@@ -19,8 +19,6 @@ from referee.inference.tracks import KEPT_NS, Tracks
 from referee.inference.visibility import Trouble, Visibility
 from referee.inference.weights import Weights, fitted
 
-WEIGH_EVERY_NS = 110 * MS
-"""A busy pile changes in every frame."""
 AFTER_STUTTER_NS = 400 * MS
 """A card that lands this soon after frames were missed may have had a rival in them."""
 
@@ -81,12 +79,12 @@ class LandingFinder:
             pile = nearest(self.stacks, at, SAME_PILE * px)
             if pile and not pile.is_bare and abs(pile.rests[-1].clearest.at - at) < 0.35 * px:
                 pile.note_bare(now_ns)
-        return self._weigh_again(WEIGH_EVERY_NS)
+        return self._weigh_again(may_wait=True)
 
     def settle(self) -> list[Pile]:
         """Every track ends where it is."""
         self.arms.note_stops(self._tracks.end())
-        return self._weigh_again(0)
+        return self._weigh_again(may_wait=False)
 
     def _add(self, reading: Reading, arm: complex = 0) -> None:
         if reading.buried > MOST_BURIED or reading.confidence < 0.15:
@@ -100,7 +98,7 @@ class LandingFinder:
         if pile.is_firm != was_firm:
             self._tracks.share_out_again()
 
-    def _weigh_again(self, pause_ns: int) -> list[Pile]:
+    def _weigh_again(self, may_wait: bool) -> list[Pile]:
         now_ns = self.last.time_ns
         gone = [p for p in self.stacks if now_ns - p.rests[-1].last_ns > KEPT_NS and not p.is_firm]
         for old in (pile for pile in self.stacks if pile.is_stale and pile.is_bare):
@@ -111,7 +109,7 @@ class LandingFinder:
             del self.stacks[pile]
             self.choices.pop(pile, None)
             self._closed.pop(pile, None)
-        stale = [p for p in self.stacks if p.is_stale and now_ns - p.weighed_ns >= pause_ns]
+        stale = [p for p in self.stacks if p.is_stale and now_ns - p.weighed_ns >= p.wait_ns * may_wait]
         for pile in stale:
             closed = self._closed.setdefault(pile, [])
             stack, self.choices[pile] = stack_of(pile, closed, self.weights)

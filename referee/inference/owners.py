@@ -114,8 +114,8 @@ def alike_in_sleeve(reaches: Sequence[ArmEvidence]) -> tuple[NDArray[Any], NDArr
 
 def _alike_in_bearing(reaches: Sequence[ArmEvidence]) -> tuple[NDArray[Any], NDArray[Any]]:
     arms = np.array([reach.arm for reach in reaches])
-    both = np.outer(arms, arms.conj())
-    return np.exp(-((np.angle(both) / NEAR) ** 2)), np.abs(both)
+    parted = math.pi - np.abs(np.abs(np.subtract.outer(*[np.angle(arms)] * 2)) - math.pi)
+    return np.exp(-((parted / NEAR) ** 2)), np.outer(*[np.abs(arms)] * 2)
 
 
 def _by_likeness(alike: NDArray[Any], known: NDArray[Any], chances: NDArray[Any]) -> NDArray[Any]:
@@ -183,4 +183,5 @@ def one_each(
         for (i, a), (j, b) in itertools.combinations(enumerate(spans[row] for row in rows), 2):
             if a[0] < b[1] and b[0] < a[1]:
                 worth -= TWICE_IN_ONE_DECK * (ways[:, i] == ways[:, j])
-        chances[rows] = [np.bincount(way, softmax(worth), seats) for way in ways.T]
+        shares = softmax(worth)
+        chances[rows] = [np.bincount(way, shares, seats) for way in ways.T]

@@ -23,6 +23,9 @@ PAUSE_NS = 120 * MS
 HIDDEN_NS = 700 * MS
 """A pile that is back this soon was only hidden, as by a sleeve of the table's colour."""
 MOST_KEPT = 24
+AFTER_A_READING_NS, AFTER_A_TRACK_NS = 60 * MS, 400 * MS
+"""A busy pile changes in every frame, so it is weighed only this often. A ruling waits on what is
+read there, and seldom on the arms that pass."""
 StopKey = tuple[bool, int, int]
 
 
@@ -83,8 +86,8 @@ class Rest:
 class Pile:
     """A place where cards lie, and all that was seen there. `bare_ns` are when it was seen to be
     empty, `doubtful` the arrivals that were nearer to another pile, and `closed` those that are
-    done with. It `is_stale` when any of that has changed since `weighed_ns`. `from_ns` is since
-    when the place has been in view."""
+    done with. It `is_stale` when any of that has changed since `weighed_ns`, and is to be weighed
+    again `wait_ns` after that. `from_ns` is since when the place has been in view."""
 
     at: complex
     from_ns: int
@@ -97,6 +100,7 @@ class Pile:
     is_stale: bool = True
     changed_ns: int = 0
     weighed_ns: int = 0
+    wait_ns: int = 0
 
     @property
     def is_firm(self) -> bool:
@@ -112,11 +116,11 @@ class Pile:
         lifts = self.departures.values()
         return any(after_ns < lift.time_ns < by_ns and not lift.is_vague for lift in lifts)
 
-    def touch(self, now_ns: int) -> None:
-        self.is_stale, self.changed_ns = True, now_ns
+    def touch(self, now_ns: int, wait_ns: int = AFTER_A_TRACK_NS) -> None:
+        self.is_stale, self.changed_ns, self.wait_ns = True, now_ns, min(self.wait_ns, wait_ns)
 
     def note_weighed(self, now_ns: int) -> None:
-        self.is_stale, self.weighed_ns = False, now_ns
+        self.is_stale, self.weighed_ns, self.wait_ns = False, now_ns, AFTER_A_TRACK_NS
 
     def note_bare(self, now_ns: int) -> None:
         self.bare_ns.append(now_ns)
@@ -173,12 +177,12 @@ class Pile:
             last.add(reading)
             is_news = (last.is_released, last.names.name) != before
             if is_news or (len(last.readings) in (2, 4, 8) and not last.is_released):
-                self.touch(reading.time_ns)
+                self.touch(reading.time_ns, AFTER_A_READING_NS)
         else:
             self.rests.append(Rest([reading], reading.time_ns))
             self.touch(reading.time_ns)
         if self._shows_a_new_card():
-            self.weighed_ns = 0  # Its ruling is not to wait for the pile's turn.
+            self.wait_ns = 0
         if len(self.rests[-1].readings) < 6:
             self.rests[-1].arm += arm
         from_ns = self.bare_ns[-1] if self.bare_ns else -1

@@ -6,9 +6,6 @@ import itertools
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
-
-from numpy.typing import NDArray
 
 from referee.game.cards import Card
 from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
@@ -22,6 +19,7 @@ from referee.inference.play_estimates import Foundation, PlayEstimate, foundatio
 
 PATIENCE_NS = 700 * MS
 """A doubt is raised once its pile has been quiet this long."""
+DETAILS_NS = 500 * MS
 LEAST_CANDIDATE = 0.02
 MOST_REVISED = 200
 """Plays further back than this keep their players, so that a long round costs no more a play."""
@@ -59,22 +57,22 @@ class _Reported:
     is_gone: bool = False
 
     @property
-    def summary(self) -> tuple[object, ...]:
-        """While this stays the same, there is no news of it."""
+    def ruled_by(self) -> tuple[object, ...]:
+        """A change to this is told at once."""
+        own = self.estimate
+        over = own.over and own.over.key
+        return self.play, self.pile, over, own.card, own.gone_ns is None, tuple(own.doubts)
+
+    @property
+    def details(self) -> tuple[object, ...]:
+        """These are told with the next news, or after DETAILS_NS."""
         estimate = self.estimate
         arms = (
             [(a and a.key, round(p, 2)) for a, p in estimate.seen.bringers]
             if estimate.seen
             else None
         )
-        facts = (
-            estimate.card,
-            estimate.window,
-            estimate.at,
-            estimate.gone_ns,
-            tuple(estimate.doubts),
-        )
-        return self.play, self.pile, estimate.over and estimate.over.key, arms, *facts
+        return arms, estimate.window, estimate.at, estimate.gone_ns
 
 
 class PlayReporter:
@@ -91,6 +89,7 @@ class PlayReporter:
         self._waiting: set[Pile] = set()
         self._plays, self._piles = itertools.count(1), itertools.count(1)
         self._events: list[Event] = []
+        self._report_by_ns = math.inf
 
     @property
     def piles(self) -> list[PileView]:
@@ -136,7 +135,7 @@ class PlayReporter:
     def reseat(self, seats: Sequence[Seat]) -> list[Event]:
         """Works out again whose each card was."""
         self.finder.arms.seats = seats
-        self._report(self.finder.last.time_ns)
+        self._report()
         events, self._events = self._events, []
         return events
 
@@ -163,11 +162,12 @@ class PlayReporter:
             steps = decode(stack, weights, self._deck, under)
             self._runs[pile] = foundations(steps, weights, self._deck)
         due = [p for p in self._runs if p in self._waiting and now_ns - p.changed_ns >= PATIENCE_NS]
-        has_changed = [self._revise(pile, now_ns) for pile in dict.fromkeys([*changed, *due])]
+        for pile in dict.fromkeys([*changed, *due]):
+            self._report_by_ns = min(self._report_by_ns, now_ns + self._revise(pile, now_ns))
         for pile in (pile for pile in changed if pile not in self.finder.stacks):
             del self._runs[pile], self._reported[pile]
-        if any(has_changed) or now_ns == math.inf:
-            self._report(now_ns)
+        if now_ns >= self._report_by_ns:
+            self._report()
         events, self._events = self._events, []
         return events
 
@@ -224,10 +224,12 @@ class PlayReporter:
             or (estimate.role is Role.FAIR and bool(seen.rests))
         )
 
-    def _revise(self, pile: Pile, now_ns: float) -> bool:
-        """Brings the pile's plays up to date. Any others that were told of it were mistakes."""
+    def _revise(self, pile: Pile, now_ns: float) -> float:
+        """Brings the pile's plays up to date, and returns how long the news of that can wait. Any
+        others that were told of it were mistakes."""
         before, after = self._reported.get(pile, []), []
-        unmatched, summary = list(before), [reported.summary for reported in before]
+        unmatched = list(before)
+        ruled_by, details = [t.ruled_by for t in before], [t.details for t in before]
         self._waiting.discard(pile)
         for index, run in enumerate(self._runs[pile]):
             if not self._is_foundation(pile, index, run):
@@ -266,9 +268,12 @@ class PlayReporter:
                 self._number(pile, index, run)
         self._events += [Retracted(reported.play) for reported in unmatched if reported.landing]
         self._reported[pile] = after
-        return summary != [reported.summary for reported in after]
+        if ruled_by != [reported.ruled_by for reported in after]:
+            return 0
+        return math.inf if details == [reported.details for reported in after] else DETAILS_NS
 
-    def _report(self, now_ns: float) -> None:
+    def _report(self) -> None:
+        self._report_by_ns = math.inf
         every = sorted(
             (t for reported in self._reported.values() for t in reported),
             key=lambda t: t.estimate.window.by_ns,
@@ -279,18 +284,14 @@ class PlayReporter:
         by_arm = chances.copy()
         one_each(chances, [reported.estimate.card for reported in every], spans)
         plays = {reported.estimate.key: reported.play for reported in every}
-        for reported, row, own in zip(every, chances, by_arm, strict=True):
-            estimate, doubts = (
-                reported.estimate,
-                self._doubts(reported.estimate, row, own[row.argmax()]),
-            )
+        for reported, row, own in zip(every, chances.tolist(), by_arm.tolist(), strict=True):
+            estimate, order = reported.estimate, sorted(range(len(row)), key=lambda n: -row[n])
+            doubts = self._doubts(estimate, row[order[0]], own[order[0]])
             at = self.finder.in_picture(estimate.at, estimate.window.by_ns)
             is_open = Doubt.PLAYER in estimate.doubts or self.finder.follows_a_stutter(
                 estimate.window
             )
-            ranked = [
-                n for n in (-row).argsort(kind="stable") if is_open or row[n] >= LEAST_CANDIDATE
-            ]
+            ranked = [n for n in order if is_open or row[n] >= LEAST_CANDIDATE]
             asks_who = {Doubt.UNSEEN, Doubt.PLAYER} & set(doubts)
             card_px = (
                 reported.landing.card_px if reported.landing else round(self.finder.last.card_px)
@@ -304,28 +305,26 @@ class PlayReporter:
                 (round(at.real), round(at.imag)),
                 plays.get(estimate.over.key) if estimate.over else None,
                 doubts,
-                0,
+                reported.landing.revision if reported.landing else 0,
                 card_px,
                 tuple(seats[n].name for n in ranked) if asks_who else (),
             )
-            if reported.landing is None or replace(reported.landing, revision=0) != landing:
-                reported.landing = replace(
-                    landing, revision=reported.landing.revision + 1 if reported.landing else 0
-                )
+            if reported.landing != landing:
+                reported.landing = replace(landing, revision=landing.revision + bool(reported.landing))
                 self._events.append(reported.landing)
             if estimate.gone_ns is not None and not reported.is_gone:
                 reported.is_gone = True
                 self._events.append(TakenBack(reported.play, estimate.gone_ns))
 
     def _doubts(
-        self, estimate: PlayEstimate, chances: NDArray[Any], by_arm: float
+        self, estimate: PlayEstimate, chance: float, by_arm: float
     ) -> tuple[Doubt, ...]:
-        """`by_arm` is the likeliest seat's chance, before other plays of that card count."""
+        """`chance` is the likeliest seat's, and `by_arm` the same before other plays of that card count."""
         finder, doubts = self.finder, list(estimate.doubts)
         if finder.visibility.at(estimate.window.middle_ns):
             doubts.append(Doubt.CARD)
         sure = finder.weights.sure
-        is_unowned = chances.max() < sure["seat"] or by_arm < sure["seat, by its arm alone"]
+        is_unowned = chance < sure["seat"] or by_arm < sure["seat, by its arm alone"]
         if (is_unowned or finder.follows_a_stutter(estimate.window)) and Doubt.UNSEEN not in doubts:
             doubts.append(Doubt.PLAYER)
         return tuple(dict.fromkeys(doubts))

@@ -70,7 +70,8 @@ class Visibility:
         return {
             trouble
             for trouble, spells in self._spells.items()
-            if any(start - SHAKE_NS <= time_ns <= end for start, end in spells)
+            if spells
+            and any(start - SHAKE_NS <= time_ns <= end for start, end in spells)
             and trouble not in (Trouble.NO_CARDS, Trouble.REPEATED)
         }
 
