@@ -330,6 +330,8 @@ def main() -> None:
     # The arrays are small: these libraries' own threads would only spin, on the decoder's cores.
     for library in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(library, "1")
+    # Tracking gives up the interpreter many times a frame, and waits this long to get it back.
+    sys.setswitchinterval(0.0001)
     share_one_heap()
     logging.basicConfig(format="referee: %(message)s")
     try:

@@ -109,7 +109,9 @@ class LandingFinder:
             del self.stacks[pile]
             self.choices.pop(pile, None)
             self._closed.pop(pile, None)
-        stale = [p for p in self.stacks if p.is_stale and now_ns - p.weighed_ns >= p.wait_ns * may_wait]
+        stale = [
+            p for p in self.stacks if p.is_stale and now_ns - p.weighed_ns >= p.wait_ns * may_wait
+        ]
         for pile in stale:
             closed = self._closed.setdefault(pile, [])
             stack, self.choices[pile] = stack_of(pile, closed, self.weights)

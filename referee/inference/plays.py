@@ -310,16 +310,16 @@ class PlayReporter:
                 tuple(seats[n].name for n in ranked) if asks_who else (),
             )
             if reported.landing != landing:
-                reported.landing = replace(landing, revision=landing.revision + bool(reported.landing))
+                reported.landing = replace(
+                    landing, revision=landing.revision + bool(reported.landing)
+                )
                 self._events.append(reported.landing)
             if estimate.gone_ns is not None and not reported.is_gone:
                 reported.is_gone = True
                 self._events.append(TakenBack(reported.play, estimate.gone_ns))
 
-    def _doubts(
-        self, estimate: PlayEstimate, chance: float, by_arm: float
-    ) -> tuple[Doubt, ...]:
-        """`chance` is the likeliest seat's, and `by_arm` the same before other plays of that card count."""
+    def _doubts(self, estimate: PlayEstimate, chance: float, by_arm: float) -> tuple[Doubt, ...]:
+        """`by_arm` is the likeliest seat's `chance`, before other plays of that card count."""
         finder, doubts = self.finder, list(estimate.doubts)
         if finder.visibility.at(estimate.window.middle_ns):
             doubts.append(Doubt.CARD)

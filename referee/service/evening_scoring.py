@@ -1,35 +1,40 @@
 """Scoring a film of several rounds. It is watched once, and its observations go to a file, from
-which its seats and rounds are then worked out. So memory does not grow with its length."""
+which its rounds are then worked out side by side. So memory does not grow with its length."""
 
 from __future__ import annotations
 
+import math
 import secrets
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
+from typing import TypeVar
+
+import cv2
 
 from referee.capture.frame import Frame
 from referee.capture.source import Frames
 from referee.capture.video_file import VideoFile
 from referee.counting.leftovers import LeftoverCounter
 from referee.errors import RefereeError
-from referee.game.events import Called, Event, RoundStarted, Sign
+from referee.game.events import Event, Sign
 from referee.game.found_seats import with_found
 from referee.game.rules import SECOND_NS, Rules
 from referee.game.seats import Seat
-from referee.inference.landings import arms_in
 from referee.inference.observations import MS, Snapshot
-from referee.inference.rounds import FoundRound, RoundFinder
+from referee.inference.rounds import RoundFinder
 from referee.inference.seats import seat_hours
 from referee.inference.table_cards import FreshStart, TableCards
 from referee.service.automatic_counts import AutomaticCounts
 from referee.service.file_scoring import decoded_ahead, filtered
-from referee.service.match import FOLLOW_ON_NS, Match
+from referee.service.filmed_round import FilmedRound, Refereed, Span
+from referee.service.match import Match
 from referee.service.reference_pictures import KEPT_AFTER_CALL
-from referee.service.round_watcher import RoundWatcher
+from referee.service.side_by_side import side_by_side
 from referee.store.event_log import EventLog
 from referee.tracking import stream
 from referee.tracking.listener import Listener
@@ -37,7 +42,8 @@ from referee.tracking.observer import Observer
 from referee.tracking.tracker import Centre
 from referee.vision.models import Models
 
-AT_REST_NS, MOST_LOOKS, MOST_ARMS = 1200 * MS, 6, 600
+MOST_LOOKS, MOST_ARMS, MOST_WORKERS = 6, 600, 6
+Result = TypeVar("Result")
 SHARES = {"watch": (0, 0.84), "seat": (0.84, 0.9), "score": (0.9, 1)}
 """Of the whole work, for each pass over the film."""
 
@@ -47,19 +53,6 @@ def no_round(rules: Rules) -> str:
         f"No round was found. One begins with {rules.deck.a_first} on the bare table, with no card "
         "beside it."
     )
-
-
-@dataclass(frozen=True)
-class Span:
-    """Where a round lies in a film. Its piles lie there `until_ns`, if that is known."""
-
-    began_ns: int
-    call: Called
-    until_ns: int | None = None
-
-    @classmethod
-    def of(cls, found: FoundRound) -> Span:
-        return cls(found.began_ns, found.call() or Called(None, None), found.clearing_ns)
 
 
 @dataclass
@@ -73,30 +66,30 @@ class Evening:
     rules: Rules
     progress: Callable[[float], None] = lambda _: None
     warnings: set[str] = field(default_factory=set)
+    cores: int = field(default_factory=cv2.getNumberOfCPUs)
 
-    def _report(self, work: str, time_ns: int) -> None:
-        seconds, (first, last) = self.film and self.film.seconds, SHARES[work]
-        self.progress(first + (last - first) * min(1, time_ns / 1e9 / (seconds or 1e9)))
+    def _report(self, work: str, done: float) -> None:
+        first, last = SHARES[work]
+        self.progress(first + (last - first) * min(1, done))
 
     def watch(self, centre: Centre | None = None, from_ns: int = 0, listens: bool = True) -> None:
         assert self.film
-        self.film.listens, shouts_ns = listens, deque[int]()
+        self.film.listens, shouts_ns = listens, deque[tuple[float, int]]()
         observer, seen = Observer(self.models, lambda _: centre), None
         frames = decoded_ahead(filtered(_listened_to(self.film.frames(), from_ns, shouts_ns)))
         with stream.saving(self.observations) as save, closing(frames):
-            for frame in frames:
-                heard = tuple(shouts_ns.popleft() for _ in range(len(shouts_ns)))
-                save(seen := replace(observer.see(frame), shouts_ns=heard))
-                self._report("watch", frame.time_ns)
+            for seen in observer.see_all(frames):
+                heard = []
+                while shouts_ns and shouts_ns[0][0] <= seen.time_ns:
+                    heard.append(shouts_ns.popleft()[1])
+                save(replace(seen, shouts_ns=tuple(heard)) if heard else seen)
+                self._report("watch", seen.time_ns / 1e9 / (self.film.seconds or 1e9))
             if seen is None:
                 raise RefereeError(f"{self.film.name} ends before --from. Give an earlier start.")
             if shouts_ns:
                 last = Snapshot(seen.time_ns + MS, seen.size, seen.card_px, camera=seen.camera)
-                save(
-                    replace(
-                        last, is_zoned=seen.is_zoned, deck=seen.deck, shouts_ns=tuple(shouts_ns)
-                    )
-                )
+                late = tuple(ns for _, ns in shouts_ns)
+                save(replace(last, is_zoned=seen.is_zoned, deck=seen.deck, shouts_ns=late))
 
     def spans(self) -> list[Span]:
         finder = RoundFinder()
@@ -105,28 +98,32 @@ class Evening:
             self._report("seat", 0)
         return [Span.of(found) for found in finder.finish()]
 
-    def _rounds(
-        self, spans: Sequence[Span], work: str
-    ) -> Iterator[tuple[Span, Iterator[Snapshot]]]:
+    def _rounds(self, spans: Sequence[Span]) -> Iterator[FilmedRound]:
         """Each span's snapshots, as far as the next span or the clearing of its piles."""
         cards = TableCards()
 
         def span_of(seen: Snapshot) -> Span | None:
             cards.see(seen)
             cards.forget(seen.time_ns)
-            self._report(work, seen.time_ns)
             span = next((span for span in reversed(spans) if span.began_ns <= seen.time_ns), None)
             return span if span and seen.time_ns <= (span.until_ns or seen.time_ns) else None
 
         for span, snapshots in groupby(stream.load(self.observations), span_of):
             if span:
-                yield span, map(FreshStart(cards.lying_at(span.began_ns)), snapshots)
+                fresh = FreshStart(cards.lying_at(span.began_ns))
+                yield FilmedRound(span, list(map(fresh, snapshots)))
+
+    def _of_each(
+        self, spans: Sequence[Span], name: str, work: Callable[[FilmedRound], Result]
+    ) -> Iterator[Result]:
+        workers = min(len(spans), self.cores, MOST_WORKERS)
+        with closing(side_by_side(work, self._rounds(spans), workers)) as results:
+            for done, result in enumerate(results, 1):
+                self._report(name, done / len(spans))
+                yield result
 
     def seats(self, spans: Sequence[Span]) -> tuple[Seat, ...]:
-        arms = []
-        for span, snapshots in self._rounds(spans, "seat"):
-            stop_ns = span.call.at_ns
-            arms += arms_in(s for s in snapshots if stop_ns is None or s.time_ns <= stop_ns)
+        arms = [arm for own in self._of_each(spans, "seat", FilmedRound.arms) for arm in own]
         hours = seat_hours(arms[:: len(arms) // MOST_ARMS + 1])
         if spans and not hours:
             raise RefereeError("No arm was seen to bring a card. Give the seats, as --seat Ada=6.")
@@ -134,40 +131,24 @@ class Evening:
 
     def events(self, spans: Sequence[Span], seats: Sequence[Seat]) -> list[list[Event]]:
         """Each round's, as the log holds them."""
-        scored = {
-            span: self._events(span, seats, seen) for span, seen in self._rounds(spans, "score")
-        }
-        return [scored.get(span) or self._events(span, seats, iter(())) for span in spans]
+        referee, scored = partial(FilmedRound.refereed, seats=seats, rules=self.rules), {}
+        for one in self._of_each(spans, "score", referee):
+            self.warnings |= one.warnings
+            is_dealt_out = one.span.call.sign is Sign.HEARD and one.rests_ns
+            scored[one.span] = self._with_leftovers(one) if is_dealt_out else one.events
+        return [scored.get(span) or referee(FilmedRound(span)).events for span in spans]
 
-    def _events(
-        self, span: Span, seats: Sequence[Seat], snapshots: Iterator[Snapshot]
-    ) -> list[Event]:
+    def _with_leftovers(self, one: Refereed) -> list[Event]:
         with closing(EventLog()) as log:
-            match = Match(log)
-            match.start_round(RoundStarted(tuple(seats), self.rules, span.began_ns, found=True))
-            watcher = RoundWatcher(match)
-            match.say(1, lambda _: replace(span.call, player=None))
-            end_ns, rests_ns, stirred_ns = match.round(1).record.end_ns, list[int](), None
-            for seen in snapshots:
-                if end_ns is None or seen.time_ns <= end_ns + FOLLOW_ON_NS:
-                    watcher.see(seen)
-                elif seen.is_stirring:
-                    stirred_ns = seen.time_ns
-                elif stirred_ns is not None and seen.time_ns - stirred_ns > AT_REST_NS:
-                    rests_ns, stirred_ns = [*rests_ns, seen.time_ns], None
-            watcher.finish()
-            self.warnings |= set(map(str, watcher.warnings))
-            if span.call.sign is Sign.HEARD and end_ns is not None:
-                self._count_leftovers(match, end_ns, rests_ns[:MOST_LOOKS])
+            (match := Match(log)).replace_rounds([one.events])
+            counts, counter = AutomaticCounts(match, 1), LeftoverCounter(self.models)
+            end_ns = match.round(1).record.end_ns or 0
+            at_call = (end_ns + seconds * SECOND_NS for seconds in range(KEPT_AFTER_CALL))
+            before = [frame.preview for frame in self._frames_at(at_call)]
+            for frame in self._frames_at(one.rests_ns[:MOST_LOOKS]):
+                if not counts.is_done:
+                    counts.look(counter.leftovers(frame.picture, match.round(1).record, {}, before))
             return log.events(match.id, 1)
-
-    def _count_leftovers(self, match: Match, end_ns: int, rests_ns: Sequence[int]) -> None:
-        counts, counter = AutomaticCounts(match, 1), LeftoverCounter(self.models)
-        at_call = (end_ns + seconds * SECOND_NS for seconds in range(KEPT_AFTER_CALL))
-        before = [frame.preview for frame in self._frames_at(at_call if rests_ns else ())]
-        for frame in self._frames_at(rests_ns):
-            if not counts.is_done:
-                counts.look(counter.leftovers(frame.picture, match.round(1).record, {}, before))
 
     def _frames_at(self, times_ns: Iterable[int]) -> Iterator[Frame]:
         for time_ns in times_ns if self.film else ():
@@ -176,12 +157,13 @@ class Evening:
                 yield from islice(frames, 1)
 
 
-def _listened_to(frames: Frames, from_ns: int, shouts_ns: deque[int]) -> Frames:
-    """The frames from this time on. The calls in their sound are added to `shouts_ns`."""
+def _listened_to(frames: Frames, from_ns: int, shouts_ns: deque[tuple[float, int]]) -> Frames:
+    """The frames from this time on. The calls in their sound are added to `shouts_ns`, each
+    after the time of the frame with which it was heard."""
     listener = Listener()
     with closing(frames):
         for frame in (frame for frame in frames if frame.time_ns >= from_ns):
             for sound in frame.heard:
-                shouts_ns += listener.hear(sound)
+                shouts_ns += [(frame.time_ns, ns) for ns in listener.hear(sound)]
             yield frame
-    shouts_ns += listener.finish()
+    shouts_ns += [(math.inf, ns) for ns in listener.finish()]

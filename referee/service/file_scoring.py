@@ -7,8 +7,9 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from referee.capture.chapters import open_film
 from referee.capture.frame import Frame
@@ -138,8 +139,11 @@ def observations(
     items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models
 ) -> Iterator[Snapshot]:
     """Tracking is mostly the models' work, which can go on beside inference."""
-    observer = Observer(models, lambda _: options.centre)
-    return ahead((observer.see(i) if isinstance(i, Frame) else i for i in items), "track")
+    rest = iter(items)
+    if not isinstance(first := next(rest, None), Frame):
+        return chain(filter(None, [first]), cast("Iterator[Snapshot]", rest))
+    frames = chain([first], cast("Iterator[Frame]", rest))
+    return ahead(Observer(models, lambda _: options.centre).see_all(frames), "track")
 
 
 def referee_round(

@@ -18,7 +18,8 @@ from referee.game.names import LONGEST_NAME
 from referee.game.outcome import Outcome
 from referee.game.rules import Rules
 from referee.recording.folder import RecordingFolder
-from referee.service.evening_scoring import SHARES, Evening, Span, no_round
+from referee.service.evening_scoring import SHARES, Evening, no_round
+from referee.service.filmed_round import Span
 from referee.service.game_night import GameNight
 from referee.service.match import FOLLOW_ON_NS, Match
 from referee.tracking import stream

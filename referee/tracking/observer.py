@@ -1,13 +1,25 @@
-"""Any frames to snapshots, through gaps and changes of size."""
+"""Any frames to snapshots, through gaps and changes of size. The same frames always give the same
+snapshots, on one thread or on two."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from referee.capture.frame import Frame
-from referee.inference.observations import Snapshot
+from referee.inference.observations import GAP_NS, Snapshot
+from referee.tracking.movement import Movement, MovementFinder
 from referee.tracking.tracker import Centre, Tracker
 from referee.vision.models import Models
+
+FRAMES_AHEAD = 6
+"""Movement can be found this far ahead of the reading, so it has a card's size from then."""
+
+
+def _follows(frame: Frame, last: Frame) -> bool:
+    is_soon = frame.time_ns - last.time_ns <= GAP_NS and frame.frozen_ns is None
+    return is_soon and frame.size == last.size
 
 
 class Observer:
@@ -17,9 +29,33 @@ class Observer:
         self, models: Models, centre: Callable[[tuple[int, int]], Centre | None] = lambda _: None
     ) -> None:
         self._models, self._centre = models, centre
-        self._tracker: Tracker | None = None
+        self._last: Frame | None = None
+        self._card_px = deque([0.0] * FRAMES_AHEAD)
+        self._count = 0
 
     def see(self, frame: Frame) -> Snapshot:
-        if self._tracker is None or not self._tracker.follows(frame):
-            self._tracker = Tracker(frame, self._models, self._centre(frame.size))
-        return self._tracker.see(frame)
+        return self._read(self._find(frame, self._card_px.popleft()))
+
+    def see_all(self, frames: Iterable[Frame]) -> Generator[Snapshot, None, None]:
+        """With movement found on another thread."""
+        coming = deque[Future[Movement]]()
+        with ThreadPoolExecutor(1, "movement") as finder:
+            for frame in frames:
+                coming.append(finder.submit(self._find, frame, self._card_px.popleft()))
+                if not self._card_px:
+                    yield self._read(coming.popleft().result())
+            while coming:
+                yield self._read(coming.popleft().result())
+
+    def _find(self, frame: Frame, card_px: float) -> Movement:
+        if self._last is None or not _follows(frame, self._last):
+            self._finder, self._count = MovementFinder(frame, self._models.motion), 0
+        self._last, self._count = frame, self._count + 1
+        return self._finder.see(frame, card_px if self._count > FRAMES_AHEAD else 0)
+
+    def _read(self, moved: Movement) -> Snapshot:
+        if moved.begins:
+            self._tracker = Tracker(moved, self._models, self._centre(moved.frame.size))
+        seen = self._tracker.see(moved)
+        self._card_px.append(seen.card_px)
+        return seen

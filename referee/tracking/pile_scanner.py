@@ -58,7 +58,7 @@ def _patch(picture: Picture, seen: MotionFrame, card: Reading) -> NDArray[Any]:
 def _edges(seen: MotionFrame, is_calm: Mask, box: tuple[slice, slice]) -> int:
     """How many pixels have a sharp edge that the table at rest lacks, or have lost one."""
     change = cv2.LUT(seen.now[box], LOGS) - cv2.LUT(seen.rest[box], LOGS)
-    steps = cv2.morphologyEx(change, cv2.MORPH_GRADIENT, None)
+    steps = cv2.morphologyEx(change, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     is_smooth = cv2.inRange(steps, (0, 0, 0), (SHARP,) * 3)
     return int(np.count_nonzero(is_calm[box] & (is_smooth == 0)))
 
@@ -166,7 +166,9 @@ class PileScanner:
                 unread = Reading(now_ns, rounded(at), round(angle, 3), round(length, 1), ())
                 scan.readings.append(self._described(unread, seen, covered))
 
-    def _boxes(self, seen: MotionFrame, rested: Mask, is_calm: Mask, px: float) -> list[tuple[complex, complex]]:
+    def _boxes(
+        self, seen: MotionFrame, rested: Mask, is_calm: Mask, px: float
+    ) -> list[tuple[complex, complex]]:
         for place in self._places:
             at, radius = seen.in_small(place.top.at), 0.62 * place.top.length / seen.shrink
             cv2.circle(rested, (round(at.real), round(at.imag)), round(radius), 0, -1)
@@ -182,7 +184,8 @@ class PileScanner:
             if not self._lengths
             or (
                 self.is_in_centre(seen.on_table(complex(x + w / 2, y + h / 2)), px)
-                and _edges(seen, is_calm, np.s_[y : y + h, x : x + w]) > LEAST_EDGE * px / seen.shrink
+                and _edges(seen, is_calm, np.s_[y : y + h, x : x + w])
+                > LEAST_EDGE * px / seen.shrink
             )
         ]
 

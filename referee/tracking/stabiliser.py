@@ -39,7 +39,7 @@ class Stabiliser:
         if self._unseen is None:  # OpenCV's own transparent border doubles the warp's cost.
             blank = np.zeros(picture.shape[:2], np.uint8)
             edges = cv2.warpAffine(blank, self.pose[:2], size, None, flags, borderValue=255)
-            self._unseen = cv2.compare(edges, 127, cv2.CMP_GT)
+            self._unseen = (edges > 127).view(np.uint8)
         warped = cv2.warpAffine(picture, self.pose[:2], size, None, flags, cv2.BORDER_REPLICATE)
         return cv2.copyTo(rest, self._unseen, warped)
 

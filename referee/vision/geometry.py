@@ -55,7 +55,9 @@ def apart(a: Quad, b: Quad) -> float:
 def is_sound(quad: Quad) -> bool:
     """Whether the corners are convex and clockwise, as a card's always are."""
     at = [complex(x, y) for x, y in quad.tolist()]
-    return all(((at[n - 1] - at[n - 2]).conjugate() * (at[n] - at[n - 1])).imag > 1 for n in range(4))
+    return all(
+        ((at[n - 1] - at[n - 2]).conjugate() * (at[n] - at[n - 1])).imag > 1 for n in range(4)
+    )
 
 
 def shared_area(a: Quad, b: Quad) -> float:

@@ -43,7 +43,9 @@ _FACE = np.s_[_TOP:_BOTTOM, _LEFT:_RIGHT]
 class Warpable(Protocol):
     """A picture that is turned to colour only where it is read."""
 
-    def warped(self, onto: NDArray[Any], size: tuple[int, int], fine: int, grey: int) -> Picture: ...
+    def warped(
+        self, onto: NDArray[Any], size: tuple[int, int], fine: int, grey: int
+    ) -> Picture: ...
 
 
 def straighten(picture: Picture | Warpable, corners: Quad) -> Picture:
@@ -109,7 +111,9 @@ class Reader:
         corrected = project(CROP_CARD + shifts, homography(CROP_CARD, corners))
         return _Pass(kind, glyph, suit, hidden, corrected, float(np.abs(shifts).max()), crop)
 
-    def read(self, picture: Picture | Warpable, corners: Quad, looks: int = 2) -> CardDetection | None:
+    def read(
+        self, picture: Picture | Warpable, corners: Quad, looks: int = 2
+    ) -> CardDetection | None:
         """What lies at about `corners`, or None if it is no card.
 
         Each pass corrects the corners for the next, which sees the card the other way up. The

@@ -78,8 +78,6 @@ def _run(server: uvicorn.Server, listener: socket.socket) -> None:
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Returns on Ctrl+C."""
-    # A replay gives up the interpreter many times a frame, and waits this long to get it back.
-    sys.setswitchinterval(0.001)
     _run(_server(app), listener)
 
 

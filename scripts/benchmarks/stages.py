@@ -17,15 +17,15 @@ from referee.inference.landings import LandingFinder
 from referee.inference.plays import PlayReporter
 from referee.service.file_scoring import RoundOptions, read_round, referee_round
 from referee.service.match import Match
+from referee.tracking import movement
 from referee.tracking.background import BackgroundModel
 from referee.tracking.moving_cards import MovingCards
 from referee.tracking.pile_scanner import PileScanner
-from referee.tracking.tracker import Tracker
 from referee.vision.models import Models
 
 STAGES = {
     "background": ((BackgroundModel, "see"), (BackgroundModel, "learn")),
-    "motion model": ((Tracker, "_detect"),),
+    "motion model": ((movement, "find"),),
     "reading moving cards": ((MovingCards, "read"),),
     "finding and reading piles": ((PileScanner, "scan"),),
     "landings": ((LandingFinder, "see"),),

@@ -1,0 +1,112 @@
+"""The first half of tracking: what has moved in each frame, with no card read."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from referee.capture.frame import Frame
+from referee.capture.frame_filter import has_changed
+from referee.inference.observations import MS, Colour, TrackPoint
+from referee.tracking.background import BackgroundModel, Mask, MotionFrame
+from referee.tracking.card_reader import rounded
+from referee.vision.motion import Hand, MotionDetector, MovedCard
+
+STUTTER_NS = 210 * MS
+"""Between two frames further apart than this, one hand can be taken for another."""
+LEAST_CHANGED = 0.03
+"""In square card lengths: less than this needs no model."""
+SLEEVE_AT = (0.25, 1.3, 2.6)
+"""In card lengths up the arm from the knuckles."""
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """The points have no tracks yet. `covered` is what arms hide."""
+
+    covered: Mask
+    cards: list[TrackPoint] = field(default_factory=list)
+    hands: list[TrackPoint] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Movement:
+    """Nothing is `found` until a card's size is known. `begins` and `stutters` are a Snapshot's."""
+
+    frame: Frame
+    seen: MotionFrame
+    found: Found | None
+    begins: bool
+    stutters: bool
+
+
+def _sleeve(hand: Hand, seen: MotionFrame, covered: Mask, px: float) -> tuple[Colour | None, ...]:
+    """`hand` and `px` are in the small picture's pixels."""
+
+    def colour(at: complex) -> Colour | None:
+        x, y, reach = round(at.real), round(at.imag), max(1, round(0.15 * px))
+        spot = np.s_[max(0, y - reach) : max(0, y + reach), max(0, x - reach) : max(0, x + reach)]
+        if np.count_nonzero(covered[spot]) < 3 * reach**2:
+            return None
+        mean = cv2.mean(seen.now[spot], covered[spot].view(np.uint8))
+        blue, green, red = (round(math.log(level + 8), 2) for level in mean[:3])
+        return blue, green, red
+
+    way = hand.arm / (abs(hand.arm) or 1) * px
+    return tuple(colour(hand.knuckles + way * along) for along in SLEEVE_AT)
+
+
+def find(model: MotionDetector, seen: MotionFrame, card_px: float) -> Found:
+    px, covered = card_px / seen.shrink, np.zeros_like(seen.changed)
+    changed = cv2.medianBlur((seen.changed | seen.moving).view(np.uint8), 3)
+    if cv2.countNonZero(changed) < LEAST_CHANGED * px**2:
+        return Found(covered)
+    x, y, width, height = cv2.boundingRect(changed)
+    left, top = max(0, round(x - px)), max(0, round(y - px))
+    box = np.s_[top : round(y + height + px), left : round(x + width + px)]
+    motion = model.find(seen.now[box], seen.earlier[box], seen.rest[box], px)
+    covered[box], corner = motion.covered > 0.5, complex(left, top)
+    turn = seen.origin.turn / seen.shrink
+
+    def of_hand(hand: Hand) -> TrackPoint:
+        sleeve = _sleeve(replace(hand, knuckles=hand.knuckles + corner), seen, covered, px)
+        at, arm = rounded(seen.on_table(hand.tips + corner)), rounded(hand.arm * turn, 3)
+        return TrackPoint(seen.time_ns, 0, at, round(hand.score, 2), arm, sleeve)
+
+    def of_card(card: MovedCard) -> TrackPoint:
+        return TrackPoint(
+            seen.time_ns, 0, rounded(seen.on_table(card.at + corner)), round(card.score, 2),
+            rounded(card.arm * turn, 3), (),
+            rounded(card.moved * seen.origin.turn / seen.step_ns * 1e9, 0),
+            round(card.angle + cmath.phase(turn), 3), round(card.held, 2), round(card.shown, 2),
+        )  # fmt: skip
+
+    return Found(covered, list(map(of_card, motion.cards)), list(map(of_hand, motion.hands)))
+
+
+def _with_held_cards(seen: MotionFrame, found: Found, card_px: float) -> Mask:
+    """A card that is held still is not yet part of the table."""
+    marked = found.covered.astype(np.uint8)
+    for at in (seen.in_small(card.at) for card in found.cards if card.held > 0.5):
+        radius = round(0.65 * card_px / seen.shrink)
+        cv2.circle(marked, (round(at.real), round(at.imag)), radius, 1, -1)
+    return marked.view(bool)
+
+
+class MovementFinder:
+    """Give it frames of one size, from `first` on, in order and with no gap."""
+
+    def __init__(self, first: Frame, model: MotionDetector) -> None:
+        self._model, self._last, self._background = model, first, BackgroundModel(first)
+
+    def see(self, frame: Frame, card_px: float) -> Movement:
+        last, self._last, seen = self._last, frame, self._background.see(frame)
+        found = find(self._model, seen, card_px) if card_px else None
+        hidden = _with_held_cards(seen, found, card_px) if found else np.zeros_like(seen.changed)
+        self._background.learn(seen, hidden)
+        stutters = frame.time_ns - last.time_ns > STUTTER_NS and has_changed(last, frame)
+        return Movement(frame, seen, found, last is frame, stutters)
