@@ -29,8 +29,7 @@ from referee.tracking import stream
 from referee.tracking.observer import Observer
 from referee.vision.models import Models
 
-FRAMES_AHEAD = 12
-Item = TypeVar("Item")
+FRAMES_AHEAD = 6
 Timed = TypeVar("Timed", Frame, Snapshot)
 
 
@@ -58,25 +57,19 @@ class RoundOptions:
         return match
 
 
-def ahead(items: Generator[Item, None, None], name: str) -> Generator[Item, None, None]:
-    """The same items, made on another thread."""
-    with closing(items), ThreadPoolExecutor(1, name) as maker:
-        coming = deque(maker.submit(next, items, None) for _ in range(FRAMES_AHEAD))
-        while (item := coming.popleft().result()) is not None:
-            coming.append(maker.submit(next, items, None))
-            yield item
-
-
 def decoded_ahead(frames: Frames) -> Frames:
     """The same frames, decoded and shrunk on another thread."""
 
-    def shrunk() -> Frames:
-        with closing(frames):
-            for frame in frames:
-                _ = frame.small
-                yield frame
+    def shrunk() -> Frame | None:
+        if frame := next(frames, None):
+            _ = frame.small
+        return frame
 
-    return ahead(shrunk(), "decode")
+    with closing(frames), ThreadPoolExecutor(1, "decode") as decoder:
+        coming = deque(decoder.submit(shrunk) for _ in range(FRAMES_AHEAD))
+        while frame := coming.popleft().result():
+            coming.append(decoder.submit(shrunk))
+            yield frame
 
 
 def filtered(frames: Frames) -> Frames:
@@ -138,12 +131,12 @@ def read_round(
 def observations(
     items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models
 ) -> Iterator[Snapshot]:
-    """Tracking is mostly the models' work, which can go on beside inference."""
+    """`items` are all frames, or all snapshots."""
     rest = iter(items)
     if not isinstance(first := next(rest, None), Frame):
         return chain(filter(None, [first]), cast("Iterator[Snapshot]", rest))
     frames = chain([first], cast("Iterator[Frame]", rest))
-    return ahead(Observer(models, lambda _: options.centre).see_all(frames), "track")
+    return Observer(models, lambda _: options.centre).see_all(frames)
 
 
 def referee_round(
