@@ -229,19 +229,20 @@ class PileScanner:
             self._places.remove(place)
 
     def _top_card(self, place: _Place, reader: CardReader) -> Reading | None:
-        """Mostly an arm has only passed over, which needs no finder. That leaves out a card that a
-        neighbour half covers, but it is still there."""
+        """A settled card that an arm has only passed over needs no finder. That leaves out a card
+        that a neighbour half covers, but it is still there."""
         last, zoom = place.top, ZOOMS[place.misses % len(ZOOMS)]
-        again = reader.read(last.outline)
-        if again and _is_unmoved(again, last) and again.confidence > 0.9 and again.buried < 0.05:
-            return again
+        card = reader.read(last.outline) if place.settled else None
+        if card and _is_unmoved(card, last) and card.confidence > 0.9 and card.buried < 0.05:
+            return card
         for outline, _ in reader.find([last.at], 1.06 * last.length, last.length * zoom)[:3]:
             at = pose_of(outline)[0]
             nearest = min(self._places, key=lambda other: abs(other.top.at - at))
             is_here = nearest is place and abs(at - last.at) < SAME_PLACE * last.length
             if is_here and (card := reader.read(outline)) and card.buried < 0.3:
                 return card
-        return again if again and abs(again.at - last.at) < 0.3 * last.length else None
+        card = reader.read(last.outline)
+        return card if card and abs(card.at - last.at) < 0.3 * last.length else None
 
 
 def _is_unmoved(card: Reading, last: Reading) -> bool:
