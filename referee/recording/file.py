@@ -14,14 +14,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 import av
+from av.video.frame import PictureType
 
 from referee.capture.frame import Frame
 from referee.errors import RefereeError
 
 FORMAT_VERSION = 1
 COMMIT_EVERY_NS = 250_000_000
-FRAMES_A_KEY, MOST_JPEGS_RUNNING = 10, 15
-"""Between them they bound how far back a reader must go for a key."""
+FRAMES_A_KEY = 10
+"""It bounds how far back a reader must go for a key. A JPEG is one."""
 _JPEG = b"\xff\xd8"
 LIVE = {"preset": "ultrafast", "crf": "23"}
 COMPACT = {"preset": "veryfast", "crf": "24"}
@@ -52,15 +53,15 @@ class FrameEncoder:
     def __init__(self, compact: bool = False) -> None:
         self._options = COMPACT if compact else LIVE
         self._encoder: av.VideoCodecContext | None = None
-        self._size, self._count, self._jpegs = (0, 0), 0, 0
+        self._size, self._count, self._needs_a_key = (0, 0), 0, False
 
     def row(self, frame: Frame, hurry: bool = False) -> Row:
         """In a `hurry` it keeps the camera's own JPEG, which is larger but costs no time."""
         jpeg = frame.jpeg or b""
-        if hurry and is_jpeg(jpeg) and self._jpegs < MOST_JPEGS_RUNNING:
-            self._jpegs += 1
-            return frame.time_ns, False, jpeg
-        self._jpegs, packet = 0, self._encoded(frame)
+        if hurry and is_jpeg(jpeg):
+            self._needs_a_key = True
+            return frame.time_ns, True, jpeg
+        packet = self._encoded(frame)
         return frame.time_ns, packet.is_keyframe, bytes(packet)
 
     def _encoded(self, frame: Frame) -> av.Packet[Any]:
@@ -80,8 +81,10 @@ class FrameEncoder:
             )
             encoder.colorspace, encoder.color_range = frame.colour_space, 1 + frame.full_range
             # With no delay, each frame comes straight back as one packet.
-            encoder.options = self._options | {"tune": "zerolatency"}
+            encoder.options = self._options | {"tune": "zerolatency", "forced-idr": "1"}
         picture.pts = self._count = self._count + 1
+        if self._needs_a_key:
+            picture.pict_type, self._needs_a_key = PictureType.I, False
         (packet,) = self._encoder.encode(picture)
         return packet
 

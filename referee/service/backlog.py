@@ -15,7 +15,7 @@ from typing import IO, Generic, TypeVar
 from referee.capture.frame import Frame
 from referee.recording.file import FrameDecoder, FrameEncoder, is_jpeg
 
-MOST_IN_MEMORY = 20
+MOST_IN_MEMORY = 16
 MOST_BYTES, SPARE_BYTES = 4_000_000_000, 500_000_000
 """In the file, and to be left on its disk. The first is about ten minutes of a webcam."""
 Label = TypeVar("Label")
@@ -99,18 +99,28 @@ class Backlog(Generic[Label]):
             return bool(self._changed.wait_for(lambda: self._waiting, seconds))
 
     def first(self) -> tuple[Label, Frame | None]:
-        """Once for each."""
+        return self._unpacked(0)
+
+    def second(self) -> Frame | None:
+        """If there is one. Ask for the first before it."""
+        return self._unpacked(1)[1] if len(self._waiting) > 1 else None
+
+    def _unpacked(self, index: int) -> tuple[Label, Frame | None]:
         with self._changed:
-            label, held = self._waiting[0]
+            label, held = self._waiting[index]
             if not isinstance(held, _Packed):
                 return label, held
             assert self._file
             self._file.seek(held.offset)
             data = self._file.read(held.size)
-        frame = self._decoder.frame(held.time_ns, data)
-        return label, replace(
-            frame, doubt_ns=held.doubt_ns, frozen_ns=held.frozen_ns, was_repeated=held.was_repeated
-        )
+        frame = replace(
+            self._decoder.frame(held.time_ns, data), doubt_ns=held.doubt_ns,
+            frozen_ns=held.frozen_ns, was_repeated=held.was_repeated,
+        )  # fmt: skip
+        with self._changed:
+            self._waiting[index] = label, frame
+            self._in_memory, self._packed = self._in_memory + 1, self._packed - 1
+        return label, frame
 
     def done(self) -> None:
         with self._changed:

@@ -386,7 +386,7 @@ class GameNight:
             slot = match.state.slot if match.is_watching(kept.time_ns) else None
             was_watching, self._was_watching = self._was_watching, bool(slot or self._finds_rounds)
             if self.recorder and slot:
-                self.recorder.take(match.film_of(slot), kept, hurry=self.watch_worker.is_busy)
+                self.recorder.take(match.film_of(slot), kept, hurry=self.watch_worker.is_pressed)
             if self._was_watching:
                 self.watch_worker.take(match, kept, is_file, slot)
             elif was_watching:

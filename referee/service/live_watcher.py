@@ -114,8 +114,11 @@ class LiveWatcher:
             self._release(self._round)
         watcher.note_no_frames()
 
-    def see(self, match: Match, frame: Frame, recorded_slot: int | None) -> None:
-        """`recorded_slot` is the round in whose film the frame is, if any."""
+    def see(
+        self, match: Match, frame: Frame, recorded_slot: int | None, following: Frame | None = None
+    ) -> None:
+        """`recorded_slot` is the round in whose film the frame is, if any. `following` is the next
+        frame, if that is waiting already."""
         if self._recent and frame.time_ns < self._recent[-1].time_ns:
             self._start_afresh()
         is_watching, setup = match.is_watching(frame.time_ns), self._table.setup
@@ -129,7 +132,7 @@ class LiveWatcher:
         elif not match.is_in_play and self._centre != setup.centre:
             self._observer, self._centre = None, setup.centre
         self._keep_film(match, frame, recorded_slot)
-        seen = self._observe(frame, deck)
+        seen = self._observe(frame, [following] if following else [], deck)
         if (current := self._round) and is_watching:
             current.held.append(current.fresh(seen) if current.fresh else seen)
         if current and current.is_latest_of(match):
@@ -139,9 +142,9 @@ class LiveWatcher:
         if setup.automatic.rounds and (found := self._finder.round) and not match.is_in_play:
             self._start(match, found, seen.time_ns)
 
-    def _observe(self, frame: Frame, deck: Deck) -> Snapshot:
+    def _observe(self, frame: Frame, following: Sequence[Frame], deck: Deck) -> Snapshot:
         self._observer = self._observer or self._table.new_observer(deck)
-        seen = replace(self._observer.see(frame), shouts_ns=tuple(self._shouts_ns))
+        seen = replace(self._observer.see(frame, following), shouts_ns=tuple(self._shouts_ns))
         self._shouts_ns.clear()
         self._finder.see(seen)
         self._recent.append(seen)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
@@ -20,7 +21,7 @@ logger = logging.getLogger(__name__)
 MOST_SOUNDS_WAITING = 500
 """Unless the frames that go with them are waiting too."""
 SOUND_AHEAD_NS = 1_000_000_000
-IDLE_S, RETRY_S = 0.1, 1.0
+IDLE_S, RETRY_S, PRESSED_S = 0.1, 1.0, 2.0
 
 
 class WatchWorker:
@@ -50,6 +51,7 @@ class WatchWorker:
         self._waiting = Backlog[tuple[Match, int | None]](folder)
         self._note_behind, self._is_behind = note_behind, False
         self._sounds: deque[Sound] = deque()
+        self._pressed_until_s = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="watch", daemon=True)
 
@@ -82,10 +84,17 @@ class WatchWorker:
     def is_busy(self) -> bool:
         return self.waiting > 0
 
+    @property
+    def is_pressed(self) -> bool:
+        """Whether a frame has lately had to wait its turn, so that other work should give way."""
+        return time.monotonic() < self._pressed_until_s
+
     def take(self, match: Match, frame: Frame | None, can_wait: bool, slot: int | None) -> None:
         """A frame that there is no room for leaves a gap, which is logged. None ends the round.
         `slot` is the round that it is of, or None between rounds."""
         self.offered += frame is not None and slot is not None
+        if self.waiting > 1:
+            self._pressed_until_s = time.monotonic() + PRESSED_S
         if not self._waiting.put((match, slot), frame, can_wait):
             self.dropped += slot is not None
 
@@ -126,7 +135,7 @@ class WatchWorker:
             if frame:
                 while self._sounds and self._sounds[0].time_ns <= frame.time_ns + SOUND_AHEAD_NS:
                     live.hear(self._sounds.popleft())
-                live.see(match, frame, slot)
+                live.see(match, frame, slot, self._waiting.second())
             else:
                 live.finish()
             self.trouble, self.is_clearing = None, live.is_clearing

@@ -4,8 +4,9 @@ snapshots, on one thread or on two."""
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 
 from referee.capture.frame import Frame
 from referee.inference.observations import GAP_NS, Snapshot
@@ -32,20 +33,27 @@ class Observer:
         self._last: Frame | None = None
         self._card_px = deque([0.0] * FRAMES_AHEAD)
         self._count = 0
+        self._helper, self._coming = ThreadPoolExecutor(1, "movement"), deque[Future[Movement]]()
 
-    def see(self, frame: Frame) -> Snapshot:
-        return self._read(self._find(frame, self._card_px.popleft()))
+    def see(self, frame: Frame, following: Sequence[Frame] = ()) -> Snapshot:
+        """`following` are the frames that it will be given next, if they are known: fewer than
+        FRAMES_AHEAD. Their movement is found meanwhile, on another thread."""
+        if self._coming:
+            moved = self._coming.popleft().result()
+        else:
+            moved = self._find(frame, self._card_px.popleft())
+        assert moved.frame is frame, "a frame that was promised did not come"
+        for later in following[len(self._coming) :]:
+            self._coming.append(self._helper.submit(self._find, later, self._card_px.popleft()))
+        return self._read(moved)
 
-    def see_all(self, frames: Iterable[Frame]) -> Generator[Snapshot, None, None]:
-        """With movement found on another thread."""
-        coming = deque[Future[Movement]]()
-        with ThreadPoolExecutor(1, "movement") as finder:
-            for frame in frames:
-                coming.append(finder.submit(self._find, frame, self._card_px.popleft()))
-                if not self._card_px:
-                    yield self._read(coming.popleft().result())
-            while coming:
-                yield self._read(coming.popleft().result())
+    def see_all(self, frames: Iterable[Frame]) -> Iterator[Snapshot]:
+        rest = iter(frames)
+        waiting = list(islice(rest, FRAMES_AHEAD))
+        while waiting:
+            frame, *waiting = waiting
+            yield self.see(frame, waiting)
+            waiting += islice(rest, 1)
 
     def _find(self, frame: Frame, card_px: float) -> Movement:
         if self._last is None or not _follows(frame, self._last):

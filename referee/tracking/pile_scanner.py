@@ -29,6 +29,7 @@ STIRRED, CALM, MOST_COVERED = 0.04, 0.15, 0.3
 UNTOUCHED, WAS_THERE = 0.94, 0.8
 """Likenesses to the last look, and to the first frame."""
 LOOK_EVERY_NS, SEARCH_EVERY_NS, SWEEP_EVERY_NS = 28 * MS, 90 * MS, 4000 * MS
+SWEEP_AT_REST_NS = 20_000 * MS
 CALM_MS, LATELY_MS = 45, 180
 """A change is searched once it has lain still for the first. The second spans two searches."""
 LEAST_AREA = 0.08
@@ -90,7 +91,7 @@ class PileScanner:
         self._places: list[_Place] = []
         self._lengths: deque[float] = deque(maxlen=25)
         self._unsearched: Mask = np.zeros_like(first.changed)
-        self._searched_ns = self._swept_ns = first.time_ns - SWEEP_EVERY_NS
+        self._searched_ns = self._swept_ns = first.time_ns - SWEEP_AT_REST_NS
 
     @property
     def card_px(self) -> float:
@@ -144,7 +145,9 @@ class PileScanner:
         rested = seen.changed & self._unsearched & is_calm
         self._unsearched = (self._unsearched | (seen.still_ms < LATELY_MS)) & ~rested
         boxes = self._boxes(seen, rested.view(np.uint8), is_calm, guesses[0])
-        if now_ns - self._swept_ns >= SWEEP_EVERY_NS:
+        since_ns = now_ns - self._swept_ns
+        has_stirred = int(seen.still_ms.min()) * MS < since_ns + LOOK_EVERY_NS
+        if since_ns >= (SWEEP_EVERY_NS if has_stirred else SWEEP_AT_REST_NS):
             self._swept_ns, boxes = now_ns, [(0j, complex(width, height))]
         finds = [
             find

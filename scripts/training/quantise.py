@@ -41,6 +41,24 @@ class _Examples:
         return next(self._rest, None)
 
 
+def with_four_channels(path: Path) -> None:
+    """ONNX Runtime's quick 8-bit convolution needs a multiple of four, so each layer that takes a
+    picture is given its last colour twice, the second time with no weight."""
+    import onnx
+
+    graph = (model := onnx.load(path)).graph
+    stored = {tensor.name: tensor for tensor in graph.initializer}
+    graph.initializer.append(onnx.numpy_helper.from_array(np.array([0, 1, 2, 2]), "four"))
+    for index, node in reversed(list(enumerate(graph.node))):
+        if node.op_type == "QLinearConv" and (weights := stored[node.input[3]]).dims[1] == 3:
+            padded = np.pad(onnx.numpy_helper.to_array(weights), ((0, 0), (0, 1), (0, 0), (0, 0)))
+            weights.CopyFrom(onnx.numpy_helper.from_array(padded, weights.name))
+            three, node.input[0] = node.input[0], f"{node.name}/four"
+            gather = onnx.helper.make_node("Gather", [three, "four"], [node.input[0]], axis=1)
+            graph.node.insert(index, gather)
+    onnx.save(model, path)
+
+
 def quantise(model: Path, assets: Assets) -> None:
     """Only the hidden layers: the answers keep their precision."""
     import onnx
@@ -73,6 +91,7 @@ def quantise(model: Path, assets: Assets) -> None:
             nodes_to_quantize=[node.name for node in hidden],
             extra_options={"CalibMovingAverage": True},
         )
+    with_four_channels(model.with_suffix(".int8.onnx"))
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ from referee.web.views import countdown, freeze, pile_view, round_view, words
 UNWATCHED = "No camera is watching this round. When it ends, type what each player played."
 DEAF = "No sound is reaching the referee, so it cannot hear the call. Press its button instead."
 PICTURE_PX = 1100
-PUSH_EVERY_S, STILL_WAITS = 0.07, 12
+PUSH_EVERY_S, STILL_WAITS, PRESSED_WAIT_S = 0.07, 12, 0.12
 
 
 class Call(BaseModel):
@@ -152,7 +152,8 @@ def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     @router.get("/picture")
     def picture() -> Response:
         """A page asks again as soon as it has one, so a still table's is slow to come. So is
-        that of a computer that has fallen behind."""
+        that of a computer that is hard pressed."""
+        time.sleep(PRESSED_WAIT_S * night.watch_worker.is_pressed)
         for _ in range(STILL_WAITS):
             time.sleep(
                 PUSH_EVERY_S * (night.frame_filter.is_still or night.watch_worker.behind_s > 0)
