@@ -28,7 +28,7 @@ class Chapters(VideoFile):
 
     def _part(self, index: int) -> Frames:
         start_ns, times = self._starts_ns[index], (0, 0)
-        self._parts[index].listens = self.listens
+        self._parts[index].listens, self._parts[index].skims = self.listens, self.skims
         with closing(self._parts[index].frames()) as frames:
             for frame in frames:
                 times = times[1], frame.time_ns

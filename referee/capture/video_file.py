@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, takewhile
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -21,6 +22,7 @@ from referee.capture.clock import stamp_ns
 from referee.capture.frame import Frame, Rotation
 from referee.capture.sound import Resampler, Sound, SoundTrack
 from referee.capture.source import Frames, Source, check_size
+from referee.capture.still_spells import StillSpells, stamped
 from referee.capture.timestamps import TimestampMender
 from referee.errors import RefereeError
 
@@ -49,7 +51,10 @@ def _promised_s(container: InputContainer, stream: av.VideoStream) -> float | No
 
 
 class VideoFile(Source):
-    """Each call of `frames` starts again from its beginning. `seconds` is None if it is unknown."""
+    """Each call of `frames` starts again from its beginning. `seconds` is None if it is unknown.
+    If it `skims`, a long still spell is a few pictures, each given several times."""
+
+    skims = False
 
     def __init__(self, path: Path) -> None:
         self.name, self._path = path.name, path
@@ -118,7 +123,7 @@ class VideoFile(Source):
         last_ns, turn, mender = -1, None, TimestampMender()
         with container, closing(self._sounds()) as sounds:
             track = SoundTrack(sounds)
-            for last_ns, decoded in mender.times(_timed(container, stream, faults)):
+            for last_ns, decoded in mender.times(_timed(container, stream, faults, self.skims)):
                 turn = turn or Rotation.of(decoded)
                 # Once a stamp has been mended, the sound's own would put a call at the wrong time.
                 heard = () if mender.has_mended else track.until(stamp_ns(decoded) or 0)
@@ -189,26 +194,37 @@ def _as_shown(stamps: Iterator[Fraction]) -> Iterator[Fraction]:
     yield from waiting
 
 
-def _timed(
+def _packets(
     container: InputContainer, stream: av.VideoStream, faults: set[str]
+) -> Iterator[av.Packet[Any]]:
+    try:
+        yield from container.demux(stream)
+    except av.FFmpegError as error:
+        faults.add(error.strerror or "")
+
+
+def _timed(
+    container: InputContainer, stream: av.VideoStream, faults: set[str], skims: bool = False
 ) -> Iterator[tuple[int, av.VideoFrame]]:
     """The frames that can be decoded and have a time. What goes wrong is added to `faults`."""
     # An AVI stamps frames in the order of decoding, which need not be the order of showing.
     is_avi, in_order = container.format.name == "avi", deque[int]()
-    try:
-        for packet in container.demux(stream):
-            if packet.is_corrupt:
-                faults.add("corrupt")
-            try:
-                frames = packet.decode()
-            except av.FFmpegError as error:
-                faults.add(error.strerror or "")
-                continue
-            if is_avi and packet.dts is not None:
-                in_order.append(packet.dts)
-            for frame in frames:
-                frame.pts = in_order.popleft() if in_order else frame.pts
-                if (time_ns := stamp_ns(frame)) is not None:
-                    yield time_ns, frame
-    except av.FFmpegError as error:
-        faults.add(error.strerror or "")
+
+    def decode(packet: av.Packet[Any]) -> list[av.VideoFrame]:
+        if packet.is_corrupt:
+            faults.add("corrupt")
+        try:
+            frames = stream.decode(packet)
+        except av.FFmpegError as error:
+            faults.add(error.strerror or "")
+            return []
+        if is_avi and packet.dts is not None:
+            in_order.append(packet.dts)
+        for frame in frames:
+            frame.pts = in_order.popleft() if in_order else frame.pts
+        return frames
+
+    packets = _packets(container, stream, faults)
+    if skims and not is_avi:
+        return StillSpells(stream, decode).frames(packets)
+    return stamped(chain.from_iterable(map(decode, packets)))

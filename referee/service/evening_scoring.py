@@ -74,7 +74,7 @@ class Evening:
 
     def watch(self, centre: Centre | None = None, from_ns: int = 0, listens: bool = True) -> None:
         assert self.film
-        self.film.listens, shouts_ns = listens, deque[tuple[float, int]]()
+        self.film.listens, self.film.skims, shouts_ns = listens, True, deque[tuple[float, int]]()
         observer, seen = Observer(self.models, lambda _: centre), None
         frames = decoded_ahead(filtered(_listened_to(self.film.frames(), from_ns, shouts_ns)))
         with stream.saving(self.observations) as save, closing(frames):

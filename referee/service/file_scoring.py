@@ -118,7 +118,8 @@ def read_round(
     if is_saved:
         items = frames_of_round(stream.load(path), record)
     else:
-        items = decoded_ahead(filtered(frames_of_round(open_film(paths).frames(), record)))
+        (film := open_film(paths)).skims = True
+        items = decoded_ahead(filtered(frames_of_round(film.frames(), record)))
     with closing(items):
         is_empty = True
         for item in items:

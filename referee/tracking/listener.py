@@ -19,7 +19,9 @@ WINDOW, STEP = 2 * RATE, RATE // 50
 FIRST, HOP = 10, 20
 """In steps. Each window is asked about two hops from FIRST on, so each moment is heard twice."""
 HEARD, ONE_SHOUT_NS = 0.65, 150 * MS
-SILENT, MOST_JUMP_NS = 1e-4, 300 * MS
+SILENT, MOST_JUMP_NS = 2e-5, 300 * MS
+BLOCKS, STEADY = 40, 2
+"""A window whose loudest block is under this many times its quiet ones holds only hum or hiss."""
 
 
 @cache
@@ -56,7 +58,8 @@ class Listener:
 
     def _listen(self, start_ns: int) -> list[int]:
         window, chances = self._kept[:WINDOW], np.zeros(2 * HOP)
-        if np.abs(window).max() > SILENT:
+        loudness = window.reshape(BLOCKS, -1).std(1)
+        if loudness.max() > max(SILENT, STEADY * np.percentile(loudness, 10)):
             logits = _session().run(None, {"sound": window[None]})[0][0]
             chances = sigmoid(logits.max(0))[FIRST : FIRST + 2 * HOP]
         twice, self._earlier = (self._earlier + chances[:HOP]) / 2, chances[HOP:]
