@@ -13,6 +13,7 @@ from referee.capture.chapters import open_film
 from referee.capture.microphone import PageMicrophone
 from referee.capture.sound import RATE, Sound
 from referee.capture.stream import live_frames
+from referee.tracking import listener
 from referee.tracking.listener import Listener
 from tests.scripted_camera import shout
 from tests.web.sheet_helpers import agree, press, table
@@ -42,6 +43,16 @@ def test_each_shout_is_timed_from_its_start_however_the_sound_is_cut_up(part, lo
 def test_noise_silence_and_a_shout_played_backwards_are_no_call():
     sound = np.concatenate([with_shouts(1, 4)[::-1], np.zeros(3 * RATE, np.float32)])
     assert heard([Sound(0, sound)]) == []
+
+
+def test_hiss_costs_no_run_of_the_model(monkeypatch):
+    monkeypatch.setattr(listener, "_session", lambda: pytest.fail("the model was run"))
+    hearer = Listener()
+    hiss = np.random.default_rng(0).normal(0, 0.02, 6 * RATE).astype(np.float32)
+    with monkeypatch.context() as start:  # Its first window begins in silence.
+        start.setattr(Listener, "_listen", lambda *_: [])
+        hearer.hear(Sound(0, hiss[: 3 * RATE]))
+    assert hearer.hear(Sound(3 * 10**9, hiss[3 * RATE :])) == []
 
 
 def test_a_gap_in_the_sound_moves_no_shout():

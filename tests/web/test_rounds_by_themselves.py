@@ -15,6 +15,8 @@ from datasets.simulator.film import FilmSpec
 from datasets.simulator.play import PlayStyle
 from referee.capture.sound import RATE
 from referee.game.found_seats import hours_apart
+from referee.game.rules import Rules
+from referee.service import evening_scoring
 from referee.service.count_worker import CountWorker
 from referee.service.startup import StartOptions, open_game_night
 from tests.helpers import check_access, referee, served
@@ -179,5 +181,15 @@ def test_a_silent_film_is_dropped_on_the_page_and_its_rounds_are_moved(page, tmp
         report = json.loads(referee("score", observations, "--rounds", "--json").stdout)
         assert sorted(real_name([hour]) for hour in report["seats"].values()) == sorted(HOURS)
         assert [one["called_at"] for one in report["rounds"]] == [None, None]
+        results = []
+        for cores in (1, 2):
+            film = evening_scoring.Evening(
+                None, observations, night.teacher.models, Rules(), cores=cores
+            )
+            results.append(
+                film.events(film.spans(), night.archive.match(1).round(1).record.start.seats)
+            )
+        assert results[0] == results[1]
+        assert len(results[0]) == 2
         host.tell("matches/1/delete-film")
         assert (list((tmp_path / "film").iterdir()), cards()) == ([], standing)

@@ -1,0 +1,59 @@
+"""Snapshots do not depend on how the work is shared out, and a known card costs little."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from referee.bundled import DEMO_CLIP
+from referee.capture.frame import Frame
+from referee.capture.video_file import VideoFile
+from referee.tracking.observer import Observer
+from referee.vision.geometry import rectangle
+from referee.vision.models import Models
+from referee.vision.reader import straighten
+from tests.helpers import TRUTH, lull_after
+
+STEP_NS = 10**9 // TRUTH["fps"]
+
+
+@cache
+def frames():
+    return list(VideoFile(DEMO_CLIP).between(0, round(lull_after(2) * 1e9)))
+
+
+def test_two_threads_give_the_snapshots_of_one_even_through_a_gap():
+    models, again = Models(), frames()[-40:]
+    given = [*frames(), *(replace(frame, time_ns=frame.time_ns + 10**10) for frame in again)]
+    one, now_and_then = Observer(models), Observer(models)
+    alone = [one.see(frame) for frame in given]
+    assert (sum(seen.begins for seen in alone), any(seen.cards for seen in alone)) == (2, True)
+    assert list(Observer(models).see_all(given)) == alone
+    assert [now_and_then.see(f, given[n + 1 : n + 1 + n % 2]) for n, f in enumerate(given)] == alone
+
+
+def test_a_shadow_that_comes_to_rest_is_not_searched(monkeypatch):
+    models, last, searches = Models(), frames()[-1], []
+    observer, picture = Observer(models), last.picture
+    for n in range(12):
+        assert observer.see(Frame.of_picture(picture, n * STEP_NS)).card_px
+    monkeypatch.setattr(models.finder, "find", lambda *_: searches.append(1) or [])
+    y, x = np.indices(picture.shape[:2]) / (2 * TRUTH["card_px"])
+    shaded = (picture * (1 - 0.4 * np.exp(-((x**2 + y**2) ** 2)))[..., None]).astype(np.uint8)
+    for n in range(12, 30):
+        observer.see(Frame.of_picture(shaded, n * STEP_NS))
+    assert not searches
+    shaded[20:110, 20:90] = 235
+    for n in range(30, 40):
+        observer.see(Frame.of_picture(shaded, n * STEP_NS))
+    assert searches
+
+
+@pytest.mark.parametrize("card_px", [90, 170, 400])
+@pytest.mark.parametrize("left", [-30, 300])
+def test_a_card_straightened_from_the_planes_is_as_from_the_whole_picture(card_px, left):
+    frame, corners = frames()[-1], rectangle(left, 150, left + 0.7 * card_px, 150 + card_px)
+    corners[0] += 9
+    gaps = straighten(frame, corners).astype(int) - straighten(frame.picture, corners)
+    assert np.abs(gaps).mean() < 1.5
