@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import closing
@@ -13,7 +11,6 @@ from typing import Any
 import numpy as np
 import psutil
 
-from datasets.simulator.network_camera import NetworkCamera, jpegs_of
 from referee.capture.video_file import VideoFile
 from referee.game.events import Landing
 from referee.game.outcome import Outcome
@@ -22,6 +19,7 @@ from referee.inference.observations import CameraPose
 from referee.store.event_log import FILE_NAME, EventLog
 from referee.tracking.card_reader import CardReader
 from referee.vision.models import Models
+from scripts.benchmarks.film import Film
 from scripts.harness import chromium, dashboard
 
 STILL_S, SEARCHED_S, MOST_MASKED = 12, 3, 0.2
@@ -59,13 +57,13 @@ def _in_view_s(
 
 
 def _delays_ms(
-    film: Path, sent_s: Sequence[float], shown: Sequence[tuple[str, float]]
+    film: Film, sent_s: Sequence[float], shown: Sequence[tuple[str, float]]
 ) -> list[float]:
     """For each standing card of the truth beside the film."""
-    truth, models = json.loads(film.with_suffix(".json").read_text("utf-8")), Models()
+    truth, models = film.truth, Models()
     delays = []
     for play in (play for play in truth["plays"] if play["ruling"] == "stands"):
-        if view_s := _in_view_s(VideoFile(film), play, truth["card_px"], models):
+        if view_s := _in_view_s(VideoFile(film.path), play, truth["card_px"], models):
             landed, in_view = (sent_s[round(s * truth["fps"])] for s in (play["time"], view_s))
             times = (
                 t for card, t in shown if card.translate(_SUITS) == play["card"] and t > landed
@@ -91,24 +89,20 @@ def _changed(data: Path) -> tuple[int, int]:
     return sum(last.get(play) != ruling for play, ruling in first.items()), len(first)
 
 
-def live(film: Path, seats: Sequence[str]) -> None:
-    jpegs = jpegs_of(film)
-    with (
-        tempfile.TemporaryDirectory() as data,
-        NetworkCamera(jpegs[0], round(len(jpegs) / (VideoFile(film).seconds or 1))) as camera,
-        dashboard("play", "--source", camera.address, "--data", data, *seats) as host,
-        chromium() as browser,
-    ):
-        assert host.process
-        referee = psutil.Process(host.process.pid)
-        host.start_round()
+def live(film: Film) -> None:
+    with film.played_live() as (jpegs, camera, host, referee, data), chromium() as browser:
         (page := browser.new_page()).goto(str(host.base_url))
         page.get_by_label("Every play").check()
         page.evaluate(_NOTE_RULINGS)
         camera.show(jpegs[:1] * 3 * camera.fps)
-        referee.cpu_percent()
+        referee.cpu_percent(), psutil.cpu_percent()
         camera.show(jpegs + jpegs[-1:] * 3 * camera.fps)
+        whole = psutil.cpu_percent() * psutil.cpu_count()
         busy, sent_s = referee.cpu_percent(), camera.sent_s[1 + 3 * camera.fps :]
+        behind_s = host.state["behind_s"]
+        host.wait_for(lambda state: not state["behind_s"])
+        camera.show(jpegs[-1:] * 3 * camera.fps)
+        referee.cpu_percent()
         camera.show(jpegs[-1:] * STILL_S * camera.fps)
         still, frames, shown = (
             referee.cpu_percent(),
@@ -116,11 +110,11 @@ def live(film: Path, seats: Sequence[str]) -> None:
             page.evaluate("shown"),
         )
         status = Path(f"/proc/{referee.pid}/status").read_text()
-        changed, rulings = _changed(Path(data))
+        changed, rulings = _changed(data)
     peak = int(status.partition("VmHWM:")[2].split()[0]) / 1000
-    print(f"live at {camera.fps} fps: {frames}, {peak:.0f} MB")
+    print(f"live at {camera.fps} fps: {frames}, {behind_s} s behind at the end, {peak:.0f} MB")
     print(f"  share of one core: {busy:.0f}% in play, {still:.0f}% on a still table")
+    print(f"  the browser, the camera and the rest, in play: {whole - busy:.0f}%")
     print(f"  first rulings that were changed: {changed} of {rulings}")
-    if film.with_suffix(".json").exists():
-        middle, high = np.percentile(delays := _delays_ms(film, sent_s, shown), (50, 95))
-        print(f"  in view to ruling, of {len(delays)}: {middle:.0f} ms, and {high:.0f} at the 95th")
+    middle, high = np.percentile(delays := _delays_ms(film, sent_s, shown), (50, 95))
+    print(f"  in view to ruling, of {len(delays)}: {middle:.0f} ms, and {high:.0f} at the 95th")

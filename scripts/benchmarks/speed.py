@@ -2,44 +2,49 @@
 
     python -m scripts.benchmarks.speed FILM ... [--evening FILM] [--only PART ...]
 
-Each film has a truth beside it, ending .json, which gives its seats.
+Each round has a truth beside it, ending .json, which gives its seats.
 Needs the `test` extra, and for the baseline `train` too. Run nothing else meanwhile.
 """
 
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import av
+import psutil
 
 from referee.capture.video_file import VideoFile
+from scripts.benchmarks.film import Film
 from scripts.benchmarks.live import first_card, live
 from scripts.benchmarks.slow import slow
 from scripts.benchmarks.stages import stages
 from scripts.harness import COMMAND, ROOT
 
-BASELINE_FRAMES, REPEATS = 10, 10
-FOR_EACH_FILM = ("score", "stages", "live")
+BASELINE_FRAMES, REPEATS, STILL_S = 10, 10, 300
 
 
-def _run(*arguments: object) -> tuple[float, float]:
-    """The command's seconds, and its peak MB."""
-    began_s = time.perf_counter()
-    process = subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], cwd=ROOT, stdout=subprocess.DEVNULL
-    )
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert process.returncode == 0
-    return time.perf_counter() - began_s, usage.ru_maxrss / 1000
+def _run(*arguments: object, cores: int | None = None) -> tuple[float, float, bytes]:
+    """The command's seconds, the peak MB of all its processes together, and its output."""
+    began_s, peak = time.perf_counter(), 0
+    with tempfile.TemporaryFile() as output:
+        process = psutil.Popen([*COMMAND, *map(str, arguments)], cwd=ROOT, stdout=output)
+        process.cpu_affinity(process.cpu_affinity()[:cores])
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
+                peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children())))
+                process.wait(0.25)
+        seconds = time.perf_counter() - began_s
+        assert process.returncode == 0
+        output.seek(0)
+        return seconds, peak / 1e6, output.read()
 
 
 def _decode_s(film: Path) -> float:
@@ -52,14 +57,37 @@ def _decode_s(film: Path) -> float:
     return time.perf_counter() - began_s
 
 
-def score(film: Path, seats: Sequence[str]) -> None:
-    before_s, (score_s, peak) = _decode_s(film), _run("score", film, *seats)
-    floor_s = (before_s + _decode_s(film)) / 2
+def _beside_decoding(path: Path, *flags: str) -> tuple[float, bytes]:
+    before_s, (score_s, peak, output) = _decode_s(path), _run("score", path, *flags)
+    floor_s = (before_s + _decode_s(path)) / 2
     print(f"decoding alone: {floor_s:.1f} s")
     print(f"referee score: {score_s:.1f} s, {score_s / floor_s:.2f} times that, {peak:.0f} MB")
+    return score_s, output
 
 
-def baseline(film: Path, _: Sequence[str]) -> None:
+def score(film: Film) -> None:
+    score_s, output = _beside_decoding(film.path, *film.flags)
+    if film.is_evening:
+        alone_s, _, alone = _run("score", film.path, *film.flags, cores=1)
+        result = "the same result" if alone == output else "ANOTHER RESULT"
+        print(f"on one core: {alone_s:.1f} s, {alone_s / score_s:.2f} times as long, and {result}")
+
+
+def still(film: Film) -> None:
+    """Its last frame with a sensor's noise, and a key frame every two seconds."""
+    filmed = "reverse,trim=end_frame=1,loop=-1:1,setpts=N/30/TB,noise=alls=4:allf=t"
+    with tempfile.TemporaryDirectory() as folder:
+        part, path = Path(folder, "part.mp4"), Path(folder, "still.mp4")
+        ffmpeg = ["ffmpeg", "-v", "error"]
+        encode = ["-vf", filmed, "-t", "10", "-r", "30", "-g", "60", "-preset", "veryfast", "-an"]
+        subprocess.run([*ffmpeg, "-sseof", "-0.3", "-i", film.path, *encode, part], check=True)
+        loop = ["-stream_loop", str(STILL_S // 10 - 1), "-i", str(part), "-c", "copy"]
+        subprocess.run([*ffmpeg, *loop, path], check=True)
+        print(f"{STILL_S} s of a still table")
+        _beside_decoding(path, *film.flags)
+
+
+def baseline(film: Film) -> None:
     """Untrained, which takes as long."""
     os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
     try:
@@ -67,11 +95,15 @@ def baseline(film: Path, _: Sequence[str]) -> None:
     except ImportError:
         return print("baseline: not measured, for want of the `train` extra")
     model, times_s = YOLO("yolo11n.yaml"), []
-    for frame in islice(VideoFile(film).frames(), BASELINE_FRAMES):
+    for frame in islice(VideoFile(film.path).frames(), BASELINE_FRAMES):
         began_s = time.perf_counter()
         model.predict(frame.picture, imgsz=max(frame.size), device="cpu", verbose=False)
         times_s.append(time.perf_counter() - began_s)
-    return print(f"baseline, YOLO11n on every full frame: {median(times_s):.2f} s a frame")
+    with av.open(film.path) as container:
+        whole_s = median(times_s) * container.streams.video[0].frames
+    return print(
+        f"YOLO11n on every full frame: {median(times_s):.2f} s each, {whole_s:.0f} s in all"
+    )
 
 
 def _looped(film: Path, out: Path) -> Path:
@@ -94,40 +126,39 @@ def _looped(film: Path, out: Path) -> Path:
     return out
 
 
-def long(film: Path, seats: Sequence[str]) -> None:
+def long(film: Film) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        once_s, once_mb = _run("score", film, *seats)
-        long_s, long_mb = _run("score", _looped(film, Path(folder, "long.mp4")), *seats)
+        once_s, once_mb, _ = _run("score", film.path, *film.flags)
+        long_s, long_mb, _ = _run(
+            "score", _looped(film.path, Path(folder, "long.mp4")), *film.flags
+        )
     print(
         f"{REPEATS} times as long: {long_s / once_s:.1f} times the time, "
         f"{long_mb:.0f} MB against {once_mb:.0f}"
     )
 
 
-def start(*_: object) -> None:
+def start(_: Film) -> None:
     print(f"referee --help: {median(_run('--help')[0] for _ in range(7)):.2f} s")
     print(f"the demo's first card: {first_card():.1f} s")
 
 
-PARTS: dict[str, Callable[[Path, Sequence[str]], None]] = {
-    part.__name__: part for part in (score, stages, live, slow, long, baseline, start)
-}
+PARTS = {part.__name__: part for part in (score, stages, still, live, slow, long, start, baseline)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("films", nargs="+", type=Path, help="rounds; the first has every part")
+    parser.add_argument("films", nargs="+", type=Path, help="rounds; the last has every part")
     parser.add_argument("--evening", type=Path, help="a film of several rounds")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
+    rounds = [Film(path.resolve()) for path in args.films]
+    every = [*rounds, Film(args.evening.resolve(), is_evening=True)] if args.evening else rounds
+    films = {"score": every, "stages": every, "baseline": every, "live": rounds}
     for name in args.only:
-        for film in args.films if name in FOR_EACH_FILM else args.films[:1]:
-            seats = json.loads(film.with_suffix(".json").read_text("utf-8"))["seats"]
-            print(f"# {name}: {film.name}", flush=True)
-            PARTS[name](film.resolve(), [f"--seat={who}={hour}" for who, hour in seats.items()])
-        if name == "score" and args.evening:
-            print(f"# {name}: {args.evening.name}", flush=True)
-            score(args.evening.resolve(), ["--rounds"])
+        for film in films.get(name, rounds[-1:]):
+            print(f"# {name}: {film.path.name}", flush=True)
+            PARTS[name](film)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,20 @@ from unittest.mock import patch
 
 import cv2
 
-from referee.cli.options import parse_seats
+from referee.capture.video_file import VideoFile
+from referee.game.rules import Rules
 from referee.inference.landings import LandingFinder
 from referee.inference.plays import PlayReporter
-from referee.service.file_scoring import RoundOptions, read_round, referee_round
+from referee.service.evening_scoring import Evening
+from referee.service.file_scoring import read_round, referee_round
 from referee.service.match import Match
 from referee.tracking import movement
 from referee.tracking.background import BackgroundModel
+from referee.tracking.listener import Listener
 from referee.tracking.moving_cards import MovingCards
 from referee.tracking.pile_scanner import PileScanner
 from referee.vision.models import Models
+from scripts.benchmarks.film import Film
 
 STAGES = {
     "background": ((BackgroundModel, "see"), (BackgroundModel, "learn")),
@@ -31,6 +36,7 @@ STAGES = {
     "landings": ((LandingFinder, "see"),),
     "plays": ((PlayReporter, "update"),),
     "rules and log": ((Match, "saw"),),
+    "listening": ((Listener, "hear"),),
 }
 
 
@@ -53,13 +59,23 @@ def _timed(spent_ns: Counter[str]) -> Iterator[None]:
         yield
 
 
-def stages(film: Path, seats: Sequence[str]) -> None:
-    options = RoundOptions(parse_seats([seat.removeprefix("--seat=") for seat in seats]))
+def _score(film: Film, models: Models) -> None:
+    if not film.is_evening:
+        referee_round(read_round([film.path], film.options), film.options, models)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        evening = Evening(VideoFile(film.path), Path(folder, "seen"), models, Rules(), cores=1)
+        evening.watch()
+        evening.events(spans := evening.spans(), evening.seats(spans))
+
+
+def stages(film: Film) -> None:
+    """The processor's time, summed over every thread."""
     models, spent_ns = Models(), Counter[str]()
     cv2.setNumThreads(1)
     with _timed(spent_ns):
         began_ns = time.process_time_ns()
-        referee_round(read_round([film], options), options, models)
+        _score(film, models)
         whole_ns = time.process_time_ns() - began_ns
     shares = {"decoding and the rest": whole_ns - spent_ns.total(), **spent_ns}
     print(f"{whole_ns / 1e9:.0f} s of the processor's time:")
