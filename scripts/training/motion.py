@@ -35,21 +35,18 @@ class _Motion(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(layer(8, 16, 2), layer(16, 32, 2), layer(32, 32))
-        self.middle = nn.Sequential(layer(32, 48, 2), layer(48, 48))
-        self.shrink = layer(48, 64, 2)
-        self.coarse = nn.Sequential(layer(64, 64), layer(64, 64))
-        self.to_middle, self.mixed = layer(64, 48, side=1), layer(48, 48)
-        self.to_fine = layer(48, 32, side=1)
-        self.head = nn.Sequential(
-            layer(32, 32, groups=32), layer(32, 48, side=1), nn.Conv2d(48, len(Map), 1)
-        )
+        self.fine = nn.Sequential(layer(9, 16, 2), layer(16, 32, 2), layer(32, 32))
+        self.middle = nn.Sequential(layer(32, 64, 2), layer(64, 64))
+        self.shrink = layer(64, 96, 2)
+        self.coarse = nn.Sequential(layer(96, 96), layer(96, 96))
+        self.to_middle, self.mixed = layer(96, 64, side=1), layer(64, 64)
+        self.to_fine = layer(64, 32, side=1)
+        self.head = nn.Sequential(layer(32, 48), nn.Conv2d(48, len(Map), 1))
         with torch.no_grad():
-            self.head[2].bias[[Map.CARD, Map.HAND]] = -4
+            self.head[1].bias[[Map.CARD, Map.HAND]] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
-        # ONNX Runtime is much quicker with eight channels, so the last frame's blue is left out.
-        fine = self.fine(torch.cat([pictures[:, :3], pictures[:, 4:]], 1))
+        fine = self.fine(pictures)
         middle = self.middle(fine)
         coarse = self.shrink(middle)
         coarse = self.to_middle(coarse + self.coarse(coarse))

@@ -25,8 +25,8 @@ SHAPES = [NUMBERS.index(6 if number == 9 else number) for number in NUMBERS]
 """By itself, a 9 is a 6."""
 
 
-def layer(inputs: int, outputs: int, stride: int = 1, side: int = 3, groups: int = 1) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, side, stride, side // 2, groups=groups, bias=False)
+def layer(inputs: int, outputs: int, stride: int = 1, side: int = 3) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, side, stride, side // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
