@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import prod
 from typing import Any, Protocol
 
 import cv2
@@ -75,12 +74,6 @@ class _Pass:
     moved_px: float
     crop: Picture
 
-    @property
-    def enough_px(self) -> float:
-        """How far out the corners may be, for a card that will be seen again in the next frame."""
-        chances = (softmax(scores).max() for scores in (self.kind, self.glyph, self.suit))
-        return SETTLED_PX * (6 if self.kind.argmax() == Kind.FACE and prod(chances) > 0.95 else 3)
-
 
 class Reader:
     """`indices` is a key of COURT_LETTERS. `taught` may be replaced while it is in use."""
@@ -136,7 +129,7 @@ class Reader:
                 mirrored ^= kind is Kind.MIRRORED
                 continue
             passes.append(seen)
-            settled += seen.moved_px < (seen.enough_px if looks == 1 else SETTLED_PX)
+            settled += seen.moved_px < SETTLED_PX * (3 if looks == 1 else 1)
             if settled >= looks or len(passes) > looks + 1:
                 break
         return self._sighting(passes[-looks:], corners, mirrored) if passes else None
