@@ -28,7 +28,7 @@ class Candidate:
     the watching began, and `on_bare` if the place had just been cleared. `hidden_ns` is how long
     the pile was out of sight before it came. If it `is_muddled`, the pile and the clock disagree on
     its order. `lift` is when it seemed to be carried off. `question`, `features`, `timing` and
-    `leaving` are what was weighed.
+    `leaving` are what was weighed, and `pile_at` is where its pile then lay.
     """
 
     arrival: Arrival | None
@@ -47,6 +47,7 @@ class Candidate:
     on_bare: bool = False
     hidden_ns: int = 0
     is_muddled: bool = False
+    pile_at: complex | None = None
 
     @property
     def key(self) -> Hashable:
@@ -71,6 +72,11 @@ class Candidate:
             return next((r for r in self.rests if r.is_released), self.rests[0]).clearest.at
         assert self.arrival
         return self.arrival.at
+
+    @property
+    def landed_at(self) -> complex:
+        """A card that was lost from sight on its way in landed, if it did, on its pile."""
+        return self.at if self.rests or self.pile_at is None else self.pile_at
 
     @cached_property
     def names(self) -> CardVotes:

@@ -157,7 +157,7 @@ class LandingFinder:
                 name if chance > 0.4 else None,
                 self.arms.seats[int(seats.argmax())].name,
                 numbers.setdefault(pile, first_pile + len(numbers)),
-                self.in_picture(card.at, card.time_ns),
+                self.in_picture(card.landed_at, card.time_ns),
                 card.window,
                 bool(is_sure),
             )

@@ -109,7 +109,7 @@ def _unseen(step: Step, deck: Deck) -> Iterator[PlayEstimate]:
     window = Window(by_ns - max(seen.hidden_ns, 100 * MS), by_ns)
     for height in range(deck.height(card) - count, deck.height(card)):
         under = deck.at_height(height, card.suit)
-        yield PlayEstimate(under, under, Role.FAIR, window, seen.at, doubts=[Doubt.UNSEEN])
+        yield PlayEstimate(under, under, Role.FAIR, window, seen.landed_at, doubts=[Doubt.UNSEEN])
 
 
 def _settle_race(first: PlayEstimate, second: PlayEstimate, weights: Weights) -> None:
@@ -177,7 +177,7 @@ def foundations(steps: Sequence[Step], weights: Weights, deck: Deck) -> list[Fou
                 card,
                 role,
                 seen.window,
-                seen.at,
+                seen.landed_at,
                 seen,
                 _doubts(step, run.estimates, weights, deck),
             )

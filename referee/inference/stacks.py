@@ -51,6 +51,7 @@ def stack_of(
         first.found = (was_there or is_early) and not first.is_tracked and not closed
     for candidate in every:
         candidate.window, candidate.timing = touch_time(candidate, weights)
+        candidate.pile_at = pile.at
     _sort(every)
     for index, candidate in enumerate(every):
         below, above = [*closed[-6:], *every[:index]], every[index + 1 :]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cmath
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -38,12 +38,11 @@ def is_posed_as(card: Reading, at: complex, angle: float, slack: float = 1) -> b
 
 @dataclass(frozen=True)
 class CardReader:
-    """For one frame, in which it reads no card twice."""
+    """For one frame."""
 
     models: Models
     frame: Frame
     camera: CameraPose
-    _read: list[Reading] = field(default_factory=list)
 
     def _box(self, points: Iterable[complex], margin: float) -> tuple[int, int, int, int]:
         """Around places on the table, ready for `Frame.cut`."""
@@ -73,9 +72,6 @@ class CardReader:
 
     def read(self, outline: Outline) -> Reading | None:
         """None if it is no card."""
-        at, angle, _ = pose_of(outline)
-        if known := next((card for card in self._read if is_posed_as(card, at, angle)), None):
-            return known
         corners = _quad(map(self.camera.in_picture, outline))
         if (seen := self.models.reader.read(self.frame, corners, 1)) is None:
             return None
@@ -84,7 +80,7 @@ class CardReader:
         odds = tuple((names[n], round(float(chances[n]), 4)) for n in likeliest)
         at, angle, length = pose_of(self._on_table(seen.corners))
         hidden = round(seen.buried, 3), round(seen.masked, 3)
-        card = Reading(
+        return Reading(
             self.frame.time_ns,
             rounded(at),
             round(angle, 3),
@@ -93,8 +89,6 @@ class CardReader:
             *hidden,
             nine=round(seen.nine, 3),
         )
-        self._read.append(card)
-        return card
 
 
 def rounded(at: complex, digits: int = 1) -> complex:

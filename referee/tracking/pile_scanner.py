@@ -235,16 +235,16 @@ class PileScanner:
         """A settled card that an arm has only passed over needs no finder. That leaves out a card
         that a neighbour half covers, but it is still there."""
         last, zoom = place.top, ZOOMS[place.misses % len(ZOOMS)]
-        card = reader.read(last.outline) if place.settled else None
-        if card and _is_unmoved(card, last) and card.confidence > 0.9 and card.buried < 0.05:
-            return card
+        again = reader.read(last.outline) if place.settled else None
+        if again and _is_unmoved(again, last) and again.confidence > 0.9 and again.buried < 0.05:
+            return again
         for outline, _ in reader.find([last.at], 1.06 * last.length, last.length * zoom)[:3]:
             at = pose_of(outline)[0]
             nearest = min(self._places, key=lambda other: abs(other.top.at - at))
             is_here = nearest is place and abs(at - last.at) < SAME_PLACE * last.length
             if is_here and (card := reader.read(outline)) and card.buried < 0.3:
                 return card
-        card = reader.read(last.outline)
+        card = again if place.settled else reader.read(last.outline)
         return card if card and abs(card.at - last.at) < 0.3 * last.length else None
 
 
