@@ -138,6 +138,15 @@ def test_a_card_whose_track_breaks_at_the_pile_is_one_play(table, ms):
     assert said(broken) == ["Ada 5H stands"]
 
 
+def test_a_card_that_is_lost_from_sight_on_its_way_in_is_placed_on_its_pile(table):
+    table.play("Ada", "5H", 2000, stays=30)
+    table.play("Ben", "5H", 2150)
+    lost = changed(table.snapshots(), 1850, 9000, lambda card: None if card.track == 2 else card)
+    first, _ = referee_round(lost, RoundOptions(SEATS)).match.round(1).rulings
+    assert first.landing.player == "Ada"
+    assert abs(complex(*first.landing.at) - MIDDLE) < 10
+
+
 def test_a_reading_of_the_card_underneath_is_not_the_new_cards(table):
     table.play("Ada", "5H", 2000, stays=400)
     under = table.cards[0].reading
