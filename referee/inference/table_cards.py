@@ -141,9 +141,10 @@ class TableCards:
             if reading.alone and reading.confidence > PLAIN:
                 self._found(reading, deck)
             return
-        spot.at, spot.missing_ns = reading.at, None
+        spot.missing_ns = None
         if reading.confidence <= PLAIN:
             return
+        spot.at = reading.at
         if reading.name == spot.tops[-1].name:
             spot.coming = None
             return

@@ -46,7 +46,11 @@ class MovingCards:
         is_tried = any(abs(card.at - other.at) < 0.1 * px for other in self._unread)
         if not is_legible or is_tried or not self._scanner.is_in_centre(card.at):
             return card
-        reading = self._unchanged(card, seen) or self._afresh(card, reader, px)
+        if (reading := self._unchanged(card, seen)) is None:
+            # As a card fades into the table at rest its mark wanders, onto the cards under it.
+            if self._scanner.is_known(card.at) and _is_calm(seen, card.at, px):
+                return card
+            reading = self._afresh(card, reader, px)
         if reading is None or abs(reading.at - card.at) > 0.3 * px:
             self._unread.append(card)
             return card

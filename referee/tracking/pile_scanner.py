@@ -67,10 +67,11 @@ def _edges(seen: MotionFrame, is_calm: Mask, box: tuple[slice, slice]) -> int:
 @dataclass(eq=False)
 class _Place:
     """`top` is the last card read there. `settled` is its plain reading and its picture, once two
-    looks have agreed."""
+    looks have agreed. `lain` is the last that had no hand near it."""
 
     top: Reading
     settled: tuple[Reading, NDArray[Any]] | None = None
+    lain: Reading | None = None
     needs_a_look: bool = True
     looks: int = 0
     misses: int = 0
@@ -101,6 +102,13 @@ class PileScanner:
     def is_in_centre(self, at: complex, margin: float = 0) -> bool:
         zone = self._centre
         return zone is None or cv2.pointPolygonTest(zone, (at.real, at.imag), True) >= -margin
+
+    def is_known(self, at: complex) -> bool:
+        """Whether a pile lies there whose top has been read since it last stirred."""
+        return any(
+            abs(place.top.at - at) < 0.3 * place.top.length and not place.needs_a_look
+            for place in self._places
+        )
 
     def scan(
         self, reader: CardReader, seen: MotionFrame, covered: Mask, cards: Sequence[TrackPoint]
@@ -210,13 +218,14 @@ class PileScanner:
             scan.readings.append(replace(plain, time_ns=now_ns))
             return
         if (card := self._top_card(place, reader)) is None:
-            place.misses += 1
+            # What was last read there may have been a card that was only carried past.
+            place.top, place.misses = place.lain or last, place.misses + 1
             if place.misses >= MOST_MISSES:
                 self._places.remove(place)
                 scan.bare.append(last.at)
             return
         scan.readings.append(card := self._described(card, seen, covered))
-        place.top, place.misses = card, 0
+        place.top, place.misses, place.lain = card, 0, card if card.alone else place.lain
         if plain and not _is_unmoved(card, plain):
             place.settled = None
         if (
