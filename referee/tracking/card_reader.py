@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.capture.frame import Frame
-from referee.inference.observations import BACK, CameraPose, Outline, Reading, turn_between
+from referee.inference.observations import BACK, CameraPose, Outline, Reading
 from referee.vision.geometry import Quad, spans
 from referee.vision.model_io import FINDER_STRIDE
 from referee.vision.models import Models
@@ -28,12 +28,6 @@ def pose_of(outline: Outline) -> tuple[complex, float, float]:
     a, b, c, d = outline
     along = max(b - a + c - d, d - a + c - b, key=abs) / 2
     return (a + b + c + d) / 4, cmath.phase(along), abs(along)
-
-
-def is_posed_as(card: Reading, at: complex, angle: float, slack: float = 1) -> bool:
-    """As nearly as two readings of one card agree."""
-    is_near = abs(card.at - at) < 0.04 * slack * card.length
-    return is_near and turn_between(card.angle, angle) < 0.06 * slack
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,11 @@ from dataclasses import replace
 
 from referee.inference.observations import MS, Reading, TrackPoint, outline_of
 from referee.tracking.background import Mask, MotionFrame
-from referee.tracking.card_reader import CardReader, is_posed_as
+from referee.tracking.card_reader import CardReader
 from referee.tracking.pile_scanner import LOOK_EVERY_NS, PileScanner, is_alone
 
 FASTEST_READ, LEAST_SHOWN = 9.0, 0.25
 """In card lengths a second, and as a share of the card."""
-ROUGHNESS = 4
-"""How many times further out than the reader the motion model can be."""
 TRY_AGAIN_NS = 120 * MS
 """For a card that would not read, unless something stirs on it sooner."""
 
@@ -50,7 +48,7 @@ class MovingCards:
             # As a card fades into the table at rest its mark wanders, onto the cards under it.
             if self._scanner.is_known(card.at) and _is_calm(seen, card.at, px):
                 return card
-            reading = self._afresh(card, reader, px)
+            reading = reader.read(outline_of(card.at, card.angle or 0, px))
         if reading is None or abs(reading.at - card.at) > 0.3 * px:
             self._unread.append(card)
             return card
@@ -64,18 +62,6 @@ class MovingCards:
             if is_same and _is_calm(seen, last.at, last.length):
                 return replace(last, time_ns=seen.time_ns)
         return None
-
-    def _afresh(self, card: TrackPoint, reader: CardReader, px: float) -> Reading | None:
-        """From the last reading's corners the reader needs one pass, and from rough ones two."""
-        angle, is_slow = card.angle or 0, abs(card.velocity) < 1.5 * px
-        for last in self._last if is_slow else ():
-            is_on_top = last.confidence > 0.5 and last.buried < 0.1
-            if is_on_top and is_posed_as(last, card.at, angle, ROUGHNESS):
-                reading = reader.read(last.outline)
-                if reading and reading.buried < 0.1:
-                    return reading
-                break
-        return reader.read(outline_of(card.at, angle, px))
 
 
 def _is_calm(seen: MotionFrame, at: complex, card_px: float) -> bool:

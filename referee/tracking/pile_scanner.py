@@ -13,9 +13,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.inference.observations import MS, Reading, TrackPoint
+from referee.inference.observations import MS, Reading, TrackPoint, turn_between
 from referee.tracking.background import Mask, MotionFrame, near
-from referee.tracking.card_reader import CardReader, is_posed_as, pose_of, rounded
+from referee.tracking.card_reader import CardReader, pose_of, rounded
 from referee.vision.geometry import Picture
 from referee.vision.model_io import LOGS
 
@@ -258,7 +258,9 @@ class PileScanner:
 
 
 def _is_unmoved(card: Reading, last: Reading) -> bool:
-    return card.name == last.name and is_posed_as(card, last.at, last.angle)
+    """As nearly as two readings of one card agree."""
+    is_near = abs(card.at - last.at) < 0.04 * card.length
+    return card.name == last.name and is_near and turn_between(card.angle, last.angle) < 0.06
 
 
 def is_alone(card: Reading, seen: MotionFrame, covered: Mask) -> bool:
