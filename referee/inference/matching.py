@@ -172,10 +172,12 @@ def match(pile: Pile, weights: Weights) -> tuple[list[Candidate], list[Choice]]:
         if rest.is_pushed and known:
             known[-1].lay(rest)
             continue
+        # A hand that comes just after the first frame did not bring what that frame shows.
+        was_there = rest.is_released and rest.first_ns <= pile.from_ns
         fresh = [
             c
             for c in every
-            if not c.rests
+            if not (c.rests or was_there)
             and -LEVEL_NS < rest.first_ns - c.time_ns < OLDEST_NS // (1 if c.is_tracked else 3)
         ]
         options: list[tuple[Candidate | None, Features]] = [

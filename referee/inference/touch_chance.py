@@ -58,13 +58,15 @@ def _is_newly_posed(card: Candidate, lying: Sequence[Candidate]) -> bool:
 
 
 def _of_rests(card: Candidate, below: Sequence[Candidate]) -> dict[str, float]:
-    """A card in the air looks larger than those that have lain there."""
+    """A card in the air looks larger than those that have lain there. Its shortest reading counts,
+    since an outline can take in a like card underneath."""
     lying = [other for other in below if other.is_released]
     seen = [other for other in below if other.is_released or (other.rests and other.chance > 0.5)]
     usual = median(other.rests[0].length for other in lying or [card])
     there = [other for other in seen if (other.gone_ns or math.inf) > card.time_ns - 4 * LEVEL_NS]
     likest = max((card.names.agreement(other.names) for other in there[-3:]), default=-1)
     until_ns = (card.gone_ns or math.inf) if card.is_released else card.known_ns
+    shortest = min(reading.length for rest in card.rests for reading in rest.readings)
     return {
         "readings": math.log(sum(len(rest.readings) for rest in card.rests)),
         "released": card.is_released,
@@ -72,7 +74,7 @@ def _of_rests(card: Candidate, below: Sequence[Candidate]) -> dict[str, float]:
         "plainly new": max(0, -likest) * card.names.clearest * card.is_released,
         "new pose": _is_newly_posed(card, there),
         "new name": max(0, -likest) * card.names.clearest,
-        "larger": min(0.2, max(0, min(rest.length for rest in card.rests) / usual - 1.02)) * 10,
+        "larger": min(0.2, max(0, shortest / usual - 1.02)) * 10,
     }
 
 

@@ -127,6 +127,8 @@ class PileScanner:
             at, radius = place.top.at, 0.4 * place.top.length
             stirring, hidden = (seen.share(mask, at, radius) for mask in (seen.moving, covered))
             if stirring > STIRRED:
+                if not place.needs_a_look:  # It was in plain view until now, though not read.
+                    scan.readings.append(replace(place.top, time_ns=seen.time_ns - seen.step_ns))
                 place.needs_a_look, place.looks, place.misses = True, 0, 0
                 place.next_look_ns = min(place.next_look_ns, seen.time_ns + LOOK_EVERY_NS)
             is_due = place.needs_a_look and seen.time_ns >= place.next_look_ns

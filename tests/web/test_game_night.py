@@ -68,7 +68,7 @@ def set_up(page, host, camera, frames, truth):
     page.get_by_label("Rounds", exact=True).fill("3")
     page.keyboard.press("Tab")
     camera.show(frames[-1:])
-    expect(page.locator("#checks .good")).to_have_count(4)
+    expect(page.locator("#checks .good")).to_have_count(5)
     check_access(page)
     setup = host.wait_for(lambda state: state["setup"]["rules"]["rounds"] == 3)["setup"]
     for seat in setup["seats"]:
