@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
+from referee.inference.arrivals import AWAY
 from referee.inference.candidates import LEVEL_NS, Candidate
 from referee.inference.matching import Choice, match
 from referee.inference.observations import MS
@@ -38,6 +39,13 @@ def _sort(every: list[Candidate]) -> None:
             under.is_muddled = over.is_muddled = True
 
 
+def _was_uncovered(card: Candidate, pile: Pile) -> bool:
+    """Whether the first frame showed another card there, and this one came from nowhere."""
+    opening = pile.rests[0]
+    is_other = opening.first_ns <= pile.from_ns and opening.names.agreement(card.names) < -0.5
+    return is_other and card.arrival is not None and card.arrival.own_travel < AWAY
+
+
 def stack_of(
     pile: Pile, closed: Sequence[Candidate], weights: Weights
 ) -> tuple[list[Candidate], list[Choice]]:
@@ -48,7 +56,8 @@ def stack_of(
     ):
         was_there = any(reading.was_there for rest in first.rests[:3] for reading in rest.readings)
         is_early = first.rests[0].first_ns - from_ns < OPENING_NS
-        first.found = (was_there or is_early) and not first.is_tracked and not closed
+        is_brought = first.is_tracked and not _was_uncovered(first, pile)
+        first.found = (was_there or is_early) and not is_brought and not closed
     for candidate in every:
         candidate.window, candidate.timing = touch_time(candidate, weights)
         candidate.pile_at = pile.at
