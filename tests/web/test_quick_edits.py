@@ -29,6 +29,7 @@ def page(page, host):
     page.add_init_script(SLOW_NEWS)
     page.goto(str(host.base_url))
     expect(page.locator(".marker")).to_have_count(2)
+    expect(page.locator("#checks li").first).to_be_visible()  # They move the picture as they come.
     return page
 
 
