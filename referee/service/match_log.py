@@ -10,7 +10,8 @@ from referee.game import events as ev
 from referee.game.match_events import MatchEvent, Renamed, RoundCancelled
 from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
-from referee.store.event_log import WHOLE_MATCH, EventLog
+from referee.store.event_kinds import WHOLE_MATCH
+from referee.store.event_log import EventLog
 
 
 class MatchLog:

@@ -20,91 +20,12 @@ from pydantic import TypeAdapter
 from referee.errors import RefereeError
 from referee.game import events as ev
 from referee.game import match_events
+from referee.store.event_kinds import WHOLE_MATCH, decode, encode
+from referee.store.migrations import FORMAT_VERSION, migrate
 from referee.store.setup import Setup
 
 FILE_NAME = "matches.sqlite"
-WHOLE_MATCH = 0
-"""The round under which a match's own events are kept."""
-_KINDS: dict[type, str] = {
-    ev.RoundStarted: "round_started",
-    ev.PileFound: "pile_found",
-    ev.Landing: "landing",
-    ev.TakenBack: "taken_back",
-    ev.Retracted: "retracted",
-    ev.Called: "called",
-    ev.FalseCall: "false_call",
-    ev.Counted: "counted",
-    ev.Decided: "decided",
-    ev.CameraGap: "camera_gap",
-    ev.Tallied: "tallied",
-    ev.Added: "added",
-    ev.Together: "together",
-    ev.Challenged: "challenged",
-    ev.Undone: "undone",
-    ev.Redone: "redone",
-    ev.OwnerNamed: "owner_named",
-    ev.CardNamed: "card_named",
-    ev.Answered: "answered",
-    ev.Ruled: "ruled",
-    ev.Migrated: "migrated",
-    ev.SeatsChanged: "seats_changed",
-    ev.PlayResumed: "play_resumed",
-    ev.CameraCounted: "camera_counted",
-    ev.DemonPileSeen: "demon_pile_seen",
-    ev.RoleNamed: "role_named",
-    match_events.Renamed: "renamed",
-    match_events.RoundCancelled: "round_cancelled",
-    match_events.MatchEnded: "match_ended",
-    match_events.MatchTitled: "match_titled",
-    match_events.MatchDeleted: "match_deleted",
-}
-_CODECS: dict[str, TypeAdapter[Any]] = {name: TypeAdapter(kind) for kind, name in _KINDS.items()}
 _SETUP = TypeAdapter(Setup)
-_MIGRATIONS = (
-    """
-    CREATE TABLE matches (id INTEGER PRIMARY KEY, started_at TEXT NOT NULL);
-    CREATE TABLE events (
-        id INTEGER PRIMARY KEY,
-        match INTEGER NOT NULL REFERENCES matches,
-        round INTEGER NOT NULL,
-        logged_at TEXT NOT NULL,
-        kind TEXT NOT NULL,
-        body TEXT NOT NULL
-    );
-    CREATE INDEX events_by_round ON events (match, round);
-    CREATE TRIGGER events_never_change BEFORE UPDATE ON events
-        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
-    CREATE TRIGGER events_never_go BEFORE DELETE ON events
-        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
-    """,
-    "CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL);",
-    # Each stored name becomes its player's id, so no event is rewritten.
-    """
-    INSERT INTO events (match, round, logged_at, kind, body)
-        SELECT match, round, max(logged_at), 'migrated', '{}' FROM events
-        GROUP BY match, round ORDER BY 3;
-    CREATE TABLE summaries (
-        match INTEGER PRIMARY KEY, last_event INTEGER NOT NULL, body TEXT NOT NULL
-    );
-    UPDATE setup SET body = json_set(body, '$.rules.deck_cards', 40, '$.rules.call',
-            CASE json_extract(body, '$.rules.target') WHEN 75 THEN 'blitz' ELSE 'ligretto' END)
-        WHERE json_valid(body) AND json_extract(body, '$.rules.by_hand')
-        AND json_extract(body, '$.rules.demon_pile') = 10
-        AND json_extract(body, '$.rules.target') IN (75, 99);
-    """,
-    # Cards may be numbered. A table that has scored such a game by hand goes on doing so.
-    """
-    UPDATE setup SET body = json_set(
-            body, '$.rules.colours', json('["B","R","Y","G"]'), '$.rules.last_rank', 10)
-        WHERE json_valid(body) AND json_extract(body, '$.rules.by_hand')
-        AND json_extract(body, '$.rules.deck_cards') = 40
-        AND json_extract(body, '$.rules.call') IN ('blitz', 'ligretto');
-    """,
-    # Demon piles are followed, and piles have roles. Only the kinds of event are new.
-    "",
-)
-"""Each makes the next version. A new kind of event needs one too, so that older code refuses it."""
-FORMAT_VERSION = len(_MIGRATIONS)
 _MATCHES = """
 SELECT id, started_at,
     (SELECT max(round) FROM events WHERE match = matches.id),
@@ -187,8 +108,7 @@ class EventLog:
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA fullfsync = ON")  # Else macOS leaves it in the drive's cache.
         self._db.execute("PRAGMA wal_autocheckpoint = 64")  # So that little room is needed.
-        for made, script in enumerate(_MIGRATIONS[version:], version + 1):
-            self._db.executescript(f"BEGIN; {script} PRAGMA user_version = {made}; COMMIT;")
+        migrate(self._db, version)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -262,8 +182,7 @@ class EventLog:
         """Each has its round. All of them, or none."""
         query = "INSERT INTO events (match, round, logged_at, kind, body) VALUES (?, ?, ?, ?, ?)"
         with self._explained():
-            kinds = ((slot, _KINDS[type(event)], event) for slot, event in events)
-            rows = [(match, n, _now(), k, _CODECS[k].dump_json(e).decode()) for n, k, e in kinds]
+            rows = [(match, slot, _now(), *encode(event)) for slot, event in events]
             self._write(query, rows)
 
     def events(self, match: int, round_number: int) -> list[ev.Event]:
@@ -276,7 +195,7 @@ class EventLog:
         query = "SELECT kind, body FROM events WHERE match = ? AND round = ? ORDER BY id"
         with self._explained():
             rows = self._rows(query, match, round_number)
-            return [_CODECS[kind].validate_json(body) for kind, body in rows]
+            return [decode(kind, body) for kind, body in rows]
 
     def setup(self) -> Setup:
         with self._explained():

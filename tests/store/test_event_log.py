@@ -11,7 +11,8 @@ from referee.game.events import Added, Called, Event, Undone
 from referee.game.match_events import MatchEvent
 from referee.game.seats import Seat
 from referee.service.match import Match
-from referee.store.event_log import FORMAT_VERSION, EventLog
+from referee.store.event_log import EventLog
+from referee.store.migrations import FORMAT_VERSION
 
 
 def run_sql(path, script):
