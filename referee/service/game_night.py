@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -23,14 +22,13 @@ from referee.capture.source import Source
 from referee.capture.stream import Stream
 from referee.capture.video_file import VideoFile
 from referee.errors import RefereeError
-from referee.game import actions
 from referee.game.cards import Deck
 from referee.game.events import Event, RoundStarted
-from referee.game.players import identified
 from referee.game.rules import SECOND_NS
-from referee.game.seats import Seat, check_seats, seat_of
+from referee.game.seats import Seat
 from referee.recording.folder import RecordingFolder
 from referee.recording.recorder import Recorder
+from referee.service import seating
 from referee.service.capture_worker import CaptureWorker, FileCaptureWorker
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.match import Match
@@ -132,17 +130,8 @@ class GameNight:
         self._centre_px = corners
 
     def seat(self, seats: Sequence[Seat]) -> None:
-        """For the next round. New names hold at once, unless the match has been won: those may be
-        other people, sitting down for the next."""
-        if seats:
-            check_seats(seats)
         with self._lock:
-            state = self.match.state
-            rounds = [outcome.record.start.seats for outcome in state.outcomes.values()]
-            seats = identified(seats, self.setup.seats, rounds, lambda: secrets.token_hex(6))
-            self.change(seats=seats)
-            if not state.standings.winners:
-                self.match.rename(seats)
+            seating.seat(self, seats)
 
     def use(self, source: Source | None) -> None:
         """Watches this source from now on. A new one has a new centre, and is yet to be trusted."""
@@ -220,8 +209,9 @@ class GameNight:
             if isinstance(capture, FileCaptureWorker):
                 at_ns, countdown_ns = at_ns if capture.is_rolling else 0, 0
             watched = capture.is_flowing and not setup.rules.by_hand
+            seating.choose_match(self, is_found=False)
             self.match.start_round(
-                RoundStarted(setup.seats, setup.rules, at_ns, countdown_ns, watched)
+                RoundStarted(self.setup.seats, setup.rules, at_ns, countdown_ns, watched)
             )
             self.references.forget()
             self.ready = frozenset()
@@ -238,8 +228,7 @@ class GameNight:
         with self._lock:
             if match is not self.match or match.is_in_play:
                 return None
-            if match.state.standings.winners:
-                self.new_match()
+            seating.choose_match(self, is_found=True)
             if not self.setup.seats:
                 self.change(seats=tuple(seats))
             self.match.start_round(
@@ -249,40 +238,21 @@ class GameNight:
             return self.match
 
     def set_ready(self, player: str, is_ready: bool) -> None:
-        """The round starts when everyone is."""
         with self._lock:
-            key = seat_of(player, self.setup.seats).key
-            self.ready = self.ready | {key} if is_ready else self.ready - {key}
-            if self.ready >= {s.key for s in self.setup.seats} and self.match.is_between_rounds:
+            if seating.set_ready(self, player, is_ready):
                 self.start_round()
 
     def reseat(self, match: Match, slot: int, seats: Sequence[Seat]) -> None:
-        """A round's seats. The next round's follow, as far as people have not changed them."""
         with self._lock:
-            before = {seat.key: seat for seat in match.state.outcomes[slot].record.start.seats}
-            match.reseat(slot, seats)
-            if match is self.match and slot == match.state.slot:
-                now = {seat.key: seat for seat in seats}
-                kept = (now.get(s.key) if before.get(s.key) == s else s for s in self.setup.seats)
-                self.change(seats=(*filter(None, kept), *(s for s in seats if s.key not in before)))
+            seating.reseat(self, match, slot, seats)
 
     def remove_seat(self, match: Match, number: int, player: str) -> None:
         with self._lock:
-            seats = actions.without_seat(match.round(number).record, player)
-            self.reseat(match, match.state.slot_of(number), seats)
+            seating.remove_seat(self, match, number, player)
 
     def rename_player(self, match: Match, player: str, name: str) -> None:
-        """In the whole match, and for the next round."""
         with self._lock:
-            seats = self.setup.seats if match is self.match else ()
-            key = next((seat.key for seat in seats if seat.name == player), None)
-            seats = tuple(replace(s, name=name, id=key) if s.key == key else s for s in seats)
-            if key:
-                check_seats(seats)
-            if not key or player in match.players:
-                match.rename_player(player, name)
-            if key:
-                self.change(seats=seats)
+            seating.rename_player(self, match, player, name)
 
     def cancel_round(self, match: Match, number: int) -> None:
         with self._lock:
