@@ -3,7 +3,16 @@
 import itertools
 
 from referee.game.cards import Card
-from referee.game.events import DemonPileSeen, Landing, PileFound, RoundStarted, Window
+from referee.game.events import (
+    DemonPileSeen,
+    Landing,
+    OwnerNamed,
+    PileFound,
+    RoundStarted,
+    Ruled,
+    Together,
+    Window,
+)
 from referee.game.outcome import Outcome
 from referee.game.rules import Rules
 from referee.game.seats import Seat
@@ -17,6 +26,11 @@ def lands(card, by, ms, pile=1, width_ms=50, over=None, doubts=()):
     window = Window(ms * MS, (ms + width_ms) * MS)
     under = over.play if over else None
     return Landing(next(_numbers), Card.parse(card), by, pile, window, over=under, doubts=doubts)
+
+
+def scores_for(play, player):
+    """The table's word that a play is this player's and scores, or with None that it does not."""
+    return Together((Ruled(play, bool(player)), *[OwnerNamed(play, player)] * bool(player)))
 
 
 def demon_pile(player, *played_ms, **more):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -10,13 +10,15 @@ from referee.errors import NeedsConfirmationError, RefereeError
 from referee.game import events as ev
 from referee.game.calls import proposed_call
 from referee.game.events import Doubt, Tally
-from referee.game.limits import check_left, check_tally
+from referee.game.limits import check_left, check_tally, wants_kings
 from referee.game.outcome import Outcome
 from referee.game.record import Record, is_on
 from referee.game.ruling import Ruling, Verdict
-from referee.game.seats import Seat, seat_of
+from referee.game.seats import seat_of
 
 Column = Tally | Literal["left"]
+Columns = Mapping[Column, Mapping[str, int | None]]
+"""Counts, by what they count and then by player."""
 YES_OR_NO = (Doubt.TOUCH, Doubt.OWN_PILE, Doubt.FOUL, Doubt.TAKEN_BACK, Doubt.CALL)
 
 
@@ -106,29 +108,27 @@ def name_role(
     return replace(named, role=ev.PileRole.DEMON if is_demon else ev.PileRole.WORK)
 
 
-def without_seat(record: Record, player: str) -> tuple[Seat, ...]:
-    """The round's other seats."""
-    player = _name(record, player)
+def remove_seat(record: Record, player: str) -> ev.SeatRemoved:
+    seat = seat_of(player, record.start.seats)
+    player = seat.name
     if player == record.caller or player in (a.owner for a in record.answers.values()):
         raise RefereeError(
             f"{player} has been named as a caller or a card's player. Undo that first."
         )
     if len(record.players) == 1:
         raise RefereeError("A round needs one player at least. Cancel the round instead.")
-    return tuple(seat for seat in record.start.seats if seat.name != player)
+    return ev.SeatRemoved(player, seat.key)
 
 
-def counts(
-    record: Record, columns: Mapping[Column, Mapping[str, int | None]], may_replace: bool = True
-) -> ev.UserEvent | None:
-    """The table's own counts, which outrank the camera's. None rubs one out."""
+def count_events(
+    record: Record, columns: Columns, may_replace: bool = True
+) -> list[ev.Counted | ev.Tallied]:
+    """An event for each count, once it has been checked. None rubs a count out."""
     events: list[ev.Counted | ev.Tallied] = []
     for what, column in columns.items():
         for player, count in ((_name(record, name), count) for name, count in column.items()):
             given = (
-                record.tallied.get((player, what))
-                if isinstance(what, Tally)
-                else record.left.get(player)
+                record.left.get(player) if what == "left" else record.tallied.get((player, what))
             )
             if not may_replace and given not in (None, count):
                 raise NeedsConfirmationError(
@@ -141,7 +141,22 @@ def counts(
                 check_left(record, player, count or 0)
                 events.append(ev.Counted(player, count))
     _call(record)
+    return events
+
+
+def together(events: Sequence[ev.Counted | ev.Tallied]) -> ev.UserEvent | None:
     return ev.Together(tuple(events)) if len(events) > 1 else next(iter(events), None)
+
+
+def counts(record: Record, columns: Columns, may_replace: bool = True) -> ev.UserEvent | None:
+    """The table's own counts, which outrank the camera's."""
+    return together(count_events(record, columns, may_replace))
+
+
+def no_other_kings(record: Record) -> ev.UserEvent | None:
+    """A 0 for each player whose Kings are still wanted."""
+    wanted = (player for player in record.players if wants_kings(record, player))
+    return counts(record, {Tally.KINGS: dict.fromkeys(wanted, 0)})
 
 
 def add(outcome: Outcome, player: str, cards: int) -> ev.Added:

@@ -12,13 +12,15 @@ from referee.game.names import folded
 
 @dataclass(frozen=True)
 class Result:
-    """One player's match. `place` is their side's, and None until the match is over. `beat` holds
-    the races that they won from each rival."""
+    """One player's match. `place` is their side's, and None until the match is over. One who
+    `has_left` before its latest round has neither a place nor a win. `beat` holds the races that
+    they won from each rival."""
 
     name: str
     side: str
     place: int | None
     is_winner: bool
+    has_left: bool
     round_scores: Sequence[int]
     races_won: int
     races_lost: int
@@ -51,7 +53,7 @@ class Rivalry:
 
 def results(state: MatchState) -> list[Result]:
     """Of the rounds that are scored."""
-    scored, table = [outcome for outcome in state.rounds if outcome.scored], state.standings
+    scored, table = [outcome for outcome in state.rounds if outcome.scored], state.result
     races = [
         (contest.winner.player, [a.player for a in contest.landings if a is not contest.winner])
         for outcome in scored
@@ -59,13 +61,15 @@ def results(state: MatchState) -> list[Result]:
         if contest.winner
     ]
     seats = {seat.name: seat for outcome in scored for seat in outcome.record.start.seats}
-    places = {side.name: side.place for side in table.sides if table.winners and side.is_playing}
+    stayed = {name: side for side in table.sides if side.is_playing for name in side.players}
+    places = {name: side.place for name, side in stayed.items() if table.winners}
     return [
         Result(
             name,
-            seat.side,
-            places.get(seat.side),
-            seat.side in table.winners,
+            seat.side_key,
+            places.get(name),
+            places.get(name) == 1,
+            name not in stayed,
             [outcome.scores[name].total for outcome in scored if name in outcome.scores],
             sum(winner == name for winner, _ in races),
             sum(name in losers for _, losers in races),

@@ -51,7 +51,11 @@ class Doubt(StrEnum):
 @dataclass(frozen=True)
 class RoundStarted:
     """Play begins `countdown_ns` after `at_ns`. A round that is not `watched` is scored by hand.
-    One that was `found` started by itself."""
+    One that was `found` started by itself.
+
+    Unless it `counts_in_part`, it adds nothing to the match while it lacks a number. `film` is the
+    name that its recording is kept under, if that is not the match's usual one.
+    """
 
     seats: tuple[Seat, ...]
     rules: Rules
@@ -59,6 +63,8 @@ class RoundStarted:
     countdown_ns: int = 0
     watched: bool = True
     found: bool = False
+    counts_in_part: bool = True
+    film: str | None = None
 
     @property
     def go_ns(self) -> int:
@@ -70,6 +76,14 @@ class SeatsChanged:
     """These replace the round's seats. A card whose player has gone is asked about."""
 
     seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
+class SeatRemoved:
+    """The table says that nobody sits at the seat with this `key`, which the camera found."""
+
+    player: str
+    key: str
 
 
 @dataclass(frozen=True)
@@ -192,10 +206,12 @@ class FalseCall:
 
 @dataclass(frozen=True)
 class Counted:
-    """The cards left in a player's Demon pile. None rubs the number out."""
+    """The cards left in a player's Demon pile. None rubs the number out. The count `is_own` if
+    it came from that player's phone."""
 
     player: str
     left: int | None
+    is_own: bool = False
 
 
 @dataclass(frozen=True)
@@ -204,15 +220,6 @@ class CameraCounted:
 
     player: str | None
     events: tuple[Counted, ...]
-
-
-@dataclass(frozen=True)
-class Decided:
-    """A play scores for `player`, or for nobody, whatever else is so. Only logs from format 2 and
-    earlier hold it: each of the four events below settles one thing."""
-
-    play: int
-    player: str | None
 
 
 @dataclass(frozen=True)
@@ -256,11 +263,13 @@ class Tally(StrEnum):
 
 @dataclass(frozen=True)
 class Tallied:
-    """The table's own count, which replaces whatever was counted before it. None rubs it out."""
+    """The table's own count, which replaces whatever was counted before it. None rubs it out.
+    The count `is_own` if it came from that player's phone."""
 
     player: str
     what: Tally
     count: int | None
+    is_own: bool = False
 
 
 @dataclass(frozen=True)
@@ -278,7 +287,7 @@ Answer = OwnerNamed | CardNamed | Answered | Ruled
 class Together:
     """Several things said at once, and undone at once."""
 
-    events: tuple[Decided | Answer | Counted | Tallied, ...]
+    events: tuple[Answer | Counted | Tallied, ...]
 
 
 @dataclass(frozen=True)
@@ -290,6 +299,27 @@ class Challenged:
 
 
 @dataclass(frozen=True)
+class Requested:
+    """A player asks the table to change these numbers of theirs, or to make them the caller if they
+    `went_out`. It changes no score, and replaces that player's last request of the same kind."""
+
+    player: str
+    left: int | None = None
+    played: int | None = None
+    kings: int | None = None
+    went_out: bool = False
+
+
+@dataclass(frozen=True)
+class RequestAnswered:
+    """The table closes a player's request. `events` grant it; with none, it is refused."""
+
+    player: str
+    went_out: bool
+    events: tuple[Called | Counted | Tallied, ...] = ()
+
+
+@dataclass(frozen=True)
 class Undone:
     """Takes back the round's last `UserEvent` that still holds."""
 
@@ -297,11 +327,6 @@ class Undone:
 @dataclass(frozen=True)
 class Redone:
     """Puts back what was last undone, if nothing has been said since."""
-
-
-@dataclass(frozen=True)
-class Migrated:
-    """The events before this one were logged in format 2 or earlier."""
 
 
 @dataclass(frozen=True)
@@ -317,21 +342,22 @@ UserEvent = (
     | PlayResumed
     | Counted
     | CameraCounted
-    | Decided
     | Answer
     | Tallied
     | Added
     | RoleNamed
+    | SeatRemoved
+    | RequestAnswered
     | Together
 )
 """What the table says, or the referee says for it. These can be undone."""
 CameraEvent = SeatsChanged | PileFound | Landing | TakenBack | Retracted | DemonPileSeen | CameraGap
 """What the camera says."""
-Event = RoundStarted | CameraEvent | UserEvent | Challenged | Undone | Redone | Migrated
+Event = RoundStarted | CameraEvent | UserEvent | Challenged | Requested | Undone | Redone
 AnyEvent = TypeVar("AnyEvent", bound=Event)
 
 
-def _relabelled_seat(seat: Seat, names: Mapping[str, str]) -> Seat:
+def relabelled_seat(seat: Seat, names: Mapping[str, str]) -> Seat:
     team = seat.team and names.get(seat.side_key, seat.team)
     team_id = seat.side_key if team != seat.team else seat.team_id
     name = names.get(seat.key, seat.name)
@@ -350,5 +376,5 @@ def relabelled(event: AnyEvent, names: Mapping[str, str]) -> AnyEvent:
         elif field == "events":
             changes[field] = tuple(relabelled(part, names) for part in value)
         elif field == "seats":
-            changes[field] = tuple(_relabelled_seat(seat, names) for seat in value)
+            changes[field] = tuple(relabelled_seat(seat, names) for seat in value)
     return replace(event, **changes)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from referee.game.names import find_name
-from referee.game.players import smallest_team
 from referee.game.seats import MOST_PLAYERS, Seat
+from referee.game.teams import smallest_team
 
 SAME_SEAT, ROUGHLY_GIVEN, WORTH_MOVING = 1.3, 2.5, 0.3
 """In hours: how far a player's arms may be from their seat, how far if people placed that seat

@@ -70,8 +70,7 @@ def _asked_afresh(ruling: Ruling, before: Ruling, record: Record) -> Ruling:
 def _with_decision(ruling: Ruling, record: Record) -> Ruling:
     """What a person says outranks what the camera saw. Until then the camera's doubts stand."""
     landing, scores = ruling.landing, record.ruled(ruling.landing)
-    is_final = landing.play in record.decided
-    if ruling.verdict is Verdict.LATE and not is_final:
+    if ruling.verdict is Verdict.LATE:
         return ruling
     if scores is False:
         upheld = ruling.verdict is Verdict.ILLEGAL and not record.landings[landing.play].doubts
@@ -80,9 +79,6 @@ def _with_decision(ruling: Ruling, record: Record) -> Ruling:
         return replace(ruling, verdict=verdict, reason=Reason.TABLE_DECIDED, doubts=())
     if scores:
         ruling = replace(ruling, verdict=Verdict.STANDS, reason=Reason.TABLE_DECIDED)
-        if is_final:
-            owned = replace(landing, player=record.decided[landing.play])
-            return replace(ruling, landing=owned, doubts=())
     elif ruling.reason is Reason.TABLE_DECIDED:
         return ruling
     unowned = (Doubt.PLAYER,) if landing.player is None and not landing.doubts else ()

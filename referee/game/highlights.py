@@ -72,11 +72,11 @@ def running_totals(side: Side) -> list[int]:
 def _best_comeback(rounds: Sequence[Outcome]) -> Highlight | None:
     """The most points made up on the leader. One that reached the lead outranks the rest."""
     sides = standings(rounds).sides
-    totals = {side.name: running_totals(side) for side in sides}
+    totals = {side.key: running_totals(side) for side in sides}
     climbs = []
     for side in sides:
         played = [index for index, points in enumerate(side.rounds) if points is not None]
-        behind = {n: max(t[n] for t in totals.values()) - totals[side.name][n] for n in played}
+        behind = {n: max(t[n] for t in totals.values()) - totals[side.key][n] for n in played}
         climbs += [
             (not behind[to], behind[start] - behind[to], -to, start, behind[start], side.name)
             for start in played

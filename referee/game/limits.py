@@ -98,7 +98,7 @@ def wants_kings(record: Record, player: str) -> bool:
 
 
 def missing(outcome: Outcome) -> list[str]:
-    """Such as "Ben's Demon pile". Missing Kings count as none, and hold nothing up."""
+    """Such as "Ben's Demon pile". Missing Kings hold up a win, but not the next round."""
     record, rules = outcome.record, outcome.record.start.rules
     words = {"played": "cards played", "left": rules.call.pile, "kings": rules.deck.lasts_word}
     return [

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from referee.game.rules import Rules
+
 
 @dataclass(frozen=True)
 class Renamed:
@@ -29,6 +31,15 @@ class MatchEnded:
 
 
 @dataclass(frozen=True)
+class AimChanged:
+    """The match ends as these rules say, until a round after `slot` brings its own. None puts the
+    latest round's ending back."""
+
+    slot: int
+    rules: Rules | None
+
+
+@dataclass(frozen=True)
 class MatchTitled:
     title: str | None
 
@@ -40,4 +51,4 @@ class MatchDeleted:
     deleted: bool = True
 
 
-MatchEvent = Renamed | RoundCancelled | MatchEnded | MatchTitled | MatchDeleted
+MatchEvent = Renamed | RoundCancelled | MatchEnded | AimChanged | MatchTitled | MatchDeleted

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import assert_never
@@ -10,7 +10,10 @@ from typing import assert_never
 from referee.errors import RefereeError
 from referee.game import match_events as ev
 from referee.game.outcome import Outcome
+from referee.game.seats import Seat
 from referee.game.standings import Standings, standings
+
+_NO_CHANGE = ev.AimChanged(0, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +25,7 @@ class MatchState:
     cancelled: tuple[int, ...] = ()
     names: Mapping[str, str] = field(default_factory=dict)
     ended_slot: int | None = None
+    aim: ev.AimChanged = _NO_CHANGE
     title: str | None = None
     is_deleted: bool = False
 
@@ -34,6 +38,8 @@ class MatchState:
                 return replace(self, cancelled=others + (event.slot,) * event.cancelled)
             case ev.MatchEnded():
                 return replace(self, ended_slot=event.slot)
+            case ev.AimChanged():
+                return replace(self, aim=event)
             case ev.MatchTitled():
                 return replace(self, title=event.title)
             case ev.MatchDeleted():
@@ -48,6 +54,11 @@ class MatchState:
     @cached_property
     def rounds(self) -> tuple[Outcome, ...]:
         return tuple(self.outcomes[slot] for slot in self.slots)
+
+    @cached_property
+    def seats(self) -> tuple[Seat, ...]:
+        """Those of each round in turn, so a player's last is their latest."""
+        return tuple(seat for outcome in self.rounds for seat in outcome.record.start.seats)
 
     @property
     def slot(self) -> int:
@@ -70,12 +81,42 @@ class MatchState:
         """The round that was last cancelled, until another is started."""
         return next((slot for slot in reversed(self.cancelled) if slot > self.slot), None)
 
+    @cached_property
+    def _stopped_slots(self) -> tuple[int, ...]:
+        return tuple(slot for slot in self.slots if self.outcomes[slot].record.call)
+
     @property
     def is_ended_early(self) -> bool:
         """It stays so while a further round is in play, which may have been started by mistake."""
-        stopped = [slot for slot in self.slots if self.outcomes[slot].record.call]
-        return bool(stopped) and stopped[-1] == self.ended_slot
+        return self._stopped_slots[-1:] == (self.ended_slot,)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it is won only because the table ended it, or changed its aim."""
+        as_begun = standings([self.outcomes[slot] for slot in self._stopped_slots])
+        return self.is_won and (self.is_ended_early or not as_begun.winners)
+
+    def _standings_of(self, slots: Sequence[int]) -> Standings:
+        rules = self.aim.rules if max(slots, default=0) <= self.aim.slot else None
+        return standings([self.outcomes[slot] for slot in slots], self.is_ended_early, rules)
+
+    @cached_property
+    def result(self) -> Standings:
+        """The standings without any round that is in play."""
+        return self._standings_of(self._stopped_slots)
 
     @cached_property
     def standings(self) -> Standings:
-        return standings(self.rounds, self.is_ended_early)
+        """A winner stays one until a further round has been called."""
+        if self._stopped_slots == self.slots:
+            return self.result
+        return replace(self._standings_of(self.slots), winners=self.result.winners, is_due=False)
+
+    @property
+    def is_won(self) -> bool:
+        """From then on only the host changes the match: no phone does, and nor does set-up."""
+        return bool(self.result.winners)
+
+    def is_closed(self, number: int) -> bool:
+        """Whether the table has moved on from this round, to the next or to a winner."""
+        return self.is_won or number < len(self.slots)

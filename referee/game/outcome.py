@@ -34,8 +34,7 @@ class Outcome:
         counts = {player: tallies(record, rulings, player) for player in record.players}
         sums = {player: score(record, player, counts[player]) for player in counts}
         whole = {player: one for player, one in sums.items() if not lacking(record, player)}
-        # Earlier formats counted nothing of a round that lacked a number, and keep their totals.
-        counts_now = record.call and (whole == sums or not record.is_as_migrated)
+        counts_now = record.call and (whole == sums or record.start.counts_in_part)
         points = {player: one.total for player, one in sums.items() if counts_now}
         return cls(record, rulings, counts, whole, points)
 

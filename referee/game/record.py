@@ -12,6 +12,7 @@ from referee.game import events as ev
 from referee.game.answers import NO_ANSWERS, Answers
 from referee.game.cards import Card
 from referee.game.rules import Rules
+from referee.game.seats import Seat
 from referee.game.undo import history
 
 MOST_EARLY_NS = 1_500_000_000
@@ -29,9 +30,10 @@ class Record:
     """Order matters only where people speak twice of one thing: the last word holds.
 
     `earlier_call` is the one that `call` corrected. `added` corrects the camera's count, and
-    `added_to_tally` the table's own. `camera_counted` are those
-    whose leftovers, or whose call, only the camera has vouched for. A round that
-    `is_migrated` began in an earlier format, and `is_as_migrated` if nobody has changed it since.
+    `added_to_tally` the table's own. `camera_counted` are those whose leftovers, or whose call,
+    only the camera has vouched for, and `own_counts` the numbers that came from a player's phone.
+    `requests` are by player, and by whether they are to be the caller. `removed` are the seats
+    that the table has taken away, by key.
 
     `game.going_out` completes `call` and `left` from the Demon piles. `logged_call` is the call
     without that, and `followed` are those of `camera_counted` whose pile gave their number.
@@ -51,7 +53,9 @@ class Record:
     left: dict[str, int] = field(default_factory=dict)
     camera_counted: set[str] = field(default_factory=set)
     followed: set[str] = field(default_factory=set)
-    decided: dict[int, str | None] = field(default_factory=dict)
+    own_counts: set[tuple[str, str]] = field(default_factory=set)
+    requests: dict[tuple[str, bool], ev.Requested] = field(default_factory=dict)
+    removed: dict[str, Seat] = field(default_factory=dict)
     answers: dict[int, Answers] = field(default_factory=dict)
     challenged: dict[int, str] = field(default_factory=dict)
     gaps: list[ev.Window] = field(default_factory=list)
@@ -59,16 +63,12 @@ class Record:
     named_roles: list[ev.RoleNamed] = field(default_factory=list)
     to_undo: ev.UserEvent | None = None
     to_redo: ev.UserEvent | None = None
-    is_migrated: bool = False
-    is_as_migrated: bool = False
 
     @classmethod
     def of(cls, events: Iterable[ev.Event]) -> Record:
         held = history(events)
         record = cls(to_undo=held.to_undo, to_redo=held.to_redo)
-        for event in held.events:
-            record.is_as_migrated &= not isinstance(event, ev.UserEvent | ev.Undone | ev.Redone)
-            record._add(event)
+        record._add_all(held.events)
         record.logged_call = record.call
         return record
 
@@ -141,8 +141,7 @@ class Record:
         and the table has not spoken of it."""
         if self.role_at(landing.at) not in (None, ev.PileRole.FOUNDATION):
             return False
-        is_spoken_of = landing.play in self.decided or landing.play in self.answers
-        return is_spoken_of or landing.play not in self.retracted
+        return landing.play in self.answers or landing.play not in self.retracted
 
     def landings_of(self, player: str) -> list[ev.Landing]:
         plays = filter(self.is_play, self.landings.values())
@@ -153,8 +152,6 @@ class Record:
 
     def ruled(self, landing: ev.Landing) -> bool | None:
         """Whether the table has said that it scores, if it has said either way."""
-        if landing.play in self.decided:
-            return self.decided[landing.play] is not None
         return self.answers_to(landing).scores
 
     def gone_ns(self, landing: ev.Landing) -> int | None:
@@ -169,7 +166,10 @@ class Record:
             case ev.RoundStarted():
                 self.start = event
             case ev.SeatsChanged():
-                self.start = replace(self.start, seats=event.seats)
+                self._seat(event.seats)
+            case ev.SeatRemoved():
+                self.removed |= {s.key: s for s in self.start.seats if s.key == event.key}
+                self._seat(self.start.seats)
             case ev.PileFound():
                 self.found[event.pile] = event.top
             case ev.Landing():
@@ -204,16 +204,15 @@ class Record:
                 self._take_camera_counts(event)
             case ev.Counted():
                 self.camera_counted -= {event.player}
+                self._note_giver(event, "left")
                 if event.left is None:
                     self.left.pop(event.player, None)
                 else:
                     self.left[event.player] = event.left
             case ev.OwnerNamed() | ev.CardNamed() | ev.Answered() | ev.Ruled():
                 self._answer(event)
-            case ev.Decided():
-                self.decided[event.play] = event.player
-                self.challenged.pop(event.play, None)
             case ev.Tallied():
+                self._note_giver(event, event.what)
                 if event.count is None:
                     self.tallied.pop((event.player, event.what), None)
                 else:
@@ -224,19 +223,31 @@ class Record:
                 is_tallied = (event.player, ev.Tally.PLAYED) in self.tallied
                 (self.added_to_tally if is_tallied else self.added)[event.player] += event.cards
             case ev.Together():
-                for part in event.events:
-                    self._add(part)
+                self._add_all(event.events)
             case ev.Challenged():
                 self.challenged[event.play] = event.player
             case ev.CameraGap():  # One that was logged while it lasted is logged again, longer.
                 others = (gap for gap in self.gaps if gap.after_ns != event.window.after_ns)
                 self.gaps = [*others, event.window]
-            case ev.Migrated():
-                self.is_migrated = self.is_as_migrated = True
+            case ev.Requested():
+                self.requests[event.player, event.went_out] = event
+            case ev.RequestAnswered():
+                self.requests.pop((event.player, event.went_out), None)
+                self._add_all(event.events)
             case ev.Undone() | ev.Redone():
                 pass
             case _:
                 assert_never(event)
+
+    def _add_all(self, events: Iterable[ev.Event]) -> None:
+        for event in events:
+            self._add(event)
+
+    def _seat(self, seats: Iterable[Seat]) -> None:
+        self.start = replace(self.start, seats=tuple(s for s in seats if s.key not in self.removed))
+
+    def _note_giver(self, count: ev.Counted | ev.Tallied, what: str) -> None:
+        (self.own_counts.add if count.is_own else self.own_counts.discard)((count.player, what))
 
     def _take_camera_counts(self, counted: ev.CameraCounted) -> None:
         for count in counted.events:
@@ -248,13 +259,11 @@ class Record:
 
     def _clear_counts(self) -> None:
         self.left, self.added_to_tally, self.camera_counted = {}, Counter(), set()
+        self.requests = {}
         self.tallied = {k: n for k, n in self.tallied.items() if k[1] not in _COUNTED_AT_THE_END}
 
     def _answer(self, answer: ev.Answer) -> None:
         play, landing = answer.play, self.landings.get(answer.play)
         before = self.answers.get(play, NO_ANSWERS)
-        if play in self.decided:
-            owner, every = self.decided.pop(play), frozenset(ev.Doubt)
-            before = Answers(owner, scores=owner is not None, down_by_ns=0, settled=every)
         self.answers[play] = before.after(answer, landing.card if landing else None)
         self.challenged.pop(play, None)

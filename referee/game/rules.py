@@ -89,6 +89,11 @@ class Rules:
     def deck(self) -> Deck:
         return Deck(self.colours or tuple(Suit), self.first_rank, self.last_rank)
 
+    def ends_as(self, other: Rules) -> bool:
+        """Whether the two say the same of when a match is over."""
+        names = ("ending", "rounds", "target", "gap", "level_finish")
+        return all(getattr(self, name) == getattr(other, name) for name in names)
+
 
 _FOUR_COLOURS = Rules(
     caller_bonus=0, demon_pile=10, ending=Ending.TARGET, deck_cards=40, colours=FOUR_COLOURS,

@@ -126,9 +126,13 @@ def describe_user_event(event: ev.UserEvent, record: Record) -> str:
             is_own = event.role is not ev.PileRole.FOUNDATION
             centre_pile = record.start.rules.call.centre_pile
             return "making a pile " + ("a player's own" if is_own else f"a {centre_pile}")
+        case ev.SeatRemoved():
+            return f"removing {event.player}"
+        case ev.RequestAnswered():
+            return f"{'granting' if event.events else 'refusing'} {event.player}'s request"
         case ev.Added():
             return f"{event.player}'s {event.cards:+} played"
-        case ev.Decided() | ev.Ruled() | ev.Answered() | ev.OwnerNamed() | ev.CardNamed():
+        case ev.Ruled() | ev.Answered() | ev.OwnerNamed() | ev.CardNamed():
             landing = record.landings[event.play]
             if isinstance(event, ev.CardNamed):
                 return f"naming {event.card}"

@@ -12,10 +12,10 @@ from referee.capture.frame import Pixels
 from referee.game.highlights import TITLES, Highlight, Kind
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS
-from referee.game.standings import Standings, standings
+from referee.game.standings import Standings, result, standings
 from referee.recording.closeup import CloseupFrame
 from referee.recording.drawing import blank
-from referee.recording.match_picture import ROW_PX, WIDTH, heading, result, score_rows
+from referee.recording.match_picture import ROW_PX, WIDTH, heading, score_rows
 from referee.recording.photo_finish import SLOWED
 
 BELOW_PX, HOLD_NS, STEP_NS = 550, 2 * SECOND_NS, SECOND_NS // 15

@@ -11,7 +11,7 @@ from referee.capture.frame import Pixels
 from referee.game.highlights import TITLES, Highlight
 from referee.game.outcome import Outcome
 from referee.game.rules import Ending
-from referee.game.standings import Standings
+from referee.game.standings import Side, Standings, result
 from referee.recording.drawing import PANEL, PAPER, QUIET, blank, colour_of, write
 
 WIDTH, MARGIN_PX, ROW_PX = 1280, 48, 84
@@ -25,17 +25,27 @@ def heading(title: str, below: str) -> Pixels:
     return sheet
 
 
+def labels(side: Side) -> tuple[str, str]:
+    """A side's name and its members, if it is a team. Whoever has left is marked."""
+    members = [*side.players, *(f"{name} (left)" for name in side.leavers)]
+    name = side.name if side.is_playing else f"{side.name} (left)"
+    return name, "" if members == [side.name] else ", ".join(members)
+
+
 def score_rows(table: Standings, rounds: Sequence[Outcome], row_px: int = ROW_PX) -> Pixels:
     """A bar in each side's colour, with its latest rounds and its total."""
     players = list(dict.fromkeys(p for o in reversed(rounds) for p in o.record.players))
-    by_wins = rounds[-1].record.start.rules.ending is Ending.WINS
+    by_wins = table.rules.ending is Ending.WINS
     sheet, size = blank(WIDTH, row_px * len(table.sides)), min(1.5, row_px / 50)
     for index, side in enumerate(table.sides):
         top, colour = index * row_px, colour_of(side.players[0], players)
         line = top + (row_px - 8) // 2 + round(10 * size)
         cv2.rectangle(sheet, (MARGIN_PX, top), (WIDTH - MARGIN_PX, top + row_px - 9), colour, -1)
         write(sheet, str(side.place), (MARGIN_PX + 44, line), size, PAPER, 60, 0.5)
-        write(sheet, side.name, (MARGIN_PX + 96, line), size, PAPER, 480, is_bold=True)
+        name, members = labels(side)
+        lift = round(11 * size) * bool(members)
+        write(sheet, name, (MARGIN_PX + 96, line - lift), size, PAPER, 480, is_bold=True)
+        write(sheet, members, (MARGIN_PX + 96, line + round(7 * size)), size / 2, PAPER, 540)
         scores = ("." if n is None else f"{n:+}" for n in side.rounds[-MOST_ROUNDS_SHOWN:])
         write(sheet, "   ".join(scores), (WIDTH - 230, line), size * 0.6, PAPER, 400, 1)
         merit = f"{side.wins} won" if by_wins else str(side.total)
@@ -53,12 +63,6 @@ def _highlight_row(best: Sequence[Highlight]) -> Pixels:
         write(sheet, one.who, (left + 20, 104), 1.15, room_px=room, is_bold=True)
         write(sheet, one.what, (left + 20, 146), 0.85, room_px=room)
     return sheet
-
-
-def result(table: Standings) -> str:
-    if not table.winners:
-        return "The match so far"
-    return f"{' and '.join(table.winners)} {'share the win' if table.winners[1:] else 'wins'}"
 
 
 def match_picture(

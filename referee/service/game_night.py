@@ -24,14 +24,14 @@ from referee.capture.video_file import VideoFile
 from referee.errors import RefereeError
 from referee.game.cards import Deck
 from referee.game.events import Event, RoundStarted
-from referee.game.rules import SECOND_NS
+from referee.game.rules import SECOND_NS, Rules
 from referee.game.seats import Seat
 from referee.recording.folder import RecordingFolder
 from referee.recording.recorder import Recorder
 from referee.service import seating
 from referee.service.capture_worker import CaptureWorker, FileCaptureWorker
 from referee.service.deck_teaching import DeckTeacher
-from referee.service.match import Match
+from referee.service.match import Action, Match
 from referee.service.match_archive import MatchArchive
 from referee.service.reference_pictures import ReferencePictures
 from referee.service.seat_calibration import SeatCalibration
@@ -190,7 +190,7 @@ class GameNight:
             raise RefereeError("The camera has no picture. Check it, or type the numbers.")
         return frame
 
-    def start_round(self) -> None:
+    def start_round(self, by_host: bool = True) -> None:
         """With no picture, it is scored by hand. One that has started by itself goes on."""
         with self._lock:
             capture, setup, match = self.capture, self.setup, self.match
@@ -209,7 +209,7 @@ class GameNight:
             if isinstance(capture, FileCaptureWorker):
                 at_ns, countdown_ns = at_ns if capture.is_rolling else 0, 0
             watched = capture.is_flowing and not setup.rules.by_hand
-            seating.choose_match(self, is_found=False)
+            seating.choose_match(self, by_host)
             self.match.start_round(
                 RoundStarted(self.setup.seats, setup.rules, at_ns, countdown_ns, watched)
             )
@@ -228,7 +228,7 @@ class GameNight:
         with self._lock:
             if match is not self.match or match.is_in_play:
                 return None
-            seating.choose_match(self, is_found=True)
+            seating.choose_match(self, by_host=False, is_found=True)
             if not self.setup.seats:
                 self.change(seats=tuple(seats))
             self.match.start_round(
@@ -240,15 +240,19 @@ class GameNight:
     def set_ready(self, player: str, is_ready: bool) -> None:
         with self._lock:
             if seating.set_ready(self, player, is_ready):
-                self.start_round()
+                self.start_round(by_host=False)
 
     def reseat(self, match: Match, slot: int, seats: Sequence[Seat]) -> None:
         with self._lock:
             seating.reseat(self, match, slot, seats)
 
-    def remove_seat(self, match: Match, number: int, player: str) -> None:
+    def say(self, match: Match, number: int, action: Action) -> None:
         with self._lock:
-            seating.remove_seat(self, match, number, player)
+            seating.say(self, match, number, action)
+
+    def choose_rules(self, rules: Rules, may_end: bool = True) -> None:
+        with self._lock:
+            seating.choose_rules(self, rules, may_end)
 
     def rename_player(self, match: Match, player: str, name: str) -> None:
         with self._lock:

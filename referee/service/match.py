@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
+import secrets
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
-from referee.errors import RefereeError
+from referee.errors import NeedsConfirmationError, RefereeError
 from referee.game import actions
 from referee.game import events as ev
 from referee.game.limits import check_together, missing
-from referee.game.match_events import MatchDeleted, MatchEnded, MatchTitled, Renamed, RoundCancelled
+from referee.game.match_events import (
+    AimChanged,
+    MatchDeleted,
+    MatchEnded,
+    MatchTitled,
+    Renamed,
+    RoundCancelled,
+)
 from referee.game.match_state import MatchState
-from referee.game.names import check_name, find_name
+from referee.game.names import check_name
 from referee.game.outcome import Outcome
-from referee.game.rules import SECOND_NS
-from referee.game.seats import Seat, check_seats, seat_of
+from referee.game.players import id_to_rename, names_by_id
+from referee.game.rules import SECOND_NS, Rules
+from referee.game.seats import Seat, check_seats
+from referee.game.standings import result
+from referee.game.teams import with_team_ids
 from referee.recording.folder import film_name
 from referee.service.match_log import MatchLog
 from referee.store.event_log import EventLog
@@ -27,7 +39,13 @@ AFTER_CALL_NS = 30 * SECOND_NS
 """A call may turn out to be false, so watching goes on this long unless the round is scored."""
 PILES_SETTLE_NS = 5 * SECOND_NS
 """After a call, hands must leave the Demon piles before their last cards are known to have gone."""
+_COUNTS = ev.Counted | ev.Tallied | ev.Together | ev.Added | ev.RequestAnswered
 Action = Callable[[Outcome], ev.Event | None]
+
+
+def new_id() -> str:
+    """For a player or a team."""
+    return secrets.token_hex(6)
 
 
 class Match:
@@ -56,9 +74,7 @@ class Match:
     def film_of(self, slot: int) -> tuple[str, int]:
         """What a round's recording is kept under. A number alone is used again if the log is moved
         aside, so the time at which the match began goes with it."""
-        if self.state.outcomes[slot].record.is_migrated:
-            return str(self.id), slot
-        return film_name(self.id, self._began), slot
+        return self.state.outcomes[slot].record.start.film or film_name(self.id, self._began), slot
 
     @property
     def state(self) -> MatchState:
@@ -130,11 +146,17 @@ class Match:
     # The match as a whole
 
     def start_round(self, start: ev.RoundStarted) -> None:
-        """One that was found does not wait for the last round's counts."""
+        """One that was found does not wait for the last round's counts. One more round after a win
+        may be a mistake, so it changes no name."""
         with self._lock:
             if self.is_in_play or not (self.is_between_rounds or start.found):
                 raise RefereeError("This round is not scored yet. End it and count what is left.")
             check_seats(start.seats)
+            # A round may have been cancelled since these seats' teams were told apart.
+            seats = with_team_ids(start.seats, start.seats, self.state.seats, new_id)
+            start = replace(start, seats=seats)
+            if self.state.is_won:
+                start = ev.relabelled(start, self.names)
             self.rename(start.seats)
             self._held_back = []
             self._own.append(len(self.state.outcomes) + 1, start)
@@ -144,28 +166,30 @@ class Match:
             self._own.replace_rounds(rounds)
 
     def reseat(self, slot: int, seats: Sequence[Seat]) -> None:
+        """Seats that the table has removed are logged too, so that it can undo that."""
         check_seats(seats)
         with self._lock:
-            self._own.append(slot, ev.SeatsChanged(tuple(seats)))
+            removed = self.state.outcomes[slot].record.removed.values()
+            self._own.append(slot, ev.SeatsChanged((*seats, *removed)))
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Of its players and teams, by id."""
+        return names_by_id(self.state.seats)
 
     def rename_player(self, player: str, name: str) -> None:
+        """Renames a player or a team in every round. This is a correction, so it outlasts a win."""
         with self._lock:
-            seats = {s.key: s for outcome in self.rounds for s in outcome.record.start.seats}
-            key = seat_of(player, list(seats.values())).key
-            check_name(name)
-            others = [n for s in seats.values() for n in (s.team, s.key != key and s.name) if n]
-            if find_name(name, others):
-                raise RefereeError(f"{name} is in this match already. Choose another name.")
-            self._own.append_to_match(Renamed(key, name))
+            self._own.append_to_match(Renamed(id_to_rename(player, name, self.state.seats), name))
 
     def rename(self, seats: Sequence[Seat]) -> None:
-        """Its players and teams take the names that these seats have for them."""
+        """Its players and teams take the names that these seats have for them, until it is won."""
         with self._lock:
             played = [s for one in self.state.outcomes.values() for s in one.record.start.seats]
-            known = {pair for s in played for pair in ((s.key, s.name), (s.side_key, s.side))}
-            names = {k: n for s in seats for k, n in ((s.key, s.name), (s.side_key, s.side))}
+            known = {pair for seat in played for pair in names_by_id([seat]).items()}
+            names = names_by_id(seats)
             changed = sorted({key for key, name in known if names.get(key, name) != name})
-            if changed:
+            if changed and not self.state.is_won:
                 self._own.append_to_match(*(Renamed(key, names[key]) for key in changed))
 
     def cancel_round(self, number: int) -> None:
@@ -193,10 +217,24 @@ class Match:
             for number, outcome in enumerate(self.rounds if ended else (), 1):
                 if outcome.record.call is None:
                     raise RefereeError(f"Round {number} is being played. Stop or cancel it first.")
-                if not outcome.scored:
-                    lacks = ", ".join(missing(outcome))
+                if lacks := ", ".join(missing(outcome)):
                     raise RefereeError(f"Round {number} still needs {lacks}. Give that first.")
-            self._own.append_to_match(MatchEnded(self.state.slot if ended else None))
+            if ended:
+                self._own.append_to_match(MatchEnded(self.state.slot))
+            else:
+                self._own.append_to_match(MatchEnded(None), AimChanged(self.state.slot, None))
+
+    def change_aim(self, rules: Rules, may_end: bool = True) -> None:
+        """The match ends as these rules say from now on, unless it has been won."""
+        with self._lock:
+            if (state := self.state).is_won or not state.rounds:
+                return
+            after = state.after(event := AimChanged(state.slot, rules))
+            if after.is_won and not may_end:
+                raise NeedsConfirmationError(
+                    f"That ends this match now: {result(after.result)}. Go ahead?"
+                )
+            self._own.append_to_match(event)
 
     def set_title(self, title: str) -> None:
         if title := title.strip():
@@ -222,7 +260,9 @@ class Match:
                 raise RefereeError(
                     f"Round {number} cannot be played on. Change its caller instead."
                 )
-            if isinstance(event, ev.Counted | ev.Tallied | ev.Together | ev.Added):
+            if after.record.players != before.record.players:
+                check_seats(after.record.start.seats)
+            if isinstance(event, _COUNTS):
                 for player in after.record.players:
                     if _numbers(before, player) != _numbers(after, player):
                         check_together(after, player)

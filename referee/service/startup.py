@@ -110,7 +110,8 @@ def _apply(options: StartOptions, night: GameNight) -> None:
         night.change(seats=tuple(kept) if seats else night.setup.seats)
     if seats:
         night.seat(seats)
-    night.change(rules=options.rules or night.setup.rules, wished=options.digest)
+    rules = options.rules or night.setup.rules
+    night.change(rules=rules, seats=night.setup.seats_under(rules), wished=options.digest)
 
 
 def _source(options: StartOptions, night: GameNight) -> Source | None:

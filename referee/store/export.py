@@ -60,7 +60,14 @@ def match_json(match: StoredMatch) -> dict[str, Any]:
         "began": began.isoformat(timespec="seconds"),
         "winners": list(table.winners),
         "standings": [
-            {"name": s.name, "players": list(s.players), "total": s.total, "rounds_won": s.wins}
+            {
+                "name": s.name,
+                "players": list(s.players),
+                "total": s.total,
+                "rounds_won": s.wins,
+                "is_playing": s.is_playing,
+                "leavers": list(s.leavers),
+            }
             for s in table.sides
         ],
         "statistics": [asdict(form) for form in player_stats(rounds)],

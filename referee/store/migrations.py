@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Callable
 
-_MIGRATIONS = (
+from referee.store.old_rounds import convert_old_rounds
+
+_MIGRATIONS: tuple[str | Callable[[sqlite3.Connection], None], ...] = (
     """
     CREATE TABLE matches (id INTEGER PRIMARY KEY, started_at TEXT NOT NULL);
     CREATE TABLE events (
@@ -22,7 +25,7 @@ _MIGRATIONS = (
         BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
     """,
     "CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL);",
-    # Each stored name becomes its player's id, so no event is rewritten.
+    # Each stored name becomes its player's id. The rounds are marked for `convert_old_rounds`.
     """
     INSERT INTO events (match, round, logged_at, kind, body)
         SELECT match, round, max(logged_at), 'migrated', '{}' FROM events
@@ -44,8 +47,7 @@ _MIGRATIONS = (
         AND json_extract(body, '$.rules.deck_cards') = 40
         AND json_extract(body, '$.rules.call') IN ('blitz', 'ligretto');
     """,
-    # Demon piles are followed, and piles have roles. Only the kinds of event are new.
-    "",
+    convert_old_rounds,
 )
 """Each makes the next version. A new kind of event needs one too, so that older code refuses it."""
 FORMAT_VERSION = len(_MIGRATIONS)
@@ -53,5 +55,9 @@ FORMAT_VERSION = len(_MIGRATIONS)
 
 def migrate(db: sqlite3.Connection, version: int) -> None:
     """Brings a database of this version up to date. Each step is taken whole, or not at all."""
-    for made, script in enumerate(_MIGRATIONS[version:], version + 1):
-        db.executescript(f"BEGIN; {script} PRAGMA user_version = {made}; COMMIT;")
+    for made, step in enumerate(_MIGRATIONS[version:], version + 1):
+        with db:
+            db.executescript(f"BEGIN; {step if isinstance(step, str) else ''}")
+            if not isinstance(step, str):
+                step(db)
+            db.execute(f"PRAGMA user_version = {made}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypedDict
 
 from referee.game.demon_piles import followed, played_in_time
 from referee.game.events import Sign
@@ -13,11 +13,24 @@ from referee.game.ruling import Ruling, Verdict
 from referee.game.text import describe, question
 
 
+class PlayJson(TypedDict):
+    card: str
+    player: str | None
+    pile: int
+    at: list[int]
+    landed: list[float]
+    ruling: str
+    sure: bool
+    why: str
+    candidates: list[str]
+    question: str | None
+
+
 def _seconds(*times_ns: int) -> list[float]:
     return [round(time_ns / 1e9, 3) for time_ns in times_ns]
 
 
-def play_json(ruling: Ruling) -> dict[str, Any]:
+def play_json(ruling: Ruling) -> PlayJson:
     landing = ruling.landing
     return {
         "card": str(landing.card),

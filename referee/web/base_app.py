@@ -13,6 +13,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
 from referee.errors import NeedsConfirmationError, RefereeError
+from referee.web.revisions import RevisionMiddleware
 
 PAGES = Path(__file__).parent / "pages"
 Json = dict[str, Any]
@@ -52,6 +53,7 @@ def base_app(page: str, *routers: APIRouter, **inner: FastAPI) -> FastAPI:
     still needs an `AccessMiddleware`."""
     # FastAPI's own documentation pages load scripts from the internet.
     app = FastAPI(title="referee", docs_url=None, redoc_url=None)
+    app.add_middleware(RevisionMiddleware)
     for router in routers:
         app.include_router(router, prefix="/api")
     # The Windows registry may call scripts plain text, and browsers then refuse them as modules.

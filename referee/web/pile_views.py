@@ -9,7 +9,7 @@ from referee.game.events import PileRole
 from referee.game.match_state import MatchState
 from referee.game.record import Record
 from referee.service.watch_worker import WatchWorker
-from referee.web.base_app import Json
+from referee.web.page_states import FoundationView, PileRoleView
 
 Corners = Sequence[Sequence[int]]
 
@@ -23,7 +23,7 @@ def _card_px(corners: Corners) -> int:
     return round(max(map(math.dist, corners, [*corners[1:], corners[0]])))
 
 
-def foundations(worker: WatchWorker, state: MatchState) -> list[Json]:
+def foundations(worker: WatchWorker, state: MatchState) -> list[FoundationView]:
     """Of the round in play."""
     if not state.rounds or (record := state.rounds[-1].record).call:
         return []
@@ -34,7 +34,7 @@ def foundations(worker: WatchWorker, state: MatchState) -> list[Json]:
     ]
 
 
-def _role_view(record: Record, corners: Corners, seen: PileRole, key: str | None) -> Json:
+def _role_view(record: Record, corners: Corners, seen: PileRole, key: str | None) -> PileRoleView:
     named = record.role_at(at := _middle(corners))
     role: str = seen
     if named and (named is PileRole.FOUNDATION) != (seen is PileRole.FOUNDATION):
@@ -49,7 +49,7 @@ def _role_view(record: Record, corners: Corners, seen: PileRole, key: str | None
     }
 
 
-def pile_roles(worker: WatchWorker, state: MatchState) -> list[Json]:
+def pile_roles(worker: WatchWorker, state: MatchState) -> list[PileRoleView]:
     """Every pile of the latest round. The role "own" is of one that only the table calls a
     player's own, so that neither its kind nor its owner is known."""
     if not state.rounds or state.restorable_slot or not state.rounds[-1].record.start.watched:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from fastapi import WebSocket, WebSocketDisconnect
 
-from referee.web.base_app import Json
+from referee.web.revisions import State
 
 Listeners = set[Callable[[], None]]
 
@@ -30,7 +30,7 @@ def _wake_event(listeners: Listeners) -> Iterator[asyncio.Event]:
         listeners.discard(wake)
 
 
-def _changes(state: Callable[[], Json | None], sent: Json) -> tuple[Json | None, str]:
+def _changes(state: Callable[[], State | None], sent: State) -> tuple[State | None, str]:
     """The state, and as JSON the parts of it that are not as `sent`, if there are any."""
     now = state()
     changed = {
@@ -43,7 +43,7 @@ def _changes(state: Callable[[], Json | None], sent: Json) -> tuple[Json | None,
 
 async def push(
     socket: WebSocket,
-    state: Callable[[], Json | None],
+    state: Callable[[], State | None],
     every_s: float,
     listeners: Listeners | None = None,
 ) -> None:
@@ -54,7 +54,7 @@ async def push(
     thread, so that a long round holds up no other request.
     """
     await socket.accept()
-    sent: Json = {}
+    sent: State = {}
     gone = asyncio.ensure_future(socket.receive())
     with (
         suppress(WebSocketDisconnect),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from fastapi import APIRouter, FastAPI, WebSocket
+from starlette.requests import HTTPConnection
 
 from referee.errors import RefereeError
 from referee.game.highlights import Kind
@@ -16,29 +17,33 @@ from referee.service.keepsakes import highlight_stills
 from referee.service.match import Match
 from referee.web.access import AccessMiddleware, LinkSecret
 from referee.web.base_app import Json, base_app
+from referee.web.page_states import RoomRound, RoomState
 from referee.web.pile_views import foundations
 from referee.web.progress import progress
 from referee.web.push import push
+from referee.web.revisions import with_revision
 from referee.web.routes.rounds import still_json
 from referee.web.short_code import ShortCode
-from referee.web.views import countdown, freeze, round_view, words
+from referee.web.views import countdown, freeze, round_summary, round_view, words
 
 PUSH_EVERY_S = 0.15
-_KEPT = ("match", "number", "slot", "players", "lines", "caller", "watched", "words", "questions")
 
 
 @lru_cache(maxsize=1)
-def _brief(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
-    """Of its plays, only the contested ones."""
+def _brief(match_id: int, number: int, slot: int, outcome: Outcome) -> RoomRound:
     whole = round_view(match_id, number, slot, outcome)
     contests = [c for c in whole["contests"] if c["contested"] or c["challenger"]]
     wanted = {play for contest in contests for play in contest["plays"]}
-    plays = [play for play in whole["plays"] if play["id"] in wanted]
-    more = {"contests": contests, "plays": plays, "doubted_call": whole["doubted_call"]}
-    return {key: whole[key] for key in _KEPT} | more
+    return {
+        **round_summary(match_id, number, slot, outcome),
+        "questions": whole["questions"],
+        "contests": contests,
+        "plays": [play for play in whole["plays"] if play["id"] in wanted],
+        "doubted_call": whole["doubted_call"],
+    }
 
 
-def _state(night: GameNight) -> Json:
+def _state(night: GameNight) -> RoomState:
     state, now_ns, setup = (match := night.match).state, night.capture.now_ns, night.setup
     rounds = state.rounds
     return {
@@ -64,12 +69,12 @@ def room_pages(night: GameNight, may_follow: Callable[[WebSocket], bool]) -> Fas
         return night.match
 
     @router.get("/state")
-    def state() -> Json:
-        return _state(night)
+    def state(request: HTTPConnection) -> Json:
+        return with_revision(request, lambda: _state(night))
 
     @router.websocket("/live")
     async def live(socket: WebSocket) -> None:
-        await push(socket, lambda: _state(night) if may_follow(socket) else None, PUSH_EVERY_S)
+        await push(socket, lambda: state(socket) if may_follow(socket) else None, PUSH_EVERY_S)
 
     @router.get("/matches/{match}/rounds/{number}/plays/{play}/frames")
     def race_frames(match: int, number: int, play: int) -> list[Json]:

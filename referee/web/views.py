@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
+from typing import cast
 
 from referee.game import demon_piles
 from referee.game.cards import Card, Deck
@@ -14,20 +15,24 @@ from referee.game.highlights import TITLES, highlights
 from referee.game.limits import missing, queries, wants_kings
 from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
+from referee.game.requests import open_requests
 from referee.game.rules import SECOND_NS, Ending, Rules
 from referee.game.ruling import Ruling
 from referee.game.scores import is_tallied, seen_tallies
 from referee.game.seats import Seat
-from referee.game.standings import aim
+from referee.game.settings import LABELS, settings_of, unlikely
+from referee.game.standings import Side, aim
 from referee.game.statistics import closest_finish, player_stats
-from referee.game.table_words import call_question, what_happened
+from referee.game.table_words import call_question, rules_sentence, what_happened
 from referee.game.text import describe_user_event
 from referee.recording.closeup import span_ns
 from referee.store.round_json import play_json
-from referee.web.base_app import Json
+from referee.store.setup import Setup
+from referee.web import view_models as view
+from referee.web.page_states import Phase, SetupView
 
 
-def phase(rounds: Sequence[Outcome]) -> str:
+def phase(rounds: Sequence[Outcome]) -> Phase:
     if not rounds:
         return "ready"
     if rounds[-1].record.call is None:
@@ -43,7 +48,7 @@ def countdown(rounds: Sequence[Outcome], now_ns: int) -> int | None:
     return min(left, start.countdown_ns // SECOND_NS) if left >= 0 else None
 
 
-def _contest(contest: Contest, outcome: Outcome) -> Json:
+def _contest(contest: Contest, outcome: Outcome) -> view.ContestView:
     plays, challenged = [landing.play for landing in contest.landings], outcome.record.challenged
     first, rules = contest.rulings[0], outcome.record.start.rules
     alone = f"{first.landing.player or 'Somebody'} {what_happened(first, rules)}"
@@ -57,9 +62,12 @@ def _contest(contest: Contest, outcome: Outcome) -> Json:
     }
 
 
-def words(rules: Rules) -> Json:
+def words(rules: Rules) -> view.Words:
     call, deck = rules.call, rules.deck
-    return {"call": call.word, "pile": call.pile, "centre_pile": call.centre_pile} | {
+    return {
+        "call": call.word,
+        "pile": call.pile,
+        "centre_pile": call.centre_pile,
         "suit": deck.suit_word,
         "first": deck.first_word,
         "last": deck.last_word,
@@ -71,23 +79,24 @@ def cards(deck: Deck) -> list[list[str]]:
     return [[str(Card(rank, suit)) for rank in deck.ranks] for suit in deck.suits]
 
 
-def play_view(ruling: Ruling, rules: Rules) -> Json:
-    more = {
+def play_view(ruling: Ruling, rules: Rules) -> view.PlayView:
+    return {
+        **play_json(ruling),
         "id": ruling.landing.play,
         "card_px": ruling.landing.card_px,
         "doubts": ruling.doubts,
         "said": what_happened(ruling, rules),
     }
-    return play_json(ruling) | more
 
 
-def _doubted_call(outcome: Outcome) -> Json | None:
+def _doubted_call(outcome: Outcome) -> view.DoubtedCallView | None:
     if (doubted := outcome.doubted_call) is None:
         return None
-    return asdict(doubted) | {"question": call_question(doubted, outcome.record.start.rules)}
+    question = call_question(doubted, outcome.record.start.rules)
+    return {"player": doubted.player, "left": doubted.left, "question": question}
 
 
-def _call(outcome: Outcome) -> Json | None:
+def _call(outcome: Outcome) -> view.CallView | None:
     call = outcome.record.call
     if call is None or call.at_ns is None:
         return None
@@ -100,14 +109,26 @@ def _call(outcome: Outcome) -> Json | None:
     }
 
 
-def _line(outcome: Outcome, seat: Seat, in_pile: int | None) -> Json:
-    """One player's part of the score sheet. `seen` is the camera's count of what they played,
-    and `in_pile` that of their Demon pile. They are `followed` if their score rests on that."""
-    record, name = outcome.record, seat.name
+def _seat(seat: Seat) -> view.SeatView:
+    return {
+        "name": seat.name,
+        "hours": seat.hours,
+        "team": seat.team,
+        "demon_pile": seat.demon_pile,
+        "id": seat.id,
+        "team_id": seat.team_id,
+    }
+
+
+def _line(outcome: Outcome, seat: Seat, in_pile: int | None) -> view.LineView:
+    record, name, counts = outcome.record, seat.name, outcome.tallies[seat.name]
     score = outcome.scores.get(name) if record.call else None
     return {
-        **asdict(seat),
-        **{what.value: count for what, count in outcome.tallies[name].items()},
+        **_seat(seat),
+        "played": counts[Tally.PLAYED],
+        "kings": counts[Tally.KINGS],
+        "misplays": counts[Tally.MISPLAYS],
+        "false_calls": counts[Tally.FALSE_CALLS],
         "demon_pile": record.demon_pile(name),
         "left": record.left.get(name),
         "seen": seen_tallies(outcome.rulings, name)[Tally.PLAYED] if record.start.watched else None,
@@ -121,29 +142,34 @@ def _line(outcome: Outcome, seat: Seat, in_pile: int | None) -> Json:
     }
 
 
-@lru_cache(maxsize=2)
-def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
-    """A cancelled round's `number` is used again, but never its `slot`."""
-    record, rules = outcome.record, outcome.record.start.rules
-    in_piles = demon_piles.counts(record)
-    costs = {Tally.KINGS: rules.king_bonus, Tally.MISPLAYS: rules.misplay}
+def round_summary(match_id: int, number: int, slot: int, outcome: Outcome) -> view.RoundSummary:
+    record, in_piles = outcome.record, demon_piles.counts(outcome.record)
     return {
         "match": match_id,
         "number": number,
         "slot": slot,
-        "words": words(rules),
+        "words": words(record.start.rules),
         "players": record.players,
         "lines": [_line(outcome, seat, in_piles.get(seat.name)) for seat in record.start.seats],
+        "caller": record.caller,
+        "watched": record.start.watched,
+    }
+
+
+@lru_cache(maxsize=2)
+def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> view.RoundView:
+    record, rules = outcome.record, outcome.record.start.rules
+    costs = {Tally.KINGS: rules.king_bonus, Tally.MISPLAYS: rules.misplay}
+    return {
+        **round_summary(match_id, number, slot, outcome),
         "extras": [*(what for what, points in costs.items() if points), Tally.FALSE_CALLS],
         "started_s": record.start.go_ns / 1e9,
         "asks_kings": bool(rules.king_bonus) and not record.start.watched,
         "deck_cards": rules.deck_cards,
         "cards": cards(rules.deck),
         "missing": missing(outcome),
-        "watched": record.start.watched,
         "found": record.start.found,
         "stopped": record.call is not None,
-        "caller": record.caller,
         "call": _call(outcome),
         "doubted_call": _doubted_call(outcome),
         "undoes_the_call": record.call is not None and record.to_undo is record.logged_call,
@@ -157,26 +183,45 @@ def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> Json:
     }
 
 
+def _side(side: Side) -> view.SideView:
+    return {
+        "name": side.name,
+        "players": side.players,
+        "leavers": side.leavers,
+        "rounds": side.rounds,
+        "wins": side.wins,
+        "is_playing": side.is_playing,
+        "place": side.place,
+        "total": side.total,
+    }
+
+
 @lru_cache(maxsize=2)
-def match_view(match_id: int, state: MatchState) -> Json | None:
-    """`unsettled` are the rounds whose scores may yet change."""
+def match_view(match_id: int, state: MatchState) -> view.MatchView | None:
     if not (rounds := state.rounds):
         return None
-    table, rules, finish = state.standings, rounds[-1].record.start.rules, closest_finish(rounds)
+    table, rules, finish = state.standings, state.standings.rules, closest_finish(rounds)
     return {
         "match": match_id,
         "players": list(dict.fromkeys(p for o in reversed(rounds) for p in o.record.players)),
         "title": state.title,
         "ended_early": state.is_ended_early,
+        "cut_short": state.is_cut_short,
         "is_over": bool(table.winners) and rounds[-1].scored,
+        "due": table.is_due,
         "missing": [
             {"round": number, "what": lacks}
             for number, outcome in enumerate(rounds, 1)
             if (lacks := missing(outcome))
         ],
+        "requests": [
+            {"round": number, "player": request.player, "words": said}
+            for number, outcome in enumerate(rounds, 1)
+            for said, request in open_requests(outcome).items()
+        ],
         "aim": aim(rules),
         "by_wins": rules.ending is Ending.WINS,
-        "sides": [{**asdict(side), "total": side.total} for side in table.sides],
+        "sides": list(map(_side, table.sides)),
         "winners": table.winners,
         "level": table.is_level,
         "unsettled": [
@@ -195,8 +240,27 @@ def match_view(match_id: int, state: MatchState) -> Json | None:
             }
             for h in (highlights(rounds) if table.winners else ())
         ],
-        "forms": [asdict(form) for form in player_stats(rounds)],
-        "closest": asdict(finish) if finish else None,
+        "forms": [cast(view.FormView, asdict(form)) for form in player_stats(rounds)],
+        "closest": cast(view.FinishView, asdict(finish)) if finish else None,
+    }
+
+
+def setup_view(setup: Setup) -> SetupView:
+    waiting = setup.keys.waiting.values()
+    return {
+        "seats": list(map(_seat, setup.seats)),
+        "rules": settings_of(setup.rules),
+        "aim": aim(setup.rules),
+        "words": words(setup.rules),
+        "rules_sentence": rules_sentence(setup.rules),
+        "centre": setup.centre,
+        "backs": setup.backs_of(setup.seats),
+        "rule_labels": LABELS,
+        "rule_queries": unlikely(setup.rules),
+        "audited": setup.audited,
+        "automatic": asdict(setup.automatic),
+        "replays_on_phones": setup.replays_on_phones,
+        "phones_waiting": [seat.name for seat in setup.seats if seat.key in waiting],
     }
 
 

@@ -14,6 +14,11 @@ INSERT INTO "events" VALUES(4,1,1,'2026-12-30T06:42:26.364+00:00','role_named','
 INSERT INTO "events" VALUES(5,1,1,'2026-12-30T06:42:26.364+00:00','demon_pile_seen','{"player":"b2","played":[{"after_ns":4000000000,"by_ns":4050000000}],"lost_ns":20000000000,"is_empty":false,"at":[300,90],"card_px":100}');
 INSERT INTO "events" VALUES(6,1,1,'2026-12-30T06:42:26.364+00:00','demon_pile_seen','{"player":"a1","played":[{"after_ns":3000000000,"by_ns":3050000000},{"after_ns":6000000000,"by_ns":6050000000},{"after_ns":9000000000,"by_ns":9050000000}],"lost_ns":null,"is_empty":true,"at":[300,700],"card_px":100}');
 INSERT INTO "events" VALUES(7,1,1,'2026-12-30T06:42:26.364+00:00','called','{"player":null,"at_ns":9050000000,"pressed_ns":null,"proposed":false,"sign":"emptied"}');
+INSERT INTO "events" VALUES(8,1,1,'2026-12-30T06:42:26.364+00:00','seat_removed','{"player":"b2","key":"b2"}');
+INSERT INTO "events" VALUES(9,1,1,'2026-12-30T06:42:26.364+00:00','undone','{}');
+INSERT INTO "events" VALUES(10,1,1,'2026-12-30T06:42:26.364+00:00','requested','{"player":"b2","left":1,"played":null,"kings":null,"went_out":false}');
+INSERT INTO "events" VALUES(11,1,1,'2026-12-30T06:42:26.364+00:00','request_answered','{"player":"b2","went_out":false,"events":[{"player":"b2","left":1,"is_own":false}]}');
+INSERT INTO "events" VALUES(12,1,0,'2026-12-30T06:42:26.364+00:00','aim_changed','{"slot":1,"rules":{"per_foundation_card":1,"per_demon_card":-2,"caller_bonus":10,"king_bonus":0,"false_call":-10,"misplay":0,"ties_both_score":false,"built_on_misplay_scores":true,"grace_ns":0,"race_ns":2000000000,"demon_pile":13,"by_hand":false,"ending":"rounds","rounds":1,"target":100,"gap":100,"level_finish":"share","deck_cards":52,"call":"demon","colours":[],"first_rank":1,"last_rank":13}}');
 CREATE TABLE matches (id INTEGER PRIMARY KEY, started_at TEXT NOT NULL);
 INSERT INTO "matches" VALUES(1,'2026-12-30T06:42:26.356+00:00');
 CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL);

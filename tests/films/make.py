@@ -41,10 +41,9 @@ EVENING = GameSpec(
 )
 SPECS = {
     "evening": short(52, 3, Shape.SQUARE, EVENING, size=(960, 720), centre_px=100, tilt=5),
-    # One arm reaches in first and alone, to claim a seat. The third round has no race.
+    # In the first, one arm reaches in first and alone, to claim a seat. The second has no race.
     "night-1": short(90, 6, Shape.LONG, NIGHT),
-    "night-2": short(4, 6, Shape.LONG, NIGHT),
-    "night-3": short(6, 6, Shape.LONG, NIGHT),
+    "night-2": short(6, 6, Shape.LONG, NIGHT),
     "six-players": short(231, 6, Shape.ROUND, busy(), surface=checks, size=(960, 720)),
     "knock-and-dip": short(
         202, 3, Shape.ROUND, busy(style=replace(BUSY, rest=0.2)), surface=white, size=(960, 720),

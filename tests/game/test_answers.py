@@ -3,8 +3,8 @@
 import pytest
 
 from referee.game import actions
-from referee.game.events import Called, Decided, Doubt, TakenBack
-from tests.game_events import MS, centre, judged, lands, outcome
+from referee.game.events import Called, Doubt, TakenBack
+from tests.game_events import MS, centre, judged, lands, outcome, scores_for
 
 WHOSE = (Doubt.PLAYER,)
 
@@ -133,6 +133,6 @@ def test_the_table_may_let_a_late_card_score():
     assert said(after(story, actions.settle, ace.play, [ace.play])) == ["Ada AS stands"]
 
 
-def test_a_decision_of_an_earlier_format_can_be_corrected_in_part():
-    story = [foul := lands("9S", "Ada", 1000), Decided(foul.play, "Ben")]
+def test_a_verdict_can_be_corrected_in_part():
+    story = [foul := lands("9S", "Ada", 1000), scores_for(foul.play, "Ben")]
     assert said(after(story, actions.name_owner, foul.play, "Cy")) == ["Cy 9S stands"]

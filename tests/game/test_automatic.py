@@ -76,12 +76,12 @@ def test_the_cards_of_a_seat_that_is_removed_are_asked_about():
         ace(1, "Cy"),
         ace(2, "Ada", doubts=(ev.Doubt.PLAYER,), candidates=("Ada", "Cy")),
     ]
-    seats = actions.without_seat(Outcome.of(events).record, "cy")
-    first, second = Outcome.of([*events, ev.SeatsChanged(seats)]).rulings
+    removal = actions.remove_seat(Outcome.of(events).record, "cy")
+    first, second = Outcome.of([*events, removal]).rulings
     assert (first.landing.player, first.doubts) == (None, (ev.Doubt.PLAYER,))
     assert second.landing.candidates == ("Ada",)
     with pytest.raises(RefereeError, match="Undo that first"):
-        actions.without_seat(Outcome.of([*events, ev.OwnerNamed(2, "Cy")]).record, "Cy")
+        actions.remove_seat(Outcome.of([*events, ev.OwnerNamed(2, "Cy")]).record, "Cy")
 
 
 def test_a_question_between_players_is_nobodys_own():

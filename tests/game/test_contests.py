@@ -5,9 +5,9 @@ import pytest
 from referee.errors import RefereeError
 from referee.game.actions import settle
 from referee.game.calls import proposed_call
-from referee.game.events import Called, Decided, Doubt, Retracted, TakenBack
+from referee.game.events import Called, Doubt, Retracted, TakenBack
 from referee.game.ruling import Verdict
-from tests.game_events import MS, centre, judged, lands, outcome
+from tests.game_events import MS, centre, judged, lands, outcome, scores_for
 
 
 def race(gap_ms):
@@ -65,7 +65,9 @@ def test_play_freezes_only_for_a_tie_that_the_players_leave_lying():
 def test_a_retracted_play_goes_unless_the_table_has_ruled_on_it():
     ace = lands("AS", "Ada", 0)
     assert outcome(ace, Retracted(ace.play)).rulings == []
-    assert outcome(ace, Decided(ace.play, "Ben"), Retracted(ace.play)).foundation_cards["Ben"] == 1
+    assert (
+        outcome(ace, scores_for(ace.play, "Ben"), Retracted(ace.play)).foundation_cards["Ben"] == 1
+    )
 
 
 def test_cards_between_the_proposed_moment_and_the_button_are_asked_about():

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from referee.game.cards import DECK, Card
-from referee.game.events import Called, Decided, Doubt, TakenBack
+from referee.game.events import Called, Doubt, TakenBack
 from referee.game.ruling import Reason, Verdict
-from tests.game_events import MS, centre, judged, lands
+from tests.game_events import MS, centre, judged, lands, scores_for
 
 
 def test_cards_are_read_as_they_are_written():
@@ -111,12 +111,12 @@ def test_a_card_with_no_owner_is_asked_about():
 
 def test_the_table_outranks_the_camera_even_when_it_speaks_again():
     ace = lands("AS", "Ada", 0, doubts=(Doubt.PLAYER,))
-    (ruling,) = judged(ace, Decided(ace.play, "Cy"), replace(ace, player="Ben", revision=1))
+    (ruling,) = judged(ace, scores_for(ace.play, "Cy"), replace(ace, player="Ben", revision=1))
     assert (ruling.landing.player, ruling.stands, ruling.sure) == ("Cy", True, True)
 
 
 def test_striking_a_card_out_leaves_the_rest_of_its_pile():
     ace = lands("AS", "Ada", 0)
-    struck, two = judged(ace, lands("2S", "Ben", 1000), Decided(ace.play, None))
+    struck, two = judged(ace, lands("2S", "Ben", 1000), scores_for(ace.play, None))
     assert struck.verdict is Verdict.VOID
     assert two.stands

@@ -13,7 +13,7 @@ from referee.game.rules import PRESETS
 from referee.game.ruling import Verdict
 from referee.game.text import describe, question
 from referee.store.event_log import EventLog
-from tests.game_events import MS, SEATS
+from tests.game_events import MS, SEATS, scores_for
 
 NAMES = [seat.name for seat in SEATS]
 anyone = st.sampled_from([*NAMES, None])
@@ -40,7 +40,7 @@ def rounds(draw):
         later = [
             replace(landing, player=draw(anyone), revision=1),
             ev.TakenBack(play, window.by_ns + draw(times)),
-            ev.Decided(play, draw(anyone)),
+            scores_for(play, draw(anyone)),
         ]
         events += [landing, *(event for event in later if draw(st.integers(0, 4)) == 0)]
     caller = draw(anyone)

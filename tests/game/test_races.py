@@ -1,7 +1,7 @@
-from referee.game.events import Decided, TakenBack
+from referee.game.events import TakenBack
 from referee.game.ruling import Reason, Verdict
 from referee.game.text import describe
-from tests.game_events import MS, centre, judged, lands
+from tests.game_events import MS, centre, judged, lands, scores_for
 
 
 def test_second_five_of_hearts_goes_back():
@@ -73,6 +73,6 @@ def test_a_third_rival_is_beaten_while_two_are_level():
 
 def test_the_table_settles_a_tie():
     ben = lands("5H", "Ben", 120)
-    loser, winner = judged(centre("4H"), lands("5H", "Ada", 100), ben, Decided(ben.play, "Ben"))
+    loser, winner = judged(centre("4H"), lands("5H", "Ada", 100), ben, scores_for(ben.play, "Ben"))
     assert (loser.verdict, loser.sure) == (Verdict.BEATEN, True)
     assert (winner.verdict, winner.sure) == (Verdict.STANDS, True)

@@ -52,6 +52,16 @@ def test_a_level_finish_may_take_another_round():
     assert standings(rounds).winners == ("Ben",)
 
 
+@pytest.mark.parametrize("ties", [1, 2])
+def test_a_play_off_has_a_winner_though_it_takes_the_totals_below_the_target(ties):
+    rules = Rules(ending=Ending.TARGET, target=20, level_finish=LevelFinish.PLAY_ON)
+    losing = replace(rules, per_foundation_card=-1)
+    rounds = played(rules, (20, 20)) + played(losing, *[(3, 3)] * (ties - 1), (3, 2))
+    assert standings(rounds[:-1]).is_level
+    assert standings(rounds).winners == ("Ben",)
+    assert standings(played(rules, (5, 5), (3, 2))).winners == ()
+
+
 def test_teams_pool_their_scores():
     seats = [replace(seat, team="RB"[n % 2]) for n, seat in enumerate((ADA, BEN, CY, DEE))]
     table = standings(played(Rules(rounds=1), (20, 11, 1, 12), seats=tuple(seats)))

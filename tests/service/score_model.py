@@ -81,10 +81,20 @@ class Round:
         )
 
 
-def totals(rounds, names):
-    """By the name of each side. A person's points go to the side that they were last on."""
-    sides = {}
-    for person, team in {p: t for one in rounds for p, t in one.teams.items()}.items():
-        side = team or names[person]
-        sides[side] = sides.get(side, 0) + sum(one.points(person) for one in rounds)
-    return sides
+def points(rounds):
+    """Of everyone who has played."""
+    people = {person for one in rounds for person in one.teams}
+    return {person: sum(one.points(person) for one in rounds) for person in people}
+
+
+def teams_of(teams):
+    """The people of each team, given each person's team."""
+    return {team: {p for p in teams if teams[p] == team} for team in teams.values() if team}
+
+
+def joined_to(people, groups):
+    """Those people, and whoever came to be in a team with any of them, one seating at a time."""
+    people = set(people)
+    for group in groups:
+        people |= group if group & people else set()
+    return people

@@ -16,9 +16,9 @@ from referee.service.game_night import GameNight
 from referee.service.match import Match
 from referee.store.event_log import EventLog
 from tests.game_events import lands
-from tests.service.score_model import DECK, PILE, Round, totals
+from tests.service.score_model import DECK, PILE, Round, joined_to, points, teams_of
 
-RULES, TEAMS = Rules(rounds=999), ["Reds", "Blues"]
+RULES, TEAMS = Rules(rounds=999), ["Team A", "Team B", "Team C"]
 
 
 class Evening:
@@ -29,11 +29,10 @@ class Evening:
         self.night = GameNight(Match(EventLog()), teacher)
         self.numbers = itertools.count(1)
         self.names, self.seated, self.rounds, self.cancelled = {}, {}, [], []
+        self.regroupings, self.has_cancelled = [], False
         self.join()
         self.join()
-        # A new name for the same players would rename their team, so both names are used at once.
-        self.seated = {p: (h, t) for (p, (h, _)), t in zip(self.seated.items(), TEAMS, strict=True)}
-        self._seat()
+        self.deal_teams()
         self.start()
 
     @property
@@ -43,6 +42,15 @@ class Evening:
     def _seat(self):
         """By name alone, as a program would."""
         self.night.seat([Seat(self.names[p], (h,), t) for p, (h, t) in self.seated.items()])
+        self.regroupings += teams_of({p: team for p, (_, team) in self.seated.items()}).values()
+
+    def _sides(self):
+        """Each side, with its players and its leavers as people."""
+        people = {name: person for person, name in self.names.items()}
+        return [
+            (side, {people[n] for n in side.players}, {people[n] for n in side.leavers})
+            for side in self.match.state.standings.sides
+        ]
 
     def _round(self, stopped=None):
         number = self.rng.choice([len(self.rounds)] * 3 + [self.rng.randint(0, len(self.rounds))])
@@ -77,14 +85,37 @@ class Evening:
         self.seated = {p: (h, self.rng.choice(teams)) for p, (h, _) in self.seated.items()}
         self._seat()
 
+    def deal_teams(self):
+        """To alternate seats, with the letters starting again from A."""
+        teams = itertools.cycle(TEAMS[: self.rng.randint(2, 3)])
+        self.seated = {p: (self.seated[p][0], next(teams)) for p in sorted(self.seated)}
+        self._seat()
+
     def start(self):
         if self.rounds and not self.rounds[-1].is_whole:
             return False
-        is_watched = self.rng.random() < 0.7
+        is_watched, before = self.rng.random() < 0.7, self._sides()
         self.match.start_round(RoundStarted(self.night.setup.seats, RULES, watched=is_watched))
         self.rounds.append(Round({p: team for p, (_, team) in self.seated.items()}, is_watched))
-        self.cancelled = []
+        self._check_teams(before)
+        self.cancelled, self.regroupings = [], []
         return None
+
+    def _check_teams(self, before):
+        """A leaver's points stay with those they played beside, and never go to strangers."""
+        teams, now = self.rounds[-1].teams, self._sides()
+        playing = {side.name: players for side, players, _ in now if side.is_playing}
+        assert playing == teams_of(teams) | {self.names[p]: {p} for p in teams if not teams[p]}
+        veterans = {person for _, players, leavers in before for person in players | leavers}
+        for side, players, leavers in before:
+            members = players | leavers
+            if not (gone := members - set(teams)) or side.name in map(self.names.get, members):
+                continue
+            ((holder, holders),) = [(s, own) for s, own, left in now if gone <= own | left]
+            if members - gone in [own & veterans or None for own in teams_of(teams).values()]:
+                assert holders & veterans == members - gone
+            elif holder.is_playing and not self.has_cancelled:
+                assert holders & joined_to(members, self.regroupings)
 
     def play(self):
         if not self.rounds or (one := self.rounds[-1]).sheet.is_stopped or not one.is_watched:
@@ -197,6 +228,7 @@ class Evening:
     def cancel(self):
         if not self.rounds:
             return False
+        self.has_cancelled = True
         self.night.cancel_round(self.match, len(self.rounds))
         return self.cancelled.append(self.rounds.pop())
 
@@ -214,9 +246,11 @@ class Evening:
 
     def check(self):
         """Every number agrees with the model, so no action changed one that it was not about."""
-        sides = self.match.state.standings.sides
-        expected = totals(self.rounds, self.names)
-        assert sorted((side.name, side.total) for side in sides) == sorted(expected.items())
+        sides, expected = self._sides(), points(self.rounds)
+        assert sum(side.total for side, *_ in sides) == sum(expected.values())
+        assert sorted(p for _, own, left in sides for p in (*own, *left)) == sorted(expected)
+        for side, players, leavers in sides:
+            assert side.total == sum(expected[person] for person in players | leavers)
         for one, outcome in zip(self.rounds, self.match.rounds, strict=True):
             assert outcome.scored == one.is_whole
             for person in one.teams:
@@ -227,9 +261,9 @@ class Evening:
 
 
 WEIGHTS = {
-    "rename": 2, "join": 2, "leave": 2, "change_teams": 2, "start": 12, "play": 14, "call": 8,
-    "false_call": 1, "change_caller": 2, "count": 8, "correct": 3, "answer": 6, "undo": 3,
-    "redo": 8, "undo_then_redo": 2, "cancel": 1, "restore": 3, "restart": 1,
+    "rename": 2, "join": 2, "leave": 3, "change_teams": 1, "deal_teams": 2, "start": 12, "play": 14,
+    "call": 8, "false_call": 1, "change_caller": 2, "count": 8, "correct": 3, "answer": 6,
+    "undo": 3, "redo": 8, "undo_then_redo": 2, "cancel": 1, "restore": 3, "restart": 1,
 }  # fmt: skip
 
 
@@ -237,7 +271,8 @@ def test_the_totals_always_agree():
     teacher, done = DeckTeacher(None), Counter()
     for seed in range(40):
         evening = Evening(seed, teacher)
-        for action in evening.rng.choices(list(WEIGHTS), list(WEIGHTS.values()), k=300):
+        weights = WEIGHTS | {"cancel": 3 * (seed % 2)}
+        for action in evening.rng.choices(list(weights), list(weights.values()), k=300):
             if getattr(evening, action)() is not False:
                 done[action] += 1
                 evening.check()

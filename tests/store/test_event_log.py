@@ -31,7 +31,7 @@ TOTALS = {
     2: {"Ada": 16, "Ben": -5, "Zoë": 1},
     3: {"Adah": 11, "Ben": -5},
     4: {"Ada": 7, "Ben": -5},
-    5: {"Ada": 11, "Ben": -4},
+    5: {"Ada": 11, "Ben": -2},
 }
 
 
@@ -57,6 +57,7 @@ def test_the_stored_logs_hold_every_kind_of_event_and_a_whole_set_up(tmp_path):
     ):
         events, setup = first.events(1, 1) + second.events(1, 1), second.setup()
         events += third.events(1, 1) + third.events_of_match(1) + fifth.events(1, 1)
+        events += fifth.events_of_match(1)
     assert {type(event) for event in events} == set(get_args(Event | MatchEvent))
     assert setup.seats[2] == Seat("Zoë", (2, 4), "Reds", 11)
     assert (setup.rules.ending, setup.centre[0], setup.keys.pads) == (

@@ -45,6 +45,15 @@ def test_a_name_stays_text_in_a_spreadsheet_and_a_score_stays_a_number(data, tmp
 
 def test_json_has_the_names_as_they_are_with_every_play(data):
     (match,) = json.loads(referee("export", "--json", *data).stdout)["matches"]
-    assert match["standings"] == [{"name": "-A", "players": [*CELLS], "total": -2, "rounds_won": 2}]
+    assert match["standings"] == [
+        {
+            "name": "-A",
+            "players": [*CELLS],
+            "total": -2,
+            "rounds_won": 2,
+            "is_playing": True,
+            "leavers": [],
+        }
+    ]
     assert match["winners"] == ["-A"]
     assert [[play["card"] for play in one["plays"]] for one in match["rounds"]] == [["AS"], ["AS"]]

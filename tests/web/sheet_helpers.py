@@ -3,6 +3,8 @@
 from contextlib import contextmanager
 from functools import cache
 
+from playwright.sync_api import expect
+
 from referee.game.events import RoundStarted
 from referee.game.rules import Rules
 from referee.game.seats import Seat
@@ -53,6 +55,19 @@ def press(page, name, **how):
 
 def box(page, label):
     return page.locator("#sheet").get_by_label(label, exact=True)
+
+
+def joined(new_page, host, name, width=390):
+    """A phone's page, once it is this player's."""
+    (page := new_page(viewport={"width": width, "height": 780})).goto(host.link("players"))
+    press(page, name)
+    expect(page.locator("#me")).to_have_text(name)
+    return page
+
+
+def type_in(page, field, text):
+    field.fill(str(text))
+    page.keyboard.press("Tab")
 
 
 def agree(page, yes=True):

@@ -24,6 +24,7 @@ def test_players_are_seated_on_the_page_and_a_name_stays_text(page, tmp_path):
         page.get_by_role("button", name="False call").click()
         page.get_by_role("button", name="Stop play").click()
         page.get_by_label("Cards Ben has left", exact=True).fill("1")
+        page.keyboard.press("Enter")
         expect(page.locator(".sum").last).to_contain_text("1 false call")
 
 

@@ -93,6 +93,7 @@ def test_only_the_pile_that_was_not_followed_is_left_to_count(page):
         page.locator("#followed").get_by_label("Ben: one fewer").dblclick()
         expect(page.locator("#followed .badge")).to_have_text([f"Ben{MINUS}9+corrected"])
         box(page, "Cards Cy has left").fill("4")
+        page.keyboard.press("Enter")
         expect(page.locator("#status")).to_have_text("Round 1: scored")
         assert totals(host) == {"Ada": 10, "Ben": -18, "Cy": -8}
 

@@ -1,5 +1,5 @@
-"""A whole evening in the browser: six players in two teams, three rounds, two phones. All is
-done by the buttons."""
+"""A whole match in the browser: six players in two teams, and two phones. One round is filmed and
+one is scored by hand. All is done by the buttons."""
 
 import csv
 import io
@@ -18,15 +18,13 @@ from referee.game.found_seats import hours_apart
 from scripts.harness import dashboard
 from tests.films import stored
 from tests.helpers import check_access, drag, referee, tally
+from tests.web.sheet_helpers import box, type_in
 
 HOURS = {"Ada": 7, "Ben": 9, "Cy": 11, "Dee": 1, "=Eve": 3, "Zoë": 5}
 TEAMS = {"Team A": ["Ada", "Cy", "=Eve"], "Team B": ["Ben", "Dee", "Zoë"]}
-CALLERS = ["Ada", "Dee", "Ben"]
-LEFT = [
-    {"Ben": 3, "Cy": 5, "Dee": 2, "=Eve": 7, "Zoë": 4},
-    {"Ada": 6, "Ben": 1, "Cy": 4, "=Eve": 3, "Zoë": 5},
-    {"Ada": 2, "Cy": 6, "Dee": 4, "=Eve": 8, "Zoë": 1},
-]
+LEFT = {"Ada": 2, "Cy": 6, "Dee": 4, "=Eve": 8, "Zoë": 1}
+BY_HAND = {"Ada": (9, 0), "Ben": (3, 5), "Cy": (4, 4), "Dee": (7, 1), "=Eve": (1, 9), "Zoë": (8, 2)}
+"""The cards played and left in the second round."""
 PHONE = {"viewport": {"width": 390, "height": 780}}
 
 
@@ -38,15 +36,13 @@ def press(page, name):
     page.get_by_role("button", name=name).first.click()
 
 
-@pytest.fixture(scope="module")
-def films():
-    """Each round's frames and truth, with the players named by where they sit."""
-    rounds = [stored(f"night-{number}") for number in (1, 2, 3)]
-    for _, truth in rounds:
-        for play in truth["plays"]:
-            hour = truth["seats"][play["player"]]
-            play["player"] = min(HOURS, key=lambda name: hours_apart(HOURS[name], hour))
-    return [(jpegs_of(path), truth) for path, truth in rounds]
+def film(name):
+    """Its frames and its truth, with the players named by where they sit."""
+    path, truth = stored(name)
+    for play in truth["plays"]:
+        hour = truth["seats"][play["player"]]
+        play["player"] = min(HOURS, key=lambda name: hours_apart(HOURS[name], hour))
+    return jpegs_of(path), truth
 
 
 def set_up(page, host, camera, frames, truth):
@@ -66,12 +62,12 @@ def set_up(page, host, camera, frames, truth):
             x, y = np.sin(hour * np.pi / 6) * 9 / 16, -np.cos(hour * np.pi / 6)
             drag(page, page.locator(".marker", has_text=name), 0.5 + 0.4 * x, 0.5 + 0.4 * y)
     page.get_by_label("Teams").select_option("Two teams")
-    page.get_by_label("Rounds", exact=True).fill("3")
+    page.get_by_label("Rounds", exact=True).fill("2")
     page.keyboard.press("Tab")
     camera.show(frames[-1:])
     expect(page.locator("#checks .good")).to_have_count(5)
     check_access(page)
-    setup = host.wait_for(lambda state: state["setup"]["rules"]["rounds"] == 3)["setup"]
+    setup = host.wait_for(lambda state: state["setup"]["rules"]["rounds"] == 2)["setup"]
     for seat in setup["seats"]:
         assert seat["hours"] == [pytest.approx(HOURS[seat["name"]], abs=0.5)]
         assert seat["name"] in TEAMS[seat["team"]]
@@ -86,7 +82,8 @@ def join_phones(page, host, new_page):
     for name, phone in phones.items():
         phone.goto(host.link("players"))
         expect(phone.get_by_role("button", name=name)).to_be_visible()
-        check_access(phone)
+        if name == "Ada":
+            check_access(phone)
         press(phone, name)
         expect(phone.locator("#me")).to_have_text(name)
     page.keyboard.press("Escape")
@@ -123,82 +120,84 @@ def answer_questions(page, host, truth):
         host.wait_for(lambda state, before=now: state["round"] != before)
 
 
-def count_leftovers(page, camera, number):
-    left = LEFT[number]
-    dealt = leftovers(np.random.default_rng(number), {HOURS[name]: n for name, n in left.items()})
+def count_leftovers(page, camera):
+    dealt = leftovers(np.random.default_rng(2), {HOURS[name]: n for name, n in LEFT.items()})
     camera.show([as_jpeg(dealt, 90)])
     expect(page.locator(".badge .count")).to_have_text(
-        [re.compile(rf"^{n}\??$") for n in left.values()]
+        [re.compile(rf"^{n}\??$") for n in LEFT.values()]
     )
-    if number == 0:
-        check_access(page)
+    check_access(page)
     press(page, "Use these counts")
 
 
-def test_a_team_match_from_set_up_to_winner(new_page, films, tmp_path):
-    page, totals = new_page(), Counter()
+def play_filmed_round(page, host, phones, camera, frames, truth):
+    """Ben calls falsely as the cards are still landing, and truly at the end. Gives the scores.
+    The round has no race, whose freeze would come before the challenge."""
+    camera.show(frames[:1] * 20)
+    press(page, "Start round")
+    expect(page.locator("#countdown")).to_be_visible()
+    camera.show(frames[:1] * 90 + frames[:120])
+    camera.show(frames[120:], wait=False)
+    press(phones["Ben"], "Demon!")
+    press(page, "False call")
+    camera.show(frames[-1:] * 60)
+    played = Counter(p["player"] for p in truth["plays"] if p["ruling"] == "stands")
+    assert played.total() >= 4
+    phones["Ben"].get_by_text("Challenge a play").click()
+    phones["Ben"].locator("#plays button").last.click()
+    expect(page.locator("#freeze")).to_contain_text("Ben wants a look")
+    for screen in (page, phones["Ben"]):
+        check_access(screen)
+    press(phones["Ben"], "Demon!")
+    expect(page.locator("#status")).to_contain_text("Ben called Demon")
+    host.wait_for(lambda state: not state["behind_s"])
+    camera.show(frames[-1:] * 90)
+    answer_questions(page, host, truth)
+    assert tally(host.state) == {name: played[name] for name in HOURS}
+    phones["Ada"].get_by_label("Left in your Demon pile").fill("2")
+    check_access(phones["Ada"])
+    press(phones["Ada"], "Send")
+    expect(box(page, "Cards Ada has left")).to_have_value("2")
+    count_leftovers(page, camera)
+    scores = {name: played[name] - 2 * LEFT.get(name, 0) for name in HOURS}
+    expect(page.locator("#sheet .round-score")).to_have_text(list(map(shown, scores.values())))
+    expect(phones["Ben"].locator("#figure")).to_have_text(shown(scores["Ben"]))
+    expect(page.locator("#offer")).to_be_visible()
+    return scores
+
+
+def play_round_by_hand(page):
+    """Ada goes out. Gives the scores."""
+    press(page, "Set-up")
+    press(page.locator("#cameras"), "No camera")
+    press(page, "Start next round, by hand")
+    expect(page.locator("#stop")).to_be_visible()
+    page.keyboard.press("1")
+    for name, (played, left) in BY_HAND.items():
+        type_in(page, box(page, f"Cards {name} played"), played)
+        if left:
+            type_in(page, box(page, f"Cards {name} has left"), left)
+    return {name: played - 2 * left + 10 * (not left) for name, (played, left) in BY_HAND.items()}
+
+
+def test_a_team_match_from_set_up_to_winner(new_page, tmp_path):
+    page, (frames, truth) = new_page(), film("night-2")
     with (
-        NetworkCamera(films[0][0][0]) as camera,
+        NetworkCamera(frames[0]) as camera,
         dashboard("play", "--source", camera.address, "--data", tmp_path) as host,
     ):
         page.goto(str(host.base_url))
         for switch in ("Start and end rounds", "Find seats", "Count leftovers"):
             page.get_by_label(switch).uncheck()
-        set_up(page, host, camera, *films[0])
+        set_up(page, host, camera, *film("night-1"))
         phones = join_phones(page, host, new_page)
-        for number, (frames, truth) in enumerate(films):
-            camera.show(frames[:1] * 20)
-            press(page, "Start next round" if number else "Start round")
-            expect(page.locator("#countdown")).to_be_visible()
-            camera.show(frames[:1] * 90 + frames[:120])
-            if number == 1:
-                camera.show(frames[120:], wait=False)
-                press(phones["Ben"], "Demon!")
-                press(page, "False call")
-                camera.show([])
-            else:
-                camera.show(frames[120:])
-            camera.show(frames[-1:] * 60)
-            played = Counter(p["player"] for p in truth["plays"] if p["ruling"] == "stands")
-            assert played.total() >= 4
-            if number == 2:  # It has no race, whose freeze would come before the challenge.
-                phones["Ben"].get_by_text("Challenge a play").click()
-                phones["Ben"].locator("#plays button").last.click()
-                expect(page.locator("#freeze")).to_contain_text("Ben wants a look")
-                for screen in (page, phones["Ben"]):
-                    check_access(screen)
-            caller = CALLERS[number]
-            if caller in phones:
-                press(phones[caller], "Demon!")
-            else:
-                page.keyboard.press(str(list(HOURS).index(caller) + 1))
-            expect(page.locator("#status")).to_contain_text(f"{caller} called Demon")
-            host.wait_for(lambda state: not state["behind_s"])
-            camera.show(frames[-1:] * 90)
-            answer_questions(page, host, truth)
-            assert tally(host.state) == {name: played[name] for name in HOURS}
-            if number == 1:
-                phones["Ada"].get_by_label("Left in your Demon pile").fill("6")
-                check_access(phones["Ada"])
-                press(phones["Ada"], "Send")
-                expect(page.get_by_label("Cards Ada has left", exact=True)).to_have_value("6")
-            count_leftovers(page, camera, number)
-            scores = {
-                name: played[name] - 2 * LEFT[number].get(name, 0) + 10 * (name == caller)
-                for name in HOURS
-            }
-            scores["Ben"] -= 10 * (number == 1)
-            totals.update(scores)
-            expect(page.locator("#sheet .round-score")).to_have_text(
-                list(map(shown, scores.values()))
-            )
-            expect(phones["Ben"].locator("#figure")).to_have_text(shown(scores["Ben"]))
-            expect(page.locator("#offer")).to_be_visible()
+        totals = Counter(play_filmed_round(page, host, phones, camera, frames, truth))
+        totals.update(play_round_by_hand(page))
 
         press(page, "Open round 1")
         page.locator("#round").get_by_label("Cards Zoë has left: one fewer").click()
         totals["Zoë"] += 2
-        expect(page.locator("#round-undo")).to_have_text("Undo Zoë's 3 left")
+        expect(page.locator("#round-undo")).to_have_text("Undo Zoë's 0 left")
         check_access(page)
         page.keyboard.press("Escape")
 

@@ -6,9 +6,11 @@ from playwright.sync_api import expect
 from referee.game.events import Doubt
 from tests.game_events import lands
 from tests.helpers import tally
-from tests.web.sheet_helpers import box, press, table
+from tests.web.sheet_helpers import box, press, table, type_in
 
 WHOSE = (Doubt.PLAYER,)
+DOUBLE_TAP_MS = 500
+"""The most that systems allow unless it has been changed."""
 
 
 def double_tap(page, target):
@@ -17,7 +19,7 @@ def double_tap(page, target):
     x, y = place["x"] + place["width"] / 2, place["y"] + place["height"] / 2
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
     page.mouse.click(x, y)
-    return lambda: (page.mouse.click(x, y), page.clock.resume())
+    return lambda: (page.clock.run_for(DOUBLE_TAP_MS), page.mouse.click(x, y), page.clock.resume())
 
 
 def test_a_double_tap_answers_one_question(page):
@@ -78,3 +80,44 @@ def test_counts_are_typed_straight_down_the_sheet_and_rubbed_out(page, key):
         page.keyboard.press(key)
         expect(page.locator("#match .caution")).to_contain_text("Ada's Demon pile")
         assert host.state["round"]["lines"][0]["left"] is None
+
+
+def test_half_a_number_is_never_scored_and_a_refusal_stays_by_its_box(page):
+    page.clock.install()
+    with table(page, []) as host:
+        host.tell("call", player="Ada")
+        box(page, "Cards Ben has left").click()
+        page.keyboard.type("1")
+        page.clock.run_for(5000)
+        page.keyboard.type("5")
+        page.keyboard.press("Enter")
+        type_in(page, box(page, "Cards Cy has left"), 3)
+        expect(page.locator("#undo")).to_have_text("Undo Cy's 3 left")
+        assert host.state["round"]["lines"][1]["left"] is None
+        expect(page.locator("#sheet .refused")).to_contain_text("Ben cannot have 15 cards left")
+        type_in(page, box(page, "Cards Ben has left"), 5)
+        expect(page.locator("#sheet .refused")).to_have_count(0)
+        box(page, "Cards Ben has left").press("ArrowUp")
+        expect(page.locator("#undo")).to_have_text("Undo Ben's 6 left")
+
+
+def test_naming_a_seat_keeps_the_correction_on_its_badge(page):
+    """The camera's picture and its counts are stood in for."""
+
+    def dealt(route):
+        players = host.state["round"]["players"][1:]
+        route.fulfill(json=[{"player": name, "cards": [], "sure": True} for name in players])
+
+    def with_a_camera(socket):
+        socket.connect_to_server().on_message(
+            lambda news: socket.send(news.replace('"flowing":false', '"flowing":true'))
+        )
+
+    page.route("**/api/dealt?*", dealt)
+    page.route_web_socket("**/api/live", with_a_camera)
+    with table(page, []) as host:
+        host.tell("call", player="Ada")
+        page.locator("#badges").get_by_label("Ben: one more").click()
+        host.tell("matches/1/rename", player="Ben", name="Bea")
+        expect(page.locator("#badges .name")).to_have_text(["Bea", "Cy"])
+        expect(page.locator("#badges .count")).to_have_text(["1", "0"])

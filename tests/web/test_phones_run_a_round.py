@@ -1,23 +1,16 @@
 """Everything that a round needs, from players' phones."""
 
 import pytest
+from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
 from referee.capture.video_file import VideoFile
 from referee.game import events as ev
 from referee.game.cards import Card
+from referee.web.player_app import player_app
 from scripts.harness import CENTRE_CLIP, phone
 from tests.helpers import check_access
-from tests.web.sheet_helpers import press, table
-
-PHONE = {"viewport": {"width": 390, "height": 780}}
-
-
-def joined(new_page, host, name):
-    (page := new_page(**PHONE)).goto(host.link("players"))
-    press(page, name)
-    expect(page.locator("#me")).to_have_text(name)
-    return page
+from tests.web.sheet_helpers import joined, press, table
 
 
 def test_a_round_starts_when_all_are_ready_and_a_player_names_themselves(new_page):
@@ -28,7 +21,7 @@ def test_a_round_starts_when_all_are_ready_and_a_player_names_themselves(new_pag
         expect(ada.locator("#who-is-ready")).to_contain_text("Ready: Ada.")
         check_access(ada)
         with phone(host.link("players"), "Ben") as ben, phone(host.link("players"), "Cy") as cy:
-            assert "Two seats are named" in ben.post("api/name", json={"name": "ADA"}).text
+            assert "Choose another name" in ben.post("api/name", json={"name": "ADA"}).text
             assert ben.post("api/name", json={"name": " <i>Benji "}).is_success
             ben.post("api/ready", json={"ready": True})
             assert (host.state["phase"], host.state["ready"]) == ("ready", ["Ada", "<i>Benji"])
@@ -92,3 +85,42 @@ def test_a_phone_neither_sees_nor_answers_what_is_not_its_own(asked):
             ada.post("api/rounds/1/plays/1/card", json={"card": "AH"}),
         ]
     assert all("not yours to answer" in answer.text for answer in refused)
+
+
+def test_a_phone_says_that_it_went_out_and_counts_after_the_next_round_has_begun(new_page):
+    with table(seen=[]) as host:
+        host.tell("phones", on=True)
+        ada, ben = (joined(new_page, host, name) for name in ("Ada", "Ben"))
+        host.tell("call", player=None)
+        press(ada, "I went out")
+        expect(ben.locator("#status")).to_have_text("Round 1: Ada called Demon")
+        ben.get_by_label("Left in").fill("4")
+        host.night.start_found_round(host.night.match, 10**12, ())
+        expect(ben.locator("#call")).to_be_visible()
+        expect(ben.locator("#count-title")).to_have_text("Your count for round 1")
+        press(ben, "Send")
+        expect(ben.locator("#count")).to_be_hidden()
+        assert host.get("api/matches/1/rounds/1").json()["lines"][1]["left"] == 4
+
+
+def test_a_device_gets_a_second_name_only_if_the_host_lets_it(page):
+    """The phones' app is called in this process, as if from these addresses."""
+    with table(page) as host:
+        host.tell("phones", on=True)
+        app, key = player_app(host.night), host.link("players").partition("?")[2]
+
+        def join(address, name):
+            own = TestClient(app, "http://127.0.0.1", client=(address, 1))
+            own.get(f"/?{key}")
+            own.post("/api/join", json={"player": name}).raise_for_status()
+            return lambda: own.get("/api/state").json()["player"]
+
+        first, second = join("192.0.2.1", "Ada"), join("192.0.2.1", "Ben")
+        assert (first(), second()) == ("Ada", None)
+        press(page.locator("#requests"), "Refuse")
+        expect(page.locator("#requests")).to_be_hidden()
+        assert (second(), join("192.0.2.2", "Ben")()) == (None, "Ben")
+        third = join("192.0.2.1", "Cy")
+        press(page.locator("#requests"), "Let it")
+        expect(page.locator("#requests")).to_be_hidden()
+        assert third() == "Cy"

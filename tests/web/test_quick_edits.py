@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from scripts.harness import CENTRE_CLIP, dashboard
 from tests.helpers import drag, grab
+from tests.web.sheet_helpers import SEATS, table
 
 SLOW_NEWS = """
 window.WebSocket = class extends WebSocket {
@@ -16,10 +16,9 @@ window.WebSocket = class extends WebSocket {
 
 
 @pytest.fixture
-def host(tmp_path):
-    seats = ["--seat=Ada=6", "--seat=Ben=12"]
-    with dashboard("play", "--source", CENTRE_CLIP, *seats, "--data", tmp_path) as host:
-        host.wait_for(lambda state: state["camera"]["flowing"])
+def host():
+    with table() as host:
+        host.night.seat(SEATS[:2])
         yield host
 
 
@@ -28,7 +27,6 @@ def page(page, host):
     page.add_init_script(SLOW_NEWS)
     page.goto(str(host.base_url))
     expect(page.locator(".marker")).to_have_count(2)
-    expect(page.locator("#checks li").first).to_be_visible()  # They move the picture as they come.
     return page
 
 
@@ -85,7 +83,6 @@ def test_every_tap_on_the_sheet_counts_and_undo_shows(page, host):
     host.tell("rules", settings={"by_hand": True})
     host.tell("start")
     host.tell("call", player="Ada")
-    page.get_by_role("button", name="Match", exact=True).click()
     more = page.get_by_label("Cards Ben has left: one more")
     left = page.get_by_label("Cards Ben has left", exact=True)
     hear = hold_news_of(page, more.click)
@@ -105,3 +102,14 @@ def test_another_screens_edit_shows_after_this_ones(page, host):
     host.wait_for(lambda state: state["setup"]["seats"][1]["name"] == "Bea")
     host.tell("seats", seats=[{"name": "Ada", "hours": [6]}, {"name": "Ben", "hours": [12]}])
     expect(page.get_by_label("Player 2's name")).to_have_value("Ben")
+
+
+def test_edits_keep_the_one_socket_and_each_gives_the_revision_that_shows_it(page, host):
+    opened = []
+    page.on("websocket", lambda socket: opened.append(socket))
+    with page.expect_response("**/api/rules") as answer:
+        page.get_by_label("Rounds", exact=True).fill("7")
+        page.keyboard.press("Tab")
+    expect(page.locator("#status")).to_have_text("Highest score after 7 rounds")
+    assert (answer.value.headers["referee-revision"], host.state["revision"]) == ("1", 1)
+    assert opened == []

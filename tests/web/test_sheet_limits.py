@@ -24,7 +24,7 @@ def test_an_impossible_number_is_refused_in_plain_words(page, label, typed, why)
         before = totals(host)
         box(page, label).fill(typed)
         page.keyboard.press("Tab")
-        expect(page.locator("body > .notices")).to_contain_text(why)
+        expect(page.locator("#sheet .refused")).to_contain_text(why)
         expect(box(page, label)).not_to_have_value(typed)
         assert totals(host) == before
 

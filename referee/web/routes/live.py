@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 import time
-from dataclasses import asdict
 from functools import lru_cache
 
-from fastapi import APIRouter, Response, WebSocket
+from fastapi import APIRouter, Request, Response, WebSocket
 from pydantic import BaseModel
 
 from referee.capture.photos import as_jpeg
 from referee.capture.video_file import VideoFile
 from referee.game.centre import centre_around
 from referee.game.outcome import Outcome
-from referee.game.settings import LABELS, settings_of, unlikely
-from referee.game.standings import aim
-from referee.game.table_words import rules_sentence
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
-from referee.store.setup import Corners, Setup
+from referee.store.setup import Corners
 from referee.vision.deck_photos import how_to_lay_out
 from referee.web.base_app import Json
+from referee.web.page_states import DashboardState, DecksView
 from referee.web.phone_servers import PhoneServers
 from referee.web.pile_views import foundations, pile_roles
 from referee.web.progress import progress
 from referee.web.push import push
-from referee.web.views import countdown, freeze, round_view, words
+from referee.web.revisions import with_revision
+from referee.web.views import countdown, freeze, round_view, setup_view
 
 UNWATCHED = "No camera is watching this round. When it ends, type what each player played."
 DEAF = "No sound is reaching the referee, so it cannot hear the call. Press its button instead."
@@ -37,26 +35,9 @@ class Call(BaseModel):
     player: str | None
 
 
-def _decks(teacher: DeckTeacher) -> Json:
+def _decks(teacher: DeckTeacher) -> DecksView:
     size, how = len(teacher.deck.cards), how_to_lay_out(teacher.deck)
     return {"names": teacher.names, "shown": teacher.shown, "size": size, "how": how}
-
-
-def _setup(setup: Setup) -> Json:
-    return {
-        "seats": [asdict(seat) for seat in setup.seats],
-        "rules": settings_of(setup.rules),
-        "aim": aim(setup.rules),
-        "words": words(setup.rules),
-        "rules_sentence": rules_sentence(setup.rules),
-        "centre": setup.centre,
-        "backs": setup.backs_of(setup.seats),
-        "rule_labels": LABELS,
-        "rule_queries": unlikely(setup.rules),
-        "audited": setup.audited,
-        "automatic": asdict(setup.automatic),
-        "replays_on_phones": setup.replays_on_phones,
-    }
 
 
 @lru_cache(maxsize=1)
@@ -67,15 +48,15 @@ def _centre_offer(outcome: Outcome, size: tuple[int, int]) -> Corners | None:
 class _State:
     def __init__(self, night: GameNight, phones: PhoneServers) -> None:
         self._night, self._phones = night, phones
-        self._setup = night.setup, _setup(night.setup)
+        self._setup = night.setup, setup_view(night.setup)
 
-    def __call__(self) -> Json:
+    def __call__(self) -> DashboardState:
         night = self._night
         match, capture, teacher, setup = night.match, night.capture, night.teacher, night.setup
         now, frame, source = match.state, capture.frame, capture.source
         rounds, names = now.rounds, {seat.key: seat.name for seat in setup.seats}
         if self._setup[0] is not setup:
-            self._setup = setup, _setup(setup)
+            self._setup = setup, setup_view(setup)
         troubles: tuple[object, ...] = (
             capture.trouble,
             night.watch_worker.trouble,
@@ -133,12 +114,13 @@ def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     router, state = APIRouter(), _State(night, phones)
 
     @router.get("/state")
-    def current_state() -> Json:
-        return state()
+    def current_state(request: Request) -> Json:
+        return with_revision(request, state)
 
     @router.websocket("/live")
     async def live(socket: WebSocket) -> None:
-        await push(socket, state, PUSH_EVERY_S, night.watch_worker.listeners)
+        listeners = night.watch_worker.listeners
+        await push(socket, lambda: with_revision(socket, state), PUSH_EVERY_S, listeners)
 
     @router.get("/frames")
     def frames() -> Json:

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from referee.service.game_night import GameNight
 from referee.store.export import match_json, matches_csv
 from referee.web.base_app import Json
+from referee.web.view_models import MatchView
 from referee.web.views import match_view
 
 
@@ -40,8 +41,8 @@ def match_routes(night: GameNight) -> APIRouter:
             if (summary := archive.summary(match))["rounds"] and summary["is_deleted"] == deleted
         ]
 
-    @router.get("/{match}")
-    def one_match(match: int) -> Json | None:
+    @router.get("/{match}", response_model=None)
+    def one_match(match: int) -> MatchView | None:
         return match_view(match, archive.match(match).state)
 
     @router.get("/{match}/export")

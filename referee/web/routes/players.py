@@ -47,6 +47,7 @@ def player_routes(night: GameNight) -> APIRouter:
                     "match": match,
                     "began": began.isoformat(),
                     "place": result.place,
+                    "has_left": result.has_left,
                     "points": sum(result.round_scores),
                     "others": [other.name for other in results if other is not result],
                 }

@@ -9,12 +9,13 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from referee.capture.photos import as_jpeg
-from referee.game import actions
+from referee.game import actions, requests
 from referee.game.events import Doubt, Tally
 from referee.game.scores import is_tallied
 from referee.recording.closeup import CloseupFrame
 from referee.service.game_night import GameNight
 from referee.web.base_app import Json
+from referee.web.view_models import RoundView
 from referee.web.views import round_view
 
 MOST_PX = 16_384
@@ -53,6 +54,13 @@ class YesOrNo(BaseModel):
     yes: bool
 
 
+class RequestAnswer(BaseModel):
+    """`words` are those of one of the match's `requests`."""
+
+    words: str
+    granted: bool
+
+
 class Addition(BaseModel):
     player: str
     cards: int
@@ -77,8 +85,8 @@ def still_json(still: CloseupFrame) -> Json:
 def round_routes(night: GameNight) -> APIRouter:
     router, archive = APIRouter(prefix="/matches/{match}/rounds/{number}"), night.archive
 
-    @router.get("")
-    def one_round(match: int, number: int) -> Json:
+    @router.get("", response_model=None)
+    def one_round(match: int, number: int) -> RoundView:
         state = archive.match(match).state
         return round_view(match, number, slot := state.slot_of(number), state.outcomes[slot])
 
@@ -94,6 +102,14 @@ def round_routes(night: GameNight) -> APIRouter:
         if record.start.watched and all(is_tallied(record, player) for player in record.players):
             night.change(audited=True)
         return None
+
+    @router.post("/no-other-kings", status_code=204)
+    def no_other_kings(match: int, number: int) -> None:
+        archive.match(match).say(number, lambda o: actions.no_other_kings(o.record))
+
+    @router.post("/request", status_code=204)
+    def answer_request(match: int, number: int, body: RequestAnswer) -> None:
+        archive.match(match).say(number, lambda o: requests.answer(o, body.words, body.granted))
 
     @router.post("/add", status_code=204)
     def add(match: int, number: int, body: Addition) -> None:
@@ -124,11 +140,11 @@ def round_routes(night: GameNight) -> APIRouter:
 
     @router.post("/undo", status_code=204)
     def undo(match: int, number: int) -> None:
-        archive.match(match).undo(number)
+        night.say(archive.match(match), number, lambda o: actions.undo(o.record))
 
     @router.post("/redo", status_code=204)
     def redo(match: int, number: int) -> None:
-        archive.match(match).redo(number)
+        night.say(archive.match(match), number, lambda o: actions.redo(o.record))
 
     @router.post("/cancel", status_code=204)
     def cancel(match: int, number: int) -> None:
@@ -136,7 +152,9 @@ def round_routes(night: GameNight) -> APIRouter:
 
     @router.post("/remove-seat", status_code=204)
     def remove_seat(match: int, number: int, body: Owner) -> None:
-        night.remove_seat(archive.match(match), number, body.player)
+        night.say(
+            archive.match(match), number, lambda o: actions.remove_seat(o.record, body.player)
+        )
 
     @router.post("/plays/{play}/owner", status_code=204)
     def name_owner(match: int, number: int, play: int, body: Owner) -> None:

@@ -17,10 +17,10 @@ from referee.capture.devices import list_devices
 from referee.capture.open_source import open_source
 from referee.capture.photos import as_jpeg
 from referee.errors import RefereeError
-from referee.game.players import smallest_team
 from referee.game.rules import PRESETS, TITLES
 from referee.game.seats import Seat
 from referee.game.settings import SettingError, check_possible, rules_from, settings_of
+from referee.game.teams import team_to_join
 from referee.service.game_night import GameNight
 from referee.store.house_rules import RuleStore
 from referee.vision.geometry import area
@@ -42,7 +42,7 @@ class Centre(BaseModel):
 
 
 class SeatChoice(BaseModel):
-    """A newcomer whose `team` is left out joins the smallest, if there are teams."""
+    """A newcomer whose `team` is left out joins the one that they left, or else the smallest."""
 
     name: str
     hours: tuple[float, ...]
@@ -56,6 +56,8 @@ class Seats(BaseModel):
 
 
 class HouseRules(BaseModel):
+    """Unless they may `replace`, they neither overwrite saved rules nor end the match."""
+
     settings: dict[str, Any]
     save_as: str | None = None
     replace: bool = True
@@ -82,7 +84,11 @@ class Player(BaseModel):
     player: str
 
 
-def _seats(chosen: Sequence[SeatChoice]) -> list[Seat]:
+class Admission(Player):
+    let_in: bool
+
+
+def _seats(chosen: Sequence[SeatChoice], played: Sequence[Seat]) -> list[Seat]:
     seats = [
         Seat(c.name.strip(), c.hours, c.team and c.team.strip(), c.demon_pile, c.id) for c in chosen
     ]
@@ -90,7 +96,7 @@ def _seats(chosen: Sequence[SeatChoice]) -> list[Seat]:
     while open_ones:
         placed = [seat for index, seat in enumerate(seats) if index not in open_ones]
         index = open_ones.pop(0)
-        seats[index] = replace(seats[index], team=smallest_team(placed))
+        seats[index] = replace(seats[index], team=team_to_join(seats[index].name, placed, played))
     return seats
 
 
@@ -130,7 +136,8 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
 
     @router.post("/seats", status_code=204)
     def seat(body: Seats) -> None:
-        night.seat(_seats(body.seats))
+        state = night.match.state
+        night.seat(_seats(body.seats, () if state.is_won else state.seats))
 
     @router.get("/rules")
     def known_rules() -> Json:
@@ -149,7 +156,7 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
             raise RefereeError(error.for_the_page) from None
         if body.save_as is not None:
             rule_store().save(body.save_as.strip(), rules, body.replace)
-        night.change(rules=rules)
+        night.choose_rules(rules, may_end=body.replace)
 
     @router.post("/rules/delete", status_code=204)
     def delete_rules(body: RulesName) -> None:
@@ -178,6 +185,10 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     @router.post("/automatic", status_code=204)
     def automate(body: Switches) -> None:
         night.automate(**body.model_dump(exclude_none=True))
+
+    @router.post("/phones/waiting", status_code=204)
+    def answer_waiting_phone(body: Admission) -> None:
+        night.update(lambda s: s.with_waiting_answered(s.key_of(body.player), body.let_in))
 
     @router.post("/phones/free", status_code=204)
     def free_name(body: Player) -> None:

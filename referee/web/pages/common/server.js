@@ -7,8 +7,12 @@ const REFUSAL_MS = 8000;
 const notices = new Map();
 let refusalTimer;
 let lastEdit = Promise.resolve();
-let socket = null;
 let follower;
+/** All that the socket has said, or null until it has spoken. */
+let state = null;
+/** How many edits await an answer, and the revision of the last that was taken. */
+let [unanswered, editedRevision] = [0, 0];
+let isEdited = false;
 
 /** Shows a banner of one kind, or clears it when there is no text. */
 export function notice(kind, text) {
@@ -52,38 +56,47 @@ async function jsonOf(response) {
   return body;
 }
 
-async function post(command, body) {
+/** Gives the answer and its revision. A refusal goes to `onRefusal`, and its answer is null. */
+async function post(command, body, onRefusal) {
   const headers = { "Content-Type": "application/json" };
   try {
-    const answer = await fetchJson(command, { method: "POST", headers, body });
+    const response = await reach(command, { method: "POST", headers, body });
+    const answer = await jsonOf(response);
     notice("refusal", "");
-    return answer;
+    return { answer, revision: Number(response.headers.get("Referee-Revision")) };
   } catch (error) {
-    if (!error.confirm) showError(error);
+    if (!error.confirm) onRefusal(error);
     else if (confirm(error.message))
-      return post(command, JSON.stringify({ ...JSON.parse(body), replace: true }));
-    return null;
+      return post(command, JSON.stringify({ ...JSON.parse(body), replace: true }), onRefusal);
+    return { answer: null, revision: 0 };
   }
+}
+
+function postAfterEdits(command, body, onRefusal) {
+  const text = JSON.stringify(body);
+  return lastEdit.then(() => post(command, text, onRefusal));
 }
 
 /** Goes after any edits. Gives the answer, or shows the refusal and gives null. With
  * `replace: false` in the body, the table is asked before anything is overwritten. */
-export function send(command, body = {}) {
-  const text = JSON.stringify(body);
-  return lastEdit.then(() => post(command, text));
-}
+export const send = (command, body = {}) =>
+  postAfterEdits(command, body, showError).then(({ answer }) => answer);
 
 /**
  * Sends a change that the page already shows, and that the next change builds on. News from before
- * it would undo it, so the page hears none until every edit is answered, and then starts afresh.
+ * it would undo it, so the page is shown no state until one has the revision of its last edit.
  */
-export function edit(command, body) {
-  socket?.close();
-  socket = null;
-  const answer = send(command, body);
-  lastEdit = answer;
-  answer.then(() => lastEdit === answer && connect());
-  return answer;
+export function edit(command, body, onRefusal = showError) {
+  unanswered++;
+  isEdited = true;
+  const answered = postAfterEdits(command, body, onRefusal).then(({ answer, revision }) => {
+    unanswered--;
+    editedRevision = revision || editedRevision;
+    setTimeout(showState);
+    return answer;
+  });
+  lastEdit = answered;
+  return answered;
 }
 
 /** Like `fetchJson`, but never older than the page's last edit. */
@@ -98,20 +111,26 @@ export const roundPath = (round) => `matches/${round.match}/rounds/${round.numbe
 /** A cancelled round's path is used again, but never its key. */
 export const roundKey = (round) => `${round.match}/${round.slot}`;
 
+/** After an edit every part of the state is new, so that the page redraws what was refused. */
+function showState() {
+  if (!state || unanswered || state.revision < editedRevision) return;
+  if (isEdited) state = structuredClone(state);
+  isEdited = false;
+  follower(state);
+}
+
+/** A referee that has been restarted counts its revisions from 0 again. */
 function connect() {
-  const own = new WebSocket(new URL("api/live", location).href.replace("http", "ws"));
-  let state = {};
-  socket = own;
-  own.onmessage = ({ data }) => {
-    if (socket !== own) return;
+  const socket = new WebSocket(new URL("api/live", location).href.replace("http", "ws"));
+  [state, editedRevision] = [null, 0];
+  socket.onmessage = ({ data }) => {
     notice("lost", "");
     state = { ...state, ...JSON.parse(data) };
-    follower(state);
+    showState();
   };
-  own.onclose = () => {
-    if (socket !== own) return;
+  socket.onclose = () => {
     fetchJson("state").catch((error) => notice("lost", error.message));
-    setTimeout(() => socket === own && connect(), 1000);
+    setTimeout(connect, 1000);
   };
 }
 

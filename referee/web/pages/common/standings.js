@@ -6,12 +6,23 @@ export const sideClass = (match, side) => `seat-${match.players.indexOf(side.pla
 
 export const merit = (match, side) => (match.by_wins ? `${side.wins} won` : signed(side.total));
 
+export const sideName = (side) => span("name", side.name, side.is_playing ? "" : " (left)");
+
+/** A team's members, and nothing for a player on their own. */
+export function members({ name, players, leavers }) {
+  const all = [...players, ...leavers.map((leaver) => `${leaver} (left)`)];
+  return all.length === 1 && all[0] === name ? "" : listed(all);
+}
+
+/** Such as "Round 2: Ben asks for 3 left instead of 5". */
+export const requestInWords = ({ round, words }) => `Round ${round}: ${words}`;
+
 export const standingItems = (match) =>
   match.sides.map((side) =>
     el(
       "li",
       { className: sideClass(match, side) },
-      span("name", side.name, side.is_playing ? "" : " (left)"),
+      sideName(side),
       span("total", merit(match, side)),
     ),
   );

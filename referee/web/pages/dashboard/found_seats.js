@@ -6,7 +6,9 @@ import { roundPath, send } from "./common/server.js";
 const isUnnamed = (name) => /^Player \d+$/.test(name);
 
 export async function askName(match, player) {
-  const name = prompt(`Who is ${player}?`, isUnnamed(player) ? "" : player);
+  const name = isUnnamed(player)
+    ? prompt(`Who is ${player}?`)
+    : prompt(`What should ${player} be called?`, player);
   return name?.trim() && send(`matches/${match}/rename`, { player, name });
 }
 

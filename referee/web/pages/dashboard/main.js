@@ -15,11 +15,13 @@ import { showPlay } from "./play/play.js";
 import "./records/records.js";
 import { followReview, openReview } from "./review/review.js";
 import { showTimeline } from "./review/timeline.js";
+import { finishTyping } from "./scoring/count_box.js";
 import { hasCounts, showCounting } from "./scoring/counting.js";
 import { showFollowedCounts } from "./scoring/followed_counts.js";
 import "./scoring/history.js";
 import { showMatch } from "./scoring/match.js";
 import { showQuestions } from "./scoring/questions.js";
+import { showRequests } from "./scoring/requests.js";
 import { followRound, openRound } from "./scoring/round.js";
 import { showSheet } from "./scoring/sheet.js";
 import { cancelRound, showUndo } from "./scoring/undo.js";
@@ -94,7 +96,7 @@ function status({ phase, round, match, camera, setup }) {
     counting: round.caller
       ? `${round.caller} called ${round.words.call}`
       : (stops[round.call?.sign] ?? "stopped"),
-    scored: "scored",
+    scored: match.due ? "no winner until every number is in" : "scored",
   }[phase];
   return ((match.is_over || match.level) && result(match)) || `Round ${round.number}: ${now}`;
 }
@@ -103,12 +105,13 @@ function showHeader(state, view) {
   const { phase, round, match, camera, setup, cancelled } = state;
   const isWon = Boolean(match?.is_over);
   const byHand = camera.flowing && !setup.rules.by_hand ? "" : ", by hand";
-  const start = phase === "ready" ? "Start round" : isWon ? "One more round" : "Start next round";
+  const isLast = isWon || Boolean(match?.due);
+  const start = phase === "ready" ? "Start round" : isLast ? "One more round" : "Start next round";
   byId("status").textContent =
     view === "welcome" ? "" : withShortNames(status(state), match?.players ?? []);
   byId("start").hidden = phase === "playing" || phase === "counting" || view === "welcome";
   byId("start").textContent = start + byHand;
-  byId("start").classList.toggle("primary", !isWon);
+  byId("start").classList.toggle("primary", !isLast);
   byId("again").hidden = !isWon;
   byId("show-film").hidden = Boolean(round) || view === "welcome";
   byId("abandon").hidden = !round;
@@ -117,7 +120,7 @@ function showHeader(state, view) {
   const isUnclaimed = phase === "counting" && !round.caller;
   byId("play-on").hidden =
     !round?.call?.sign || !(isSeenOut || isUnclaimed || round.doubted_call?.player === null);
-  byId("false-call").hidden = !round?.caller || isWon;
+  byId("false-call").hidden = !round?.caller;
   byId("cancel").hidden = phase !== "playing";
   byId("cancelled").hidden = !cancelled;
   byId("cancelled-text").textContent = `Round ${cancelled?.number} was cancelled.`;
@@ -137,6 +140,7 @@ function show(state) {
   notice("trouble", [...troubles, behind(state)].join(" ").trim());
   const mayAudit = phase === "scored" && view === "match" && round.watched && camera.flowing;
   byId("offer").hidden = !mayAudit || setup.audited;
+  if (byId("sheet").hidden) finishTyping(byId("sheet"));
   showHeader(state, view);
   showWelcome(state, () => show(latest));
   for (const part of [showSteps, showAlarms, showPhones, showTv, showPicture, showZone])
@@ -145,7 +149,7 @@ function show(state) {
     part(state, view);
   for (const part of [showPlay, followRaces, showQuestions, followReview, followRound])
     part(state, view);
-  for (const part of [showPileRoles, showFollowedCounts]) part(state, view);
+  for (const part of [showPileRoles, showFollowedCounts, showRequests]) part(state, view);
   showCounting(state, view, () => choose("match"));
   if (round?.stopped)
     showSheet(byId("sheet"), round, () => {}, { openPlays: openRound, isLatest: true });
@@ -153,6 +157,7 @@ function show(state) {
     showMatch(byId("match"), state.match, {
       mayEnd: phase !== "playing",
       isJustScored: phase === "scored",
+      mayRename: true,
     });
   const isTimed = round?.watched && !state.match.is_over;
   if (!byId("review").open) showTimeline(byId("timeline"), isTimed && round, openReview);

@@ -15,16 +15,15 @@ import {
   span,
 } from "./common/dom.js";
 import { addTools } from "./common/help.js";
-import { send, showError, subscribe } from "./common/server.js";
+import { send, subscribe } from "./common/server.js";
 import { behind, lacks, result, standingItems } from "./common/standings.js";
 import "./common/taps.js";
+import { showCount } from "./count.js";
 import { showQuestion } from "./question.js";
 
-const form = byId("count");
 let latest;
-let isCorrecting = false;
 
-function showJoining({ player, free }) {
+function showJoining({ player, free, waiting }) {
   const join = (name) =>
     button(name, async () => (await send("join", { player: name })) && location.reload());
   const none = el(
@@ -33,6 +32,9 @@ function showJoining({ player, free }) {
     "No name is free. Play a card, and your seat is found. Or ask the host.",
   );
   byId("joining").hidden = player !== null;
+  byId("waiting").textContent = waiting
+    ? `This phone is another player's already. To be ${waiting}, ask at the table's screen.`
+    : "";
   render(byId("names"), free, () => (free.length ? free.map(join) : [none]));
 }
 
@@ -46,21 +48,6 @@ function status({ phase, round, match, countdown }) {
   );
 }
 
-function showCount({ phase, round }, line) {
-  const wanted = {
-    played: line && !round.watched && (isCorrecting || !line.tallied),
-    left: line && (isCorrecting || line.left === null) && line.name !== round.caller,
-    kings: line && (line.wants_kings || (isCorrecting && round.asks_kings)),
-  };
-  form.hidden = phase === "playing" || !Object.values(wanted).includes(true);
-  const hasOwn = line && (!round.watched || line.name !== round.caller);
-  byId("correct").hidden = !hasOwn || phase === "playing" || !form.hidden;
-  if (form.hidden) return form.reset();
-  for (const [name, isWanted] of Object.entries(wanted)) {
-    form.elements[name].disabled = form.elements[name].parentNode.hidden = !isWanted;
-  }
-}
-
 /** Nothing, for a pile that the camera is not following or whose count people have given. */
 function showPile({ phase, round }, line) {
   const isShown = line && (phase === "playing" || (line.followed && line.name !== round.caller));
@@ -71,9 +58,12 @@ function showPile({ phase, round }, line) {
   );
 }
 
-function showStarting({ player, phase, ready }) {
-  byId("starting").hidden = !player || (phase !== "ready" && phase !== "scored");
-  byId("ready").textContent = ready.includes(player) ? "Not ready" : "Ready";
+function showStarting({ player, phase, ready, match }) {
+  const isBetween = phase === "ready" || (phase === "scored" && !match.due);
+  const readyFor = match?.is_over ? "Ready for a new match" : "Ready";
+  byId("starting").hidden = !player || !isBetween;
+  byId("ready").textContent = ready.includes(player) ? "Not ready" : readyFor;
+  byId("start").textContent = match?.is_over ? "Start it now" : "Start now";
   byId("who-is-ready").textContent = ready.length
     ? `Ready: ${listed(ready)}. It starts when everyone is.`
     : "";
@@ -102,18 +92,14 @@ function showPlays({ round }) {
 function show(state) {
   const { player, phase, round, match } = state;
   const line = round?.lines.find(({ name }) => name === player);
-  if (round?.slot !== latest?.round?.slot)
-    [byId("challenging").open, isCorrecting] = [false, false];
+  if (round?.slot !== latest?.round?.slot) byId("challenging").open = false;
   latest = state;
   if (player) keepAwake();
   document.body.className = line ? seatClass(round, player) : "";
   byId("me").textContent = shortName(player ?? "Referee");
   byId("status").textContent = behind(state) || status(state);
   byId("call").hidden = !line || phase !== "playing";
-  const { call, pile, last } = (round ?? state).words;
-  byId("call").textContent = `${call}!`;
-  byId("left-label").textContent = `Left in your ${pile}`;
-  byId("kings-label").textContent = `${last}s you played`;
+  byId("call").textContent = `${(round ?? state).words.call}!`;
   byId("own").hidden = !line || !(round.watched || line.score);
   byId("figure").textContent = line ? signed(line.score?.total ?? line.played) : "";
   const unit = line?.played === 1 ? "card played" : "cards played";
@@ -123,10 +109,10 @@ function show(state) {
   byId("so-far").hidden = !player || !match?.sides.some((side) => side.rounds[0] !== null);
   showJoining(state);
   showPile(state, line);
-  showCount(state, line);
+  showCount(state);
   showStarting(state);
   showQuestion(state);
-  byId("naming").hidden = !player;
+  byId("naming").hidden = !player || Boolean(match?.winners.length);
   byId("listening").hidden = !state.listening;
   if (!match) return;
   if (!byId("challenging").open) showPlays(state);
@@ -139,29 +125,10 @@ byId("call").onclick = () => send("call");
 byId("challenging").ontoggle = () => latest.round && showPlays(latest);
 byId("ready").onclick = () => send("ready", { ready: !latest.ready.includes(latest.player) });
 byId("start").onclick = () => send("start");
-byId("correct").onclick = () => {
-  isCorrecting = true;
-  show(latest);
-  const line = latest.round.lines.find(({ name }) => name === latest.player);
-  for (const input of form.querySelectorAll("input:enabled")) input.value = line[input.name] ?? "";
-};
 byId("own-name").onsubmit = async (event) => {
   event.preventDefault();
   if (await send("name", Object.fromEntries(new FormData(event.target))))
     byId("naming").open = false;
-};
-form.onsubmit = async (event) => {
-  event.preventDefault();
-  const empty = [...form.querySelectorAll("input:enabled")].find(({ value }) => value === "");
-  if (empty) {
-    empty.focus();
-    return showError(new Error("Type a number in each box."));
-  }
-  const counts = [...new FormData(form)].map(([name, value]) => [name, Number(value)]);
-  const which = { round: latest.round.number, correcting: isCorrecting };
-  if (!(await send("count", { ...which, ...Object.fromEntries(counts) }))) return;
-  isCorrecting = false;
-  show(latest);
 };
 addTools({ words: () => latest?.words });
 subscribe(show);

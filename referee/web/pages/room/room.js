@@ -37,11 +37,13 @@ function status({ phase, round, match }) {
   return round.caller ? `${round.words.call}! ${round.caller} is out` : "Play has stopped";
 }
 
-function note({ phase, round, listening }) {
+function note({ phase, round, match, listening }) {
+  if (match?.requests.length) return `For the table: ${match.requests[0].words}`;
   const asked = round ? questionCount(round) : 0;
   if (asked && phase !== "playing")
     return `Not final: ${asked} question${asked > 1 ? "s" : ""} for the table`;
   if (phase === "counting") return `Count each ${round.words.pile}`;
+  if (phase === "scored" && match.due) return "Not final: a number is missing";
   if (phase === "scored") return `After round ${round.number}`;
   return listening ? "The referee is listening for the call" : "";
 }
@@ -49,7 +51,7 @@ function note({ phase, round, listening }) {
 function tiles({ phase, round, match, seated }) {
   if (!round) return seated.map((name) => [name, "", "", null]);
   return round.lines.map(({ name, played, left, tallied, in_pile }) => {
-    const side = match.sides.find(({ players }) => players.includes(name));
+    const side = match.sides.find((one) => one.is_playing && one.players.includes(name));
     const soFar = round.number > 1 && side ? `Match: ${merit(match, side)}` : "played";
     const isCounted = phase === "counting" && left !== null;
     return [

@@ -53,10 +53,10 @@ function standings(careers) {
 function record(player) {
   const figure = (title, value) => el("li", {}, span("hint", title), span("total", value));
   const rival = (one) => [link(one.name), one.ahead, one.level, one.behind, races(one)];
-  const match = ({ began, place, points, others }) => [
+  const match = ({ began, place, has_left, points, others }) => [
     new Date(began).toLocaleDateString([], { dateStyle: "medium" }),
     listed(others),
-    place ?? "Unfinished",
+    place ?? (has_left ? "Left early" : "Unfinished"),
     signed(points),
   ];
   return [

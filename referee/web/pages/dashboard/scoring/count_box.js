@@ -1,9 +1,6 @@
 // One number on the score sheet, typed or stepped.
 
 import { el, stepButton } from "../common/dom.js";
-import { showError } from "../common/server.js";
-
-const TYPED_MS = 700;
 
 /** Unless it holds typing that has not been sent. */
 export function showCount(input, count) {
@@ -16,30 +13,32 @@ function focusNext(input, step) {
   (boxes[boxes.indexOf(input) + step] ?? input).focus();
 }
 
+/** Sends any number that is still being typed, before its box goes. */
+export const finishTyping = (parent) => parent.querySelector("[data-typing]")?.onblur();
+
 /**
  * `set` is given a count, or null for a cleared box, and `step` the change and the new count. Each
- * tells whether it was taken. `stored` gives the count that the referee has.
+ * tells whether it was taken. `stored` gives the count that the referee has, and `refuse` shows why
+ * the box cannot be read. A number is sent when its box is left: at a pause, 15 may still be 1.
  */
-export function countBox({ name, label, set, step, stored }) {
+export function countBox({ name, label, set, step, stored, refuse }) {
   const input = el("input", { type: "number", inputMode: "numeric", min: 0, name });
-  let timer;
   const putBackUnless = async (answer) => (await answer) || showCount(input, stored());
   const commit = () => {
-    clearTimeout(timer);
     if (!input.dataset.typing) return;
     delete input.dataset.typing;
     if (!input.validity.badInput) return putBackUnless(set(input.value ? +input.value : null));
-    showError(new Error(`${label} must be a whole number.`));
+    refuse(new Error(`${label} must be a whole number.`));
     input.value = stored() ?? "";
   };
   Object.assign(input, {
     ariaLabel: label,
     onfocus: () => input.select(),
     onblur: commit,
-    oninput: () => {
+    oninput: ({ inputType }) => {
       input.dataset.typing = true;
-      clearTimeout(timer);
-      if (input.value) timer = setTimeout(commit, TYPED_MS);
+      const isArrowKey = !inputType || inputType === "insertReplacementText";
+      if (isArrowKey) commit();
     },
     onkeydown: ({ key, shiftKey }) => {
       if (key !== "Enter") return;

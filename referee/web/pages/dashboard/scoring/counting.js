@@ -139,7 +139,9 @@ async function keepLooking() {
     const found = await fetchJson(path).catch((error) => error);
     if (asked === job && !job.isClearing) {
       job.fault = found.message;
-      if (!job.fault) take(found);
+      // Counts may come under a new name before the page has heard of it, or under the old after.
+      const isKnown = ({ player }) => latest.round.players.includes(player);
+      if (!job.fault && found.every(isKnown)) take(found);
       draw();
     }
   }
@@ -152,7 +154,21 @@ const keyOf = (round, view) => JSON.stringify([roundKey(round), round.call?.late
 function begin(key, view, kept = []) {
   job = { key, view, kept, shares: [], look: Date.now() };
   jobs[key] = job;
+  followNames(latest.round);
   draw();
+}
+
+/** Shares go by name, so they must follow a player who is renamed. */
+function followNames({ lines }) {
+  const now = Object.fromEntries(lines.map(({ id, name }) => [id ?? name, name]));
+  for (const one of Object.values(jobs)) {
+    const names = new Map(Object.entries(one.names ?? {}).map(([id, was]) => [was, now[id]]));
+    one.names = { ...one.names, ...now };
+    if ([...names].every(([was, is]) => !is || was === is)) continue;
+    for (const share of one.shares) share.player = names.get(share.player) ?? share.player;
+    one.kept = one.kept.map(([player, count]) => [names.get(player) ?? player, count]);
+    one.look++;
+  }
 }
 
 export const hasCounts = (round) =>
@@ -166,6 +182,7 @@ export function showCounting(state, view, onDone) {
   [latest, done] = [state, onDone];
   const { phase, round } = state;
   if (phase === "playing") jobs = {};
+  if (round) followNames(round);
   if (!(view in ADVICE)) {
     job = { shares: [] };
     return;

@@ -5,6 +5,7 @@ import { fetchJson, send, showError } from "../common/server.js";
 import { result } from "../common/standings.js";
 import { openEvening } from "../film/rounds.js";
 import { showMatch } from "./match.js";
+import { requestItems } from "./requests.js";
 
 const FIRST_SHOWN = 10;
 let opened;
@@ -18,10 +19,12 @@ const tell = async (match, verb, body) => {
 function open({ match, title, is_current }) {
   if (opened !== match) byId("match-title").value = title ?? "";
   opened = match;
-  fetchJson(`matches/${match}`).then(
-    (found) => opened === match && showMatch(byId("old-match"), found),
-    showError,
-  );
+  fetchJson(`matches/${match}`).then((found) => {
+    if (opened !== match) return;
+    const changed = () => list();
+    byId("old-requests").replaceChildren(...requestItems(found, changed));
+    showMatch(byId("old-match"), found, { mayRename: true, changed });
+  }, showError);
   for (const item of byId("matches").children) item.firstChild.ariaCurrent = item.value === match;
   byId("resume").hidden = is_current;
 }
@@ -64,7 +67,8 @@ const list = (latest = 0) =>
     byId("matches").replaceChildren(...all.map(matchItem));
     byId("deleted-matches").replaceChildren(...deleted.map(deletedItem));
     byId("bin").hidden = deleted.length === 0;
-    byId("match-name").hidden = byId("old-match").hidden = all.length === 0;
+    for (const id of ["match-name", "old-requests", "old-match"])
+      byId(id).hidden = all.length === 0;
     if (all.length) open(all.find(({ match }) => match === opened) ?? all[0]);
   }, showError);
 

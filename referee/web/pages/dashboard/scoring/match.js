@@ -4,7 +4,8 @@ import { button, el, listed, render, signed, span } from "../common/dom.js";
 import { send } from "../common/server.js";
 import { podium } from "../common/show/podium.js";
 import { results } from "../common/show/results.js";
-import { lacks, merit, result, sideClass } from "../common/standings.js";
+import { lacks, members, merit, result, sideClass, sideName } from "../common/standings.js";
+import { askName } from "../found_seats.js";
 import { saveButton } from "../save.js";
 import { chart } from "./chart.js";
 import { highlightButtons } from "./highlight.js";
@@ -22,12 +23,7 @@ function totals(match) {
     el(
       "tr",
       { className: sideClass(match, side) },
-      el(
-        "th",
-        { scope: "row" },
-        span("name", side.name, side.is_playing ? "" : " (left)"),
-        span("hint", side.players[0] === side.name ? "" : ` ${listed(side.players)}`),
-      ),
+      el("th", { scope: "row" }, sideName(side), span("hint", members(side))),
       ...side.rounds.map((points) => el("td", {}, points === null ? "·" : signed(points))),
       el("td", { className: "total" }, merit(match, side)),
     );
@@ -55,12 +51,21 @@ function honours({ forms, closest }) {
 
 function ending(match) {
   const tell = (verb) => send(`matches/${match.match}/${verb}`);
-  if (match.ended_early) return button("Reopen the match", () => tell("reopen"), "quiet");
+  if (match.ended_early || match.cut_short)
+    return button("Reopen the match", () => tell("reopen"), "quiet");
   const end = () => confirm("End the match now? Whoever leads wins.") && tell("end");
   return match.winners.length ? "" : button("End the match", end, "quiet");
 }
 
-export function showMatch(parent, match, { mayEnd, isJustScored } = {}) {
+function renaming({ match, players, sides }, changed) {
+  const names = [...new Set([...players, ...sides.map((side) => side.name)])];
+  const rename = (name) => button(name, () => askName(match, name).then(changed));
+  const buttons = el("p", { className: "actions" }, ...names.map(rename));
+  return el("details", {}, el("summary", {}, "Mend a name in this match"), buttons);
+}
+
+/** `changed` is called after a new name. */
+export function showMatch(parent, match, { mayEnd, isJustScored, mayRename, changed } = {}) {
   render(parent, [match, mayEnd, isJustScored], () => {
     const link = (kind) =>
       el("a", { href: `api/matches/${match.match}/export?kind=${kind}` }, kind.toUpperCase());
@@ -77,6 +82,7 @@ export function showMatch(parent, match, { mayEnd, isJustScored } = {}) {
       highlightButtons(match),
       totals(match),
       el("p", { className: "caution" }, lacks(match)),
+      mayRename ? renaming(match, changed) : "",
       match.forms.length ? chart(match) : "",
       el("ul", { className: "highlights" }, ...honours(match)),
       el(

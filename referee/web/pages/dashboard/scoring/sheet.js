@@ -1,11 +1,12 @@
 // A round's score sheet. Every number on it can be changed.
 
-import { button, el, render, shortName, signed, span } from "../common/dom.js";
-import { edit, roundKey, roundPath } from "../common/server.js";
+import { button, el, render, signed, span } from "../common/dom.js";
+import { edit, roundKey, roundPath, send, showError } from "../common/server.js";
 import { seatButtons } from "../found_seats.js";
-import { countBox, showCount } from "./count_box.js";
+import { countBox, finishTyping, showCount } from "./count_box.js";
 import { cancelRound } from "./undo.js";
 
+const SHORT_NAME = 9;
 const titlesOf = ({ words }) => ({
   played: "Played",
   left: "Left",
@@ -14,6 +15,8 @@ const titlesOf = ({ words }) => ({
   false_calls: "False calls",
 });
 const shown = new WeakMap();
+/** By box: why its last number was refused, and the count that it was left with. */
+const refusals = new WeakMap();
 
 const labelOf = (round, name, what) =>
   ({ played: `Cards ${name} played`, left: `Cards ${name} has left` })[what] ??
@@ -27,26 +30,36 @@ function countOf(round, line, what) {
 function box(parent, index, what) {
   const round = () => shown.get(parent).round;
   const { name } = round().lines[index];
+  const stored = () => countOf(round(), round().lines[index], what);
+  const refuse = ({ message }) => {
+    const input = whole.querySelector("input");
+    if (!input.isConnected) return showError(new Error(message));
+    refusals.set(input, { message, count: stored() });
+    drawSum(parent, index);
+  };
   const tell = async (verb, body) => {
-    const isTaken = await edit(`${roundPath(round())}/${verb}`, body);
+    refusals.delete(whole.querySelector("input"));
+    const isTaken = await edit(`${roundPath(round())}/${verb}`, body, refuse);
     shown.get(parent).changed();
     return isTaken;
   };
   const set = (count) => tell("count", { what, counts: { [name]: count } });
-  return countBox({
+  const whole = countBox({
     name: what,
     label: labelOf(round(), name, what),
     set,
     // A card more or fewer is kept apart from the camera's count, so later rulings still tell.
     step: (cards, count) =>
       what === "played" && round().watched ? tell("add", { player: name, cards }) : set(count),
-    stored: () => countOf(round(), round().lines[index], what),
+    stored,
+    refuse,
   });
+  return whole;
 }
 
-/** With more than two columns, a player's name has a line of its own. */
+/** With more than two columns, or a long name, each player's name has a line of its own. */
 function table(parent, round, columns) {
-  const isWide = columns.length > 2;
+  const isWide = columns.length > 2 || round.players.some((name) => name.length > SHORT_NAME);
   const head = (text) => el("th", { scope: "col" }, text);
   const rows = round.lines.map((line, index) => {
     const isOut = (what) => what === "left" && line.name === round.caller;
@@ -57,7 +70,7 @@ function table(parent, round, columns) {
     const name = el(
       "th",
       { scope: "rowgroup", colSpan },
-      Object.assign(span("name", isWide ? line.name : shortName(line.name)), { title: line.name }),
+      span("name", line.name),
       seatButtons(round, line.name, () => shown.get(parent).changed()),
     );
     const score = el("td", { className: "round-score", rowSpan: isWide ? 3 : 2 });
@@ -108,8 +121,6 @@ function notesOf(round) {
     !isScored && !caller && "Choose the caller, if there was one.",
     !isScored &&
       (watched ? `Count each ${words.pile}, or type it.` : "Type what each played, and has left."),
-    lines.some((line) => line.wants_kings) &&
-      `Type each player's ${words.last}s. An empty box counts as none.`,
     (round.doubted_call || (round.questions.length && !isAudited)) &&
       "These scores may change when the questions are answered.",
     blind &&
@@ -126,6 +137,7 @@ function frame(parent, round, { openPlays, isLatest }) {
   const caller = el("select", {}, el("option", { value: "" }, "Nobody"), ...names);
   caller.onchange = () =>
     edit(`${roundPath(round)}/caller`, { player: caller.value || null }).then(now().changed);
+  const noOtherKings = () => send(`${roundPath(round)}/no-other-kings`).then(now().changed);
   const extras = el("input", { type: "checkbox", onchange: () => draw(parent) });
   const plays = openPlays && round.watched ? button("All plays", () => openPlays(now().round)) : "";
   const cancel = isLatest ? button("Cancel round", () => cancelRound(now().round), "quiet") : "";
@@ -140,12 +152,37 @@ function frame(parent, round, { openPlays, isLatest }) {
     el("div", { className: "notes", ariaLive: "polite" }),
     el(
       "p",
+      { className: "heading kings" },
+      `Type each player's ${round.words.last}s.`,
+      button(`No other ${round.words.last}s`, noOtherKings),
+    ),
+    el(
+      "p",
       { className: "heading" },
       el("label", {}, extras, "Bonuses and penalties"),
       plays,
       cancel,
     ),
   ];
+}
+
+/** It stays until the box's count changes. */
+function refusalOf(input, count) {
+  if (refusals.get(input)?.count !== count) refusals.delete(input);
+  input.ariaInvalid = refusals.has(input);
+  if (!refusals.has(input)) return [];
+  return [el("span", { className: "query refused", role: "alert" }, refusals.get(input).message)];
+}
+
+function drawSum(parent, index) {
+  const { round } = shown.get(parent);
+  const [line, row] = [round.lines[index], parent.querySelectorAll("tbody")[index]];
+  const boxes = [...row.querySelectorAll("input")];
+  const refused = boxes.flatMap((input) => refusalOf(input, countOf(round, line, input.name)));
+  render(row.querySelector(".sum"), [line, refused.map((one) => one.textContent)], () => [
+    ...sumOf(line, line.name === round.caller),
+    ...refused,
+  ]);
 }
 
 function draw(parent) {
@@ -155,12 +192,16 @@ function draw(parent) {
     ? round.extras
     : ["played", "left", ...(round.asks_kings ? ["kings"] : [])];
   part("select").value = round.caller ?? "";
-  render(part(".lines"), [round.caller, columns], () => [table(parent, round, columns)]);
+  part(".kings").hidden = !round.lines.some((line) => line.wants_kings);
+  render(part(".lines"), [round.caller, columns], () => {
+    finishTyping(parent);
+    return [table(parent, round, columns)];
+  });
   for (const [index, row] of parent.querySelectorAll("tbody").entries()) {
     const line = round.lines[index];
     for (const input of row.querySelectorAll("input"))
       showCount(input, countOf(round, line, input.name));
-    row.querySelector(".sum").replaceChildren(...sumOf(line, line.name === round.caller));
+    drawSum(parent, index);
     row.querySelector(".round-score").textContent = line.score ? signed(line.score.total) : "";
   }
   const notes = notesOf(round);
@@ -170,7 +211,9 @@ function draw(parent) {
 /** `changed` is called after each change. */
 export function showSheet(parent, round, changed, extras = {}) {
   if (shown.get(parent)?.round === round) return;
+  const keyOf = (one) => JSON.stringify(one && [roundKey(one), one.players]);
+  if (keyOf(shown.get(parent)?.round) !== keyOf(round)) finishTyping(parent);
   shown.set(parent, { round, changed });
-  render(parent, [roundKey(round), round.players], () => frame(parent, round, extras));
+  render(parent, keyOf(round), () => frame(parent, round, extras));
   draw(parent);
 }

@@ -4,11 +4,13 @@ import { button, byId, el, iconButton, render } from "../common/dom.js";
 import { edit, send } from "../common/server.js";
 import { draggable, edgeAt, placed, sizeOf } from "../picture.js";
 import { offerPlayers, recall } from "./remembered.js";
+import { dealTeams, drawTeams, teamChoice } from "./teams.js";
 
 const MOST = 12;
 const ADVICE = "Type each name. Then reach in to claim your seat, or drag your marker to it.";
 const NONE_NEEDED = "Leave these empty, and seats are found as you play. Or type each name.";
-let seats = [];
+const NOT_SAVED = "That has not been saved.";
+const seats = [];
 let latest;
 let known = null;
 let isUp = false;
@@ -27,7 +29,7 @@ function freeHour() {
   return hours.length ? onClock(hours[widest] + gaps[widest] / 2) : 6;
 }
 
-/** With no `team`, the referee puts them in the smallest. */
+/** With no `team`, the referee chooses one. */
 function addSeat() {
   seats.push({ name: "", hours: [freeHour()], demon_pile: null });
   spreadIfCrowded();
@@ -46,10 +48,26 @@ function spreadIfCrowded() {
   render(byId("seats"), null, () => []);
 }
 
+/** What saving these seats would do to a name that has a score, if anything. */
+function renameInWords(sent) {
+  const { match, setup } = latest;
+  const nameOf = (seat) => setup.seats.find(({ id, name }) => (id ?? name) === seat.id)?.name;
+  const hasScore = (name) => match?.players.includes(name);
+  const seat = sent.find((one) => hasScore(nameOf(one)) && nameOf(one) !== one.name);
+  if (!seat) return null;
+  const [before, after] = [nameOf(seat), seat.name];
+  return match.winners.length
+    ? `${after} takes ${before}'s seat for the next match. To mend a name in this one, see Match.`
+    : `${before} is now ${after}, with the same score. For someone new, add a player.`;
+}
+
 export async function saveSeats() {
   const sent = structuredClone(named());
-  const answer = await edit("seats", { seats: named() });
+  const renamed = renameInWords(sent);
+  const answer = await edit("seats", { seats: sent });
   if (answer) known = sent;
+  if (!answer) advise(NOT_SAVED);
+  else if (renamed || byId("seat-advice").textContent === NOT_SAVED) advise(renamed ?? "Saved.");
   return answer;
 }
 
@@ -134,7 +152,6 @@ function row(seat, index) {
   const who = `Player ${index + 1}`;
   const text = { maxLength: 40, autocomplete: "off" };
   const name = { ...text, value: seat.name, placeholder: "Name", ariaLabel: `${who}'s name` };
-  const team = { ...text, value: seat.team ?? "", placeholder: "Team", ariaLabel: `${who}'s team` };
   const more = iconButton("⋯", `More for ${who}`, () => {
     more.ariaExpanded = more.ariaExpanded !== "true";
     draw();
@@ -148,20 +165,16 @@ function row(seat, index) {
     "div",
     { className: `seat-row seat-${index}` },
     field("", name, ({ value }) => {
-      const [before, after] = [seat.name, value.trim()];
-      if (after && latest.match?.players.includes(before) && !latest.match.is_over)
-        advise(`${before} is now ${after}, with the same score. For someone new, add a player.`);
-      seat.name = after;
+      seat.name = value.trim();
     }),
-    field("", { ...team, className: "team" }, ({ value }) => {
-      seat.team = value.trim() || null;
-    }),
+    teamChoice(seat, `${who}'s team`, { seats, match: () => latest.match, changed }),
     Object.assign(
       button("Reach in", () => claim(seat), "reach"),
       { ariaLabel: `Reach in: ${who}` },
     ),
     Object.assign(more, { ariaExpanded: false }),
     iconButton("✕", `Remove ${who}`, leave),
+    el("p", { className: "handicap caution" }),
     el("div", { className: "extras" }),
   );
 }
@@ -188,11 +201,13 @@ function draw() {
     named().length < MOST,
     seatRemembered,
   );
-  byId("seat-rows").classList.toggle("teams", byId("teams").value !== "0");
+  drawTeams(seats, changed);
   byId("seat-rows").classList.toggle("live", camera.flowing && !camera.is_film);
   seats.forEach((seat, index) => {
     const part = (selector) => byId("seat-rows").children[index].querySelector(selector);
     const isOpen = part("[aria-expanded=true]") !== null;
+    part(".handicap").textContent =
+      seat.demon_pile && !isOpen ? `Handicap: a ${setup.words.pile} of ${seat.demon_pile}` : "";
     const key = [isOpen, setup.backs[seat.name], setup.rules.demon_pile, setup.words];
     render(part(".extras"), key, () => (isOpen ? [extras(seat)] : []));
   });
@@ -211,16 +226,11 @@ const isAs = (ours, theirs) =>
 
 /** What the referee adds to our seats: each player's id, and a newcomer's team. */
 function adopt(theirs) {
-  for (const [index, seat] of seats.entries()) {
+  for (const seat of seats) {
     const same = theirs.find(({ name }) => name === seat.name);
     if (!same || seats.some((other) => other !== seat && other.name === seat.name)) continue;
     seat.id = same.id ?? same.name;
-    if (seat.team !== undefined) continue;
-    seat.team = same.team;
-    const field = byId("seat-rows").children[index].querySelector(".team");
-    if (field.value) continue;
-    field.value = same.team ?? "";
-    if (field === document.activeElement) field.select();
+    if (seat.team === undefined) seat.team = same.team;
   }
 }
 
@@ -232,12 +242,13 @@ export function showPlayers(state, view) {
   if (isFresh && isOurs) adopt(theirs);
   if (isFresh && !isOurs) {
     known = theirs;
-    seats = structuredClone(theirs).map((seat) => ({ ...seat, id: seat.id ?? seat.name }));
+    const copies = structuredClone(theirs).map((seat) => ({ ...seat, id: seat.id ?? seat.name }));
+    const hadHandicap = seats.some((seat) => seat.demon_pile);
+    seats.splice(0, seats.length, ...copies);
     const atFirst = state.setup.automatic.seats && state.camera.name ? NONE_NEEDED : ADVICE;
     advise(seats.length ? "As last time. Change anything, or just start the round." : atFirst);
+    if (hadHandicap && !seats.some((seat) => seat.demon_pile)) advise("No handicap is left.");
     while (seats.length < 2) addSeat();
-    const teams = new Set(seats.map((seat) => seat.team).filter(Boolean)).size;
-    byId("teams").value = teams && Math.min(4, Math.max(2, teams));
     render(byId("seats"), null, () => []);
     drawRows();
   }
@@ -252,13 +263,7 @@ byId("add-seat").onclick = () => {
   draw();
   byId("seat-rows").lastChild.firstChild.focus();
 };
-// Teams sit in alternate seats.
-byId("teams").onchange = ({ target: { value } }) => {
-  const round = [...seats].sort((a, b) => a.hours[0] - b.hours[0]);
-  for (const seat of seats) {
-    const turn = (round.indexOf(seat) - round.indexOf(seats[0]) + seats.length) % seats.length;
-    seat.team = value === "0" ? null : `Team ${"ABCD"[turn % value]}`;
-  }
-  drawRows();
+byId("teams").onchange = ({ target }) => {
+  dealTeams(seats, Number(target.value), latest.match);
   changed();
 };

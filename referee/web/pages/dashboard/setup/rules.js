@@ -104,7 +104,7 @@ function withNewDeck(changed, { deck_cards: _, ...settings }) {
 
 form.onchange = async ({ target }) => {
   const settings = DECK.includes(target.name) ? withNewDeck(target.name, typed()) : typed();
-  const isTaken = await edit("rules", { settings });
+  const isTaken = await edit("rules", { settings, replace: false });
   if (!isTaken && target.type === "number") target.value = rules[target.name];
 };
 form.onsubmit = (event) => event.preventDefault();
@@ -112,7 +112,7 @@ byId("preset").onchange = ({ target }) => {
   picked = target.value;
   rules = known[picked];
   draw();
-  edit("rules", { settings: rules });
+  edit("rules", { settings: rules, replace: false });
 };
 byId("save-rules").onsubmit = async (event) => {
   event.preventDefault();
