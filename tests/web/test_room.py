@@ -135,7 +135,7 @@ def test_a_match_of_many_long_names_fits_and_can_be_read_from_a_sofa(new_page, m
         tv.goto(f"{host.base_url}room/")
         play_round(host, 1, 30, 5, 5, 5, 5, 5, 5, *others)
         play_round(host, 30, 1, 2, 3, 4, 5, 6, 7, *others)
-        expect(tv.locator("#status")).to_have_text("Ann Featherst… takes the lead, with 51")
+        expect(tv.locator("#status")).to_have_text(f"{LONG_NAMES[0]} takes the lead, with 51")
         expect(tv.locator(".board li").first).to_contain_text("▲ passed Bo Feathersto…")
         check_screen()
         host.tell("start")

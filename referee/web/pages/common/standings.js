@@ -6,7 +6,7 @@ export const sideClass = (match, side) => `seat-${match.players.indexOf(side.pla
 
 export const merit = (match, side) => (match.by_wins ? `${side.wins} won` : signed(side.total));
 
-export const sideName = (side) => span("name", side.name, side.is_playing ? "" : " (left)");
+export const sideName = (side) => span("name fit", side.name, side.is_playing ? "" : " (left)");
 
 /** A team's members, and nothing for a player on their own. */
 export function members({ name, players, leavers }) {

@@ -2,6 +2,7 @@
 
 import { button, byId, render, withShortNames } from "./common/dom.js";
 import { questionCount } from "./common/doubts.js";
+import "./common/fit.js";
 import { notice, roundKey, roundPath, send, subscribe } from "./common/server.js";
 import { followRaces } from "./common/show/race.js";
 import { behind, result } from "./common/standings.js";

@@ -10,10 +10,10 @@ import {
   render,
   renderList,
   seatClass,
-  shortName,
   signed,
   span,
 } from "./common/dom.js";
+import "./common/fit.js";
 import { addTools } from "./common/help.js";
 import { send, subscribe } from "./common/server.js";
 import { behind, lacks, result, standingItems } from "./common/standings.js";
@@ -96,7 +96,7 @@ function show(state) {
   latest = state;
   if (player) keepAwake();
   document.body.className = line ? seatClass(round, player) : "";
-  byId("me").textContent = shortName(player ?? "Referee");
+  byId("me").textContent = player ?? "Referee";
   byId("status").textContent = behind(state) || status(state);
   byId("call").hidden = !line || phase !== "playing";
   byId("call").textContent = `${(round ?? state).words.call}!`;

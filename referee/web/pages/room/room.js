@@ -14,6 +14,7 @@ import {
   withShortNames,
 } from "./common/dom.js";
 import { questionCount } from "./common/doubts.js";
+import "./common/fit.js";
 import { addTools } from "./common/help.js";
 import { subscribe } from "./common/server.js";
 import { leadInWords } from "./common/show/board.js";
@@ -26,6 +27,8 @@ import { soundChoice } from "./common/show/sound.js";
 import { behind, merit, result } from "./common/standings.js";
 
 const HOLD_MS = 5000;
+/** The most letters that the top line holds, at its smallest. */
+const LONGEST_STATUS = 66;
 let latest;
 let playing = null;
 
@@ -69,7 +72,7 @@ function showTable(state) {
     el(
       "li",
       { className: `seat-${index}` },
-      span("name", name),
+      span("name fit", name),
       span(inPile === null ? "total" : "total beside-pile", count),
       span("", count === "" && more === "played" ? "" : more),
       inPile === null ? "" : span("in-pile", el("strong", {}, inPile), " left"),
@@ -113,12 +116,11 @@ function show(state) {
   const { phase, match } = state;
   const isScored = phase === "scored";
   document.body.dataset.phase = phase;
-  byId("status").textContent = withShortNames(status(state), [
-    ...(match?.players ?? []),
-    ...(match?.sides ?? []).map((side) => side.name),
-  ]);
+  const said = status(state);
+  const names = match ? [...match.players, ...match.sides.map((side) => side.name)] : [];
+  byId("status").textContent = said.length > LONGEST_STATUS ? withShortNames(said, names) : said;
   const aim = match?.aim ?? state.aim;
-  byId("aim").textContent = isScored ? "" : aim;
+  byId("aim").textContent = isScored || phase === "counting" ? "" : aim;
   byId("note").textContent = behind(state) || note(state);
   byId("players").hidden = byId("piles").hidden = isScored;
   byId("results").hidden = !isScored;

@@ -39,7 +39,7 @@ function row(match, { side, was, is, place, passed }) {
     "li",
     { className: sideClass(match, side) },
     span("place", place),
-    span("name", side.name),
+    span("name fit", side.name),
     span("passed", passed.length ? `▲ passed ${whom}` : ""),
     span("gain", signed(is >= was ? `+${is - was}` : is - was)),
     span("total", inWords(match, is)),

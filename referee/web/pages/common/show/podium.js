@@ -16,7 +16,7 @@ export function podium(match) {
     el(
       "li",
       { className: `${sideClass(match, side)} place-${side.place}` },
-      span("name", side.place === 1 ? "★ " : "", side.name),
+      span("name fit", side.place === 1 ? "★ " : "", side.name),
       span("step", span("", ordinal(side.place)), span("total", merit(match, side))),
     );
   const other = (side) =>
@@ -24,7 +24,7 @@ export function podium(match) {
       "li",
       { className: sideClass(match, side) },
       span("hint", ordinal(side.place)),
-      span("name", side.name),
+      span("name fit", side.name),
       span("total", merit(match, side)),
     );
   return el(

@@ -46,7 +46,7 @@ function honours({ forms, closest }) {
     closest && ["Closest finish", closest.first, `${margin}, round ${closest.round}`],
   ]
     .filter(Boolean)
-    .map(([title, who, what]) => el("li", {}, span("hint", title), span("name", who), what));
+    .map(([title, who, what]) => el("li", {}, span("hint", title), span("name fit", who), what));
 }
 
 function ending(match) {
@@ -73,7 +73,7 @@ export function showMatch(parent, match, { mayEnd, isJustScored, mayRename, chan
     const caveat = match.winners.length && unless ? `Unless ${unless} changes it` : "";
     const title = el(
       "h2",
-      { className: match.winners.length ? "winner" : "" },
+      { className: match.winners.length ? "winner fit" : "" },
       result(match) || match.aim,
     );
     return [

@@ -70,7 +70,7 @@ function table(parent, round, columns) {
     const name = el(
       "th",
       { scope: "rowgroup", colSpan },
-      span("name", line.name),
+      span(isWide ? "name fit" : "name", line.name),
       seatButtons(round, line.name, () => shown.get(parent).changed()),
     );
     const score = el("td", { className: "round-score", rowSpan: isWide ? 3 : 2 });
