@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from referee.game.seats import Seat
 from tests.web.sheet_helpers import joined, play_round, table
 
-NAMES = ["Maximiliana Featherstonehaugh", "Bartholomew", "Anne-Charlotte de Montmorency", "Di"]
+NAMES = ["Maximiliana Cholmondeley", "Bartholomew", "Anne-Charlotte de Montmorency", "Di"]
 WHOLE = r"""(selector) => [...document.querySelectorAll(selector)].filter((e) => {
   const texts = [...e.childNodes].filter((node) => node.data);
   const isBroken = texts.some((text) => [...text.data.matchAll(/\p{L}+/gu)].some((word) => {

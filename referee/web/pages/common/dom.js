@@ -1,5 +1,6 @@
 // Building the page. Text only ever goes in as text, so a player's name cannot be markup.
 
+/** @type {(id: string) => Untyped} */
 export const byId = (id) => document.getElementById(id);
 
 export function el(tag, properties = {}, ...children) {
@@ -56,7 +57,8 @@ export const playsOf = (round, contest) =>
   contest.plays.map((id) => round.plays.find((play) => play.id === id));
 
 /** Places an element over `from` to `to`, in a parent that stands for `span`. */
-export function placeInSpan(element, [from, to], [first, last]) {
+export function placeInSpan(element, part, whole) {
+  const [[from, to], [first, last]] = [part, whole];
   const share = (time) => 100 * Math.min(1, Math.max(0, (time - first) / (last - first)));
   Object.assign(element.style, { left: `${share(from)}%`, width: `${share(to) - share(from)}%` });
   return element;

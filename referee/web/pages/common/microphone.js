@@ -22,7 +22,7 @@ async function open() {
     isSending = true;
     while (waiting.length) {
       const { at, samples } = waiting.shift();
-      const query = new URLSearchParams({ page, rate: Math.round(context.sampleRate), at });
+      const query = new URLSearchParams({ page, rate: context.sampleRate.toFixed(), at });
       const headers = { "Content-Type": "application/octet-stream" };
       // The table's screen says so if no sound gets there.
       await fetchJson(`sound?${query}`, { method: "POST", headers, body: samples }).catch(() =>

@@ -121,7 +121,7 @@ function showState() {
 
 /** A referee that has been restarted counts its revisions from 0 again. */
 function connect() {
-  const socket = new WebSocket(new URL("api/live", location).href.replace("http", "ws"));
+  const socket = new WebSocket(new URL("api/live", location.href).href.replace("http", "ws"));
   [state, editedRevision] = [null, 0];
   socket.onmessage = ({ data }) => {
     notice("lost", "");

@@ -35,7 +35,7 @@ export const lacks = ({ missing }) =>
 export const behind = ({ behind_s: seconds }) =>
   seconds ? `The referee is ${seconds} s behind, and will catch up.` : "";
 
-export function result({ winners, level }) {
+export function result({ winners, level = false }) {
   if (level) return "Level at the finish: one more round";
   if (winners.length > 1) return `${listed(winners)} share the win`;
   return winners.length ? `${winners[0]} wins` : "";

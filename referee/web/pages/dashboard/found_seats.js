@@ -12,7 +12,10 @@ export async function askName(match, player) {
   return name?.trim() && send(`matches/${match}/rename`, { player, name });
 }
 
-/** Nothing, once it has a name. `done` is called after a change. */
+/**
+ * Nothing, once it has a name. `done` is called after a change.
+ * @param {RoundView} round
+ */
 export function seatButtons(round, player, done = () => {}) {
   if (!isUnnamed(player)) return "";
   const remove = () =>

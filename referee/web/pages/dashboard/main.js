@@ -35,6 +35,7 @@ import { showZone } from "./setup/zone.js";
 import { showTv } from "./tv.js";
 import { isWelcoming, showWelcome } from "./welcome.js";
 
+/** @type {DashboardState} */
 let latest;
 let chosen = {};
 
@@ -43,7 +44,10 @@ const momentOf = ({ round }) => round && `${roundKey(round)} ${round.call?.lates
 /** A camera that stalls must not take away what it has counted. */
 const canCount = ({ camera, round }) => camera.flowing || hasCounts(round);
 
-/** The view that was chosen holds until the round moves on. */
+/**
+ * The view that was chosen holds until the round moves on.
+ * @param {DashboardState} state
+ */
 function viewOf(state) {
   const { phase, round } = state;
   if (phase === "ready") return isWelcoming(state) ? "welcome" : "setup";
@@ -63,6 +67,7 @@ function choose(view) {
   show(latest);
 }
 
+/** @param {DashboardState} state */
 function showSteps(state, view) {
   const { phase, round, camera } = state;
   const steps = byId("steps");
@@ -82,6 +87,7 @@ function showSteps(state, view) {
   });
 }
 
+/** @param {DashboardState} state */
 function status({ phase, round, match, camera, setup }) {
   if (phase === "ready") return setup.aim;
   if (phase === "playing" && camera.film_ended)
@@ -102,6 +108,7 @@ function status({ phase, round, match, camera, setup }) {
   return ((match.is_over || match.level) && result(match)) || `Round ${round.number}: ${now}`;
 }
 
+/** @param {DashboardState} state */
 function showHeader(state, view) {
   const { phase, round, match, camera, setup, cancelled } = state;
   const isWon = Boolean(match?.is_over);
@@ -129,6 +136,7 @@ function showHeader(state, view) {
   if (!byId("play-on").hidden && round.undoes_the_call) byId("undo").hidden = true;
 }
 
+/** @param {DashboardState} state */
 function show(state) {
   const isFirst = !latest;
   latest = state;

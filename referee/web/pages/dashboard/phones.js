@@ -26,6 +26,7 @@ export function showCode(parent, codes, ...advice) {
   });
 }
 
+/** @param {DashboardState} state */
 export function showPhones({ phones: { players, camera, joined }, setup }) {
   byId("phone-replays").checked = setup.replays_on_phones;
   showCode(byId("camera-code-again"), camera, "This code is for the phone that is the camera.");

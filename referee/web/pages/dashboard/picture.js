@@ -76,6 +76,7 @@ function absence({ name, flowing }) {
   return [el("span", {}, said)];
 }
 
+/** @param {DashboardState} state */
 export function showPicture({ camera, round }, view) {
   const size = sizeOf(camera);
   byId("table").style.setProperty("--shape", size[0] / size[1]);

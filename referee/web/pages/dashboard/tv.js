@@ -4,6 +4,7 @@ import { byId } from "./common/dom.js";
 import { send } from "./common/server.js";
 import { showCode } from "./phones.js";
 
+/** @param {DashboardState} state */
 export function showTv({ phones: { room }, room_code: code }) {
   byId("show-tv").textContent = room ? "TV (on)" : "TV";
   byId("tv-joining").hidden = !room;

@@ -16,6 +16,7 @@ const KEYS = {
 };
 /** In the demo, the port of the table's own page. */
 const home = Number(new URLSearchParams(location.search).get("from"));
+/** @type {DashboardState} */
 let latest;
 
 const atPort = (port) => `http://${location.hostname}:${port}/`;
@@ -29,7 +30,10 @@ async function watchDemo() {
   location.assign(`${atPort(demo.port)}?from=${location.port}`);
 }
 
-/** `leave` is called when the visitor chooses to set up. */
+/**
+ * `leave` is called when the visitor chooses to set up.
+ * @param {DashboardState} state
+ */
 export function showWelcome(state, leave) {
   latest = state;
   render(byId("the-game"), state.setup.words, () => [theGame(state.setup.words)]);

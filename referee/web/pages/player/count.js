@@ -5,6 +5,7 @@ import { roundKey, send, showError } from "./common/server.js";
 import { requestInWords } from "./common/standings.js";
 
 const form = byId("count");
+/** @type {PhoneState} */
 let latest;
 let isCorrecting = false;
 
@@ -13,12 +14,14 @@ const roundToCount = ({ owed, round, phase }) => owed ?? (phase === "playing" ? 
 const ownLine = (state) => roundToCount(state)?.lines.find(({ name }) => name === state.player);
 const keyOf = (state) => state && roundToCount(state) && roundKey(roundToCount(state));
 
+/** @param {PhoneState} state */
 function showRequests({ match, player }) {
   const own = (match?.requests ?? []).filter((request) => request.player === player);
   const asked = own.map((request) => `${requestInWords(request)}.`).join(" ");
   byId("requested").textContent = asked && `${asked} It is on the table's screen.`;
 }
 
+/** @param {PhoneState} state */
 export function showCount(state) {
   if (keyOf(state) !== keyOf(latest)) {
     isCorrecting = false;

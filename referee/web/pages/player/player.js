@@ -21,8 +21,10 @@ import "./common/taps.js";
 import { showCount } from "./count.js";
 import { showQuestion } from "./question.js";
 
+/** @type {PhoneState} */
 let latest;
 
+/** @param {PhoneState} state */
 function showJoining({ player, free, waiting }) {
   const join = (name) =>
     button(name, async () => (await send("join", { player: name })) && location.reload());
@@ -38,6 +40,7 @@ function showJoining({ player, free, waiting }) {
   render(byId("names"), free, () => (free.length ? free.map(join) : [none]));
 }
 
+/** @param {PhoneState} state */
 function status({ phase, round, match, countdown }) {
   if (phase === "ready") return "Waiting for the first round";
   if (countdown !== null) return countdown ? `Ready… ${countdown}` : "Go!";
@@ -48,7 +51,10 @@ function status({ phase, round, match, countdown }) {
   );
 }
 
-/** Nothing, for a pile that the camera is not following or whose count people have given. */
+/**
+ * Nothing, for a pile that the camera is not following or whose count people have given.
+ * @param {PhoneState} state
+ */
 function showPile({ phase, round }, line) {
   const isShown = line && (phase === "playing" || (line.followed && line.name !== round.caller));
   const left = isShown ? line.in_pile : null;
@@ -58,6 +64,7 @@ function showPile({ phase, round }, line) {
   );
 }
 
+/** @param {PhoneState} state */
 function showStarting({ player, phase, ready, match }) {
   const isBetween = phase === "ready" || (phase === "scored" && !match.due);
   const readyFor = match?.is_over ? "Ready for a new match" : "Ready";
@@ -69,6 +76,7 @@ function showStarting({ player, phase, ready, match }) {
     : "";
 }
 
+/** @param {PhoneRound} round */
 function playItem(round, play) {
   const challenge = async ({ currentTarget }) => {
     if (await send("challenge", { round: round.number, play: play.id })) {
@@ -81,7 +89,10 @@ function playItem(round, play) {
   return el("li", {}, line);
 }
 
-/** The list holds still while it is open, so that a tap lands on the play that was meant. */
+/**
+ * The list holds still while it is open, so that a tap lands on the play that was meant.
+ * @param {PhoneState} state
+ */
 function showPlays({ round }) {
   renderList(
     byId("plays"),
@@ -89,6 +100,7 @@ function showPlays({ round }) {
   );
 }
 
+/** @param {PhoneState} state */
 function show(state) {
   const { player, phase, round, match } = state;
   const line = round?.lines.find(({ name }) => name === player);
@@ -127,7 +139,7 @@ byId("ready").onclick = () => send("ready", { ready: !latest.ready.includes(late
 byId("start").onclick = () => send("start");
 byId("own-name").onsubmit = async (event) => {
   event.preventDefault();
-  if (await send("name", Object.fromEntries(new FormData(event.target))))
+  if (await send("name", Object.fromEntries(new FormData(byId("own-name")))))
     byId("naming").open = false;
 };
 addTools({ words: () => latest?.words });

@@ -5,6 +5,7 @@ import { nextDoubt, plainAnswers, questionOf } from "./common/doubts.js";
 import { showLoop } from "./common/replay_loop.js";
 import { send } from "./common/server.js";
 
+/** @param {PhoneState} state */
 export function showQuestion({ round, phase, questions, replays }) {
   const [play] = questions;
   const others = phase === "playing" ? 0 : (round?.asked ?? 0) - questions.length;

@@ -29,9 +29,11 @@ import { behind, merit, result } from "./common/standings.js";
 const HOLD_MS = 5000;
 /** The most letters that the top line holds, at its smallest. */
 const LONGEST_STATUS = 66;
+/** @type {RoomState} */
 let latest;
 let playing = null;
 
+/** @param {RoomState} state */
 function status({ phase, round, match }) {
   if (phase === "ready") return "Ready to play";
   if (phase === "playing") return `Round ${round.number}`;
@@ -40,6 +42,7 @@ function status({ phase, round, match }) {
   return round.caller ? `${round.words.call}! ${round.caller} is out` : "Play has stopped";
 }
 
+/** @param {RoomState} state */
 function note({ phase, round, match, listening }) {
   if (match?.requests.length) return `For the table: ${match.requests[0].words}`;
   const asked = round ? questionCount(round) : 0;
@@ -51,6 +54,7 @@ function note({ phase, round, match, listening }) {
   return listening ? "The referee is listening for the call" : "";
 }
 
+/** @param {RoomState} state */
 function tiles({ phase, round, match, seated }) {
   if (!round) return seated.map((name) => [name, "", "", null]);
   return round.lines.map(({ name, played, left, tallied, in_pile }) => {
@@ -66,6 +70,7 @@ function tiles({ phase, round, match, seated }) {
   });
 }
 
+/** @param {RoomState} state */
 function showTable(state) {
   const all = tiles(state);
   const tile = ([name, count, more, inPile], index) =>
@@ -88,6 +93,7 @@ function showTable(state) {
   render(byId("piles"), tops, () => tops.map((top) => el("li", {}, cardChip(top))));
 }
 
+/** @param {RoomState} state */
 function showFreeze({ round, freeze }) {
   byId("freeze").hidden = freeze === null;
   if (freeze === null) return;
@@ -95,7 +101,10 @@ function showFreeze({ round, freeze }) {
   byId("freeze").textContent = `Freeze! ${listed(names.map(shortName))}: too close to call`;
 }
 
-/** One after another, for as long as the podium is up. */
+/**
+ * One after another, for as long as the podium is up.
+ * @param {MatchView} match
+ */
 async function showHighlights(match) {
   const key = match?.highlights.length ? JSON.stringify([match.match, match.highlights]) : null;
   if (key === (playing?.key ?? null)) return;
@@ -111,6 +120,7 @@ async function showHighlights(match) {
   }
 }
 
+/** @param {RoomState} state */
 function show(state) {
   latest = state;
   const { phase, match } = state;

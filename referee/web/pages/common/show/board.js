@@ -11,13 +11,17 @@ const MOST_ROWS = 8;
 /** More sides than fit go in two columns. */
 const rowsFor = ({ length }) => (length > MOST_ROWS ? Math.ceil(length / 2) : length);
 
+/** @param {MatchView} match */
 function meritAfter(match, side, rounds) {
   const best = (index) => Math.max(...match.sides.map((one) => one.rounds[index] ?? -Infinity));
   const worth = (points, index) => (match.by_wins ? points === best(index) : (points ?? 0));
   return side.rounds.slice(0, rounds).reduce((sum, points, n) => sum + worth(points, n), 0);
 }
 
-/** Each side, best first, with how it stood after round `from` and after round `to`. */
+/**
+ * Each side, best first, with how it stood after round `from` and after round `to`.
+ * @param {MatchView} match
+ */
 function changes(match, from, to) {
   const sides = match.sides
     .filter((side) => side.is_playing)
@@ -33,6 +37,7 @@ function changes(match, from, to) {
 
 const inWords = (match, merit) => (match.by_wins ? `${merit} won` : signed(merit));
 
+/** @param {MatchView} match */
 function row(match, { side, was, is, place, passed }) {
   const whom = passed.length > 2 ? `${passed.length} others` : listed(passed.map(shortName));
   return el(
@@ -46,6 +51,7 @@ function row(match, { side, was, is, place, passed }) {
   );
 }
 
+/** @param {MatchView} match */
 function countUp(match, list, lines) {
   const before = [...lines].sort((a, b) => b.was - a.was);
   const timing = { delay: COUNT_MS, duration: MOVE_MS, easing: "ease-in-out", fill: "backwards" };
@@ -74,6 +80,7 @@ function countUp(match, list, lines) {
   step();
 }
 
+/** @param {MatchView} match */
 export function board(match, from, to, isCounted) {
   const lines = changes(match, from, to);
   const list = el("ol", { className: "board" }, ...lines.map((line) => row(match, line)));
@@ -83,7 +90,10 @@ export function board(match, from, to, isCounted) {
   return list;
 }
 
-/** Such as "Ben takes the lead, with 34". */
+/**
+ * Such as "Ben takes the lead, with 34".
+ * @param {MatchView} match
+ */
 export function leadInWords(match, rounds) {
   const lines = changes(match, rounds - 1, rounds);
   const [{ side, is, was }, ...level] = lines.filter(({ place }) => place === 1);

@@ -10,6 +10,7 @@ const BOARD_MS = 2500;
 
 const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 
+/** @param {MatchView} match */
 export function podium(match) {
   const sides = match.sides.filter((side) => side.is_playing);
   const step = (side) =>
@@ -44,7 +45,7 @@ export const caption = ({ players }, { title, who, what }) => [
 /** One that nobody asked for stays still where motion is unwanted. */
 export async function playHighlight(screen, match, { kind, title, rounds }, isAskedFor) {
   if (kind === "comeback") {
-    screen.replaceChildren(board(match, ...rounds, true));
+    screen.replaceChildren(board(match, rounds[0], rounds[1], true));
     return wait(BOARD_MS);
   }
   const picture = filmScreen(title);

@@ -67,7 +67,10 @@ async function playWaiting() {
   isBusy = false;
 }
 
-/** Races that were run before the page opened are not played. Of a flurry, the latest is next. */
+/**
+ * Races that were run before the page opened are not played. Of a flurry, the latest is next.
+ * @param {DashboardState | RoomState} state
+ */
 export function followRaces({ round, phase }) {
   const isFirst = latest === undefined;
   latest = round;

@@ -7,7 +7,10 @@ import { beep, say } from "./sound.js";
 
 const announced = new Set();
 
-/** It is counted up and called out once, and again only if a correction changes the news. */
+/**
+ * It is counted up and called out once, and again only if a correction changes the news.
+ * @param {MatchView} match
+ */
 export function results(match) {
   const rounds = match.sides[0].rounds.length;
   const news = result(match) || leadInWords(match, rounds);

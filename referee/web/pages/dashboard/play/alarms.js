@@ -11,6 +11,7 @@ const handicaps = ({ round, setup }) =>
     .filter((line) => line.demon_pile !== setup.rules.demon_pile)
     .map((line) => `${line.name} starts with ${line.demon_pile}`);
 
+/** @param {DashboardState} state */
 export function showAlarms(state) {
   showCountdown(state.countdown, listed(handicaps(state)));
   const { phase, round, freeze } = state;

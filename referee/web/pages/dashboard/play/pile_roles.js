@@ -3,6 +3,7 @@
 import { button, byId, el, render, renderList, seatClass, span, svg } from "../common/dom.js";
 import { roundPath, send } from "../common/server.js";
 
+/** @type {RoundView} */
 let latest;
 
 const isFoundation = ({ role }) => role === "foundation";
@@ -18,6 +19,7 @@ function describe({ words }, pile) {
   return `Taken for ${pile.player ?? "a player"}'s ${kind}. Make it a ${words.centre_pile}`;
 }
 
+/** @param {RoundView} round */
 function target(round, pile) {
   const { at, card_px, role } = pile;
   const correct = () =>
@@ -57,6 +59,7 @@ function key({ words }, view) {
   ];
 }
 
+/** @param {DashboardState} state */
 export function showPileRoles({ round, pile_roles: every, piles: watched, camera }, view) {
   latest = round;
   if (byId("review").open) return;

@@ -10,6 +10,7 @@ import { showPlays } from "./rulings.js";
 
 const LATELY_S = 6;
 const CALL_KEYS = "1234567890-=";
+/** @type {RoundView} */
 let latest;
 
 /** Opens a pile's last play, unless there was a contested one just before it. */
@@ -33,6 +34,7 @@ function outline({ pile, corners, top }, unit) {
   return Object.assign(whole, { onclick: () => challenge(pile) });
 }
 
+/** @param {RoundView} round */
 function tile(round, { name, team }, index) {
   const call = button(`${round.words.call}! `, () => send("call", { player: name }), "primary");
   call.append(el("kbd", {}, CALL_KEYS[index]));
@@ -57,6 +59,7 @@ function tile(round, { name, team }, index) {
   );
 }
 
+/** @param {DashboardState} state */
 export function showPlay({ round, match, piles, camera }, view) {
   latest = round;
   const isCovered = byId("review").open;

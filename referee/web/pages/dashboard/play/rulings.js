@@ -5,6 +5,7 @@ import { button, clock, contestOf, el, renderList, seatClass, span } from "../co
 
 const shown = new WeakMap();
 
+/** @param {RoundView} round */
 function playLine(round, play, open) {
   const who = span(`name ${seatClass(round, play.player)}`, play.player ?? "Somebody");
   const line = button(span("time", clock(round, play.landed[1])), open, "play");
@@ -15,6 +16,7 @@ function playLine(round, play, open) {
   return el("li", { className: play.ruling }, line);
 }
 
+/** @param {RoundView} round */
 function gapLine(round, [from, to]) {
   const length = to - from < 1 ? "a moment" : `${Math.round(to - from)} s`;
   const text = `The camera missed ${length}: a card played then may not be counted`;

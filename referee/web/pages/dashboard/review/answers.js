@@ -9,6 +9,7 @@ const owners = (post, play, names) =>
 
 const noPlay = (post, play, label) => post(label, play, "answer", { about: "touch", yes: false });
 
+/** @param {RoundView} round */
 function doubtAnswers(round, post, play, doubt) {
   if (doubt === "player" || doubt === "unseen") {
     const likeliestFirst = [...new Set([...play.candidates, ...round.players])];
@@ -17,6 +18,7 @@ function doubtAnswers(round, post, play, doubt) {
   return plainAnswers(round, post, play, doubt);
 }
 
+/** @param {RoundView} round */
 function verdictAnswers(round, post, plays) {
   const settle = (label, winners) =>
     post(label, plays[0], "settle", { winners: winners.map((play) => play.id) });
@@ -37,6 +39,7 @@ function verdictAnswers(round, post, plays) {
   ];
 }
 
+/** @param {RoundView} round */
 function corrections(round, post, play) {
   const others = round.players.filter((name) => name !== play.player);
   return el(
@@ -53,7 +56,10 @@ function corrections(round, post, play) {
   );
 }
 
-/** Every card on that pile goes with it, and so does every question about them. */
+/**
+ * Every card on that pile goes with it, and so does every question about them.
+ * @param {RoundView} round
+ */
 function dropPile(round, { at, card_px }, done) {
   const drop = () => send(`${roundPath(round)}/pile-role`, { at, card_px, foundation: false });
   const label = "Drop this pile: it is a player's own";
@@ -65,7 +71,10 @@ function dropPile(round, { at, card_px }, done) {
     : "";
 }
 
-/** `done` is called when an answer has been taken. */
+/**
+ * `done` is called when an answer has been taken.
+ * @param {RoundView} round
+ */
 export function answers(round, contest, done = () => {}) {
   const plays = playsOf(round, contest);
   const post = (label, play, verb, body) =>

@@ -41,7 +41,10 @@ export function step(by) {
   show(shown + by);
 }
 
-/** With no frames, it shows `instead`. */
+/**
+ * With no frames, it shows `instead`.
+ * @param {RoundView} round
+ */
 export function load(round, span, frames, instead = "") {
   pause();
   film = { round, span, frames };

@@ -22,6 +22,7 @@ import { showTimeline } from "./timeline.js";
 const dialog = byId("review");
 let current = {};
 
+/** @param {RoundView} round */
 function bar(round, play, span) {
   // Rounded outwards: the frames hold no finer precision.
   const [from, to] = [play.landed[0] - 0.005, play.landed[1] + 0.005].map((t) =>
@@ -37,6 +38,7 @@ function bar(round, play, span) {
   );
 }
 
+/** @param {RoundView} round */
 async function loadFilm(round, id, span) {
   const wanted = JSON.stringify([roundPath(round), span]);
   if (wanted === current.film) return;
@@ -50,7 +52,10 @@ async function loadFilm(round, id, span) {
   if (wanted === current.film) load(round, span, frames, instead);
 }
 
-/** The verdict and the bars come from the same rulings as the feed, and change with them. */
+/**
+ * The verdict and the bars come from the same rulings as the feed, and change with them.
+ * @param {RoundView} round
+ */
 function show(round) {
   current.round = round;
   const contest = contestOf(round, current.id);
@@ -95,8 +100,11 @@ function show(round) {
 
 const refresh = () => fetchJson(roundPath(current.round)).then(show, showError);
 
-/** With no play, it opens at the first that is in doubt, or else contested. */
-export function openReview(round, id) {
+/**
+ * With no play, it opens at the first that is in doubt, or else contested.
+ * @param {RoundView} round
+ */
+export function openReview(round, id = undefined) {
   const doubtful = round.plays.find((play) => !play.sure)?.id;
   const contested = round.contests.find((contest) => contest.contested)?.plays[0];
   current = { id: id ?? doubtful ?? contested ?? round.plays[0]?.id };
@@ -104,6 +112,7 @@ export function openReview(round, id) {
   if (!dialog.open) dialog.showModal();
 }
 
+/** @param {DashboardState} state */
 export function followReview({ round, phase }) {
   const callers = phase === "playing" ? round.players : [];
   const call = (label, player) => button(label, () => send("call", { player }), "primary");

@@ -31,6 +31,7 @@ function spread(times, [first, last]) {
   });
 }
 
+/** @param {RoundView} round */
 function mark(round, play, left, open) {
   const sign = signOf(play);
   const className = `mark ${seatClass(round, play.player)} ${sign ? "notable" : ""}`;
@@ -41,6 +42,7 @@ function mark(round, play, left, open) {
   return tick;
 }
 
+/** @param {RoundView} round */
 function marks(round, span, open) {
   const inOrder = [...round.plays].sort((a, b) => a.landed[1] - b.landed[1]);
   const notable = inOrder.filter(signOf);
@@ -55,6 +57,7 @@ function marks(round, span, open) {
   });
 }
 
+/** @param {RoundView} round */
 function legend(round) {
   const signs = new Set(round.plays.map(signOf));
   return [
@@ -74,7 +77,9 @@ function openNearest({ target, currentTarget, clientX }) {
   nearest?.click();
 }
 
-function callControls(round, [min, max], moved) {
+/** @param {RoundView} round */
+function callControls(round, span, moved) {
+  const [min, max] = span;
   const { at, latest, sign } = round.call;
   const proposed = round.call.proposed && !sign;
   const slider = el("input", { type: "range", min, max, step: "any", value: at });

@@ -19,6 +19,7 @@ function ticks(low, high) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step);
 }
 
+/** @param {MatchView} match */
 export function chart(match) {
   const sides = [...match.sides].sort((a, b) => b.total - a.total);
   const lines = sides.map(runningTotals);

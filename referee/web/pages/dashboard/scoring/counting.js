@@ -23,6 +23,7 @@ const IGNORED = {
  */
 let jobs = JSON.parse(sessionStorage.getItem("counts")) ?? {};
 let job = { shares: [] };
+/** @type {DashboardState} */
 let latest;
 let done;
 
@@ -44,7 +45,10 @@ function proposedCaller() {
     : null;
 }
 
-/** Those whose piles were followed have nothing to deal out. */
+/**
+ * Those whose piles were followed have nothing to deal out.
+ * @param {RoundView} round
+ */
 function adviceOf(round) {
   const advice = ADVICE[job.view](round.words);
   if (job.view !== "count" || !round.lines.some(({ in_pile }) => in_pile !== null)) return advice;
@@ -177,7 +181,10 @@ export const hasCounts = (round) =>
     return one?.kept.length || one?.shares.some((share) => share.held || share.cards.length);
   });
 
-/** `onDone` is called when the counts have been taken. */
+/**
+ * `onDone` is called when the counts have been taken.
+ * @param {DashboardState} state
+ */
 export function showCounting(state, view, onDone) {
   [latest, done] = [state, onDone];
   const { phase, round } = state;
@@ -207,7 +214,8 @@ byId("count-more").onclick = () => {
 /** A count that differs from one already given goes by itself, so that the table is asked. */
 byId("use-counts").onclick = async () => {
   const [{ round }, what] = [latest, whatOf(job.view)];
-  const isClash = ([player, count]) => {
+  const isClash = (total) => {
+    const [player, count] = total;
     const line = round.lines.find(({ name }) => name === player);
     const given = what === "played" && !line.tallied ? null : line[what];
     return given !== null && given !== count;

@@ -20,7 +20,10 @@ async function fill(strip, round, tries = TRIES) {
     setTimeout(() => strip.isConnected && fill(strip, round, tries - 1), RETRY_MS);
 }
 
-/** Only the latest round `mayPlayOn`. `changed` is called after an answer. */
+/**
+ * Only the latest round `mayPlayOn`. `changed` is called after an answer.
+ * @param {RoundView} round
+ */
 export function callQuestion(round, { mayPlayOn, changed = () => {} }) {
   const { player, question } = round.doubted_call;
   const answer = (label, command, body) => button(label, () => send(command, body).then(changed));

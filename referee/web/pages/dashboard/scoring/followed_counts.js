@@ -4,15 +4,17 @@ import { byId, el, render, seatClass, span, stepButton } from "../common/dom.js"
 import { roundKey, roundPath, send } from "../common/server.js";
 import { edgeAt, placed, sizeOf } from "../picture.js";
 
+/** @type {RoundView} */
 let latest;
 /** By name, counts that have been sent and not yet shown, so that two quick taps are two cards. */
 const sent = new Map();
 /** Each count waits for the last, which might otherwise arrive after it and stand. */
-let lastSent = Promise.resolve();
+let lastSent = Promise.resolve(null);
 
 export const followedLines = ({ lines, caller }) =>
   lines.filter(({ name, in_pile }) => in_pile !== null && name !== caller);
 
+/** @param {RoundView} round */
 function badge(round, { name }) {
   const step = (by) => async () => {
     const line = latest.lines.find((one) => one.name === name);
@@ -35,6 +37,7 @@ function badge(round, { name }) {
   );
 }
 
+/** @param {DashboardState} state */
 export function showFollowedCounts({ round, camera }, view) {
   latest = round;
   const lines = view === "count" ? followedLines(round) : [];

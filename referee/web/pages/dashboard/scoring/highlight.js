@@ -5,6 +5,7 @@ import { caption, playHighlight } from "../common/show/podium.js";
 
 const [dialog, screen] = [byId("highlight"), byId("highlight-screen")];
 
+/** @param {MatchView} match */
 function open(match, highlight) {
   const play = () => playHighlight(screen, match, highlight, true);
   byId("highlight-caption").replaceChildren(...caption(match, highlight));
@@ -13,6 +14,7 @@ function open(match, highlight) {
   play();
 }
 
+/** @param {MatchView} match */
 export function highlightButtons(match) {
   const item = (highlight) => {
     const play = button("", () => open(match, highlight));

@@ -11,6 +11,7 @@ import { chart } from "./chart.js";
 import { highlightButtons } from "./highlight.js";
 import { openRound } from "./round.js";
 
+/** @param {MatchView} match */
 function totals(match) {
   const head = (...content) => el("th", { scope: "col" }, ...content);
   const opener = (_, index) => {
@@ -49,6 +50,7 @@ function honours({ forms, closest }) {
     .map(([title, who, what]) => el("li", {}, span("hint", title), span("name fit", who), what));
 }
 
+/** @param {MatchView} match */
 function ending(match) {
   const tell = (verb) => send(`matches/${match.match}/${verb}`);
   if (match.ended_early || match.cut_short)
@@ -64,8 +66,13 @@ function renaming({ match, players, sides }, changed) {
   return el("details", {}, el("summary", {}, "Mend a name in this match"), buttons);
 }
 
-/** `changed` is called after a new name. */
-export function showMatch(parent, match, { mayEnd, isJustScored, mayRename, changed } = {}) {
+/**
+ * `changed` is called after a new name.
+ * @param {MatchView} match
+ * @param {Record<string, Untyped>} options
+ */
+export function showMatch(parent, match, options = {}) {
+  const { mayEnd, isJustScored, mayRename, changed } = options;
   render(parent, [match, mayEnd, isJustScored], () => {
     const link = (kind) =>
       el("a", { href: `api/matches/${match.match}/export?kind=${kind}` }, kind.toUpperCase());

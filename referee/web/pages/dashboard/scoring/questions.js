@@ -9,8 +9,10 @@ import { answers } from "../review/answers.js";
 import { openReview } from "../review/review.js";
 import { callQuestion } from "./doubted_call.js";
 
+/** @type {RoundView} */
 let latest;
 
+/** @param {RoundView} round */
 function question(round, contest) {
   const plays = playsOf(round, contest);
   const asked = questionOf(plays);
@@ -34,6 +36,7 @@ function question(round, contest) {
   ];
 }
 
+/** @param {DashboardState} state */
 export function showQuestions({ round }, view) {
   latest = round;
   if (view !== "questions") return showLoop(null);

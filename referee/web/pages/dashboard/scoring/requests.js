@@ -29,6 +29,7 @@ const waitingItem = (player) =>
     send("phones/waiting", { player, let_in: isLetIn }),
   );
 
+/** @param {DashboardState} state */
 export function showRequests({ match, setup }) {
   render(byId("requests"), [match?.match, match?.requests, setup.phones_waiting], () => [
     ...(match ? requestItems(match) : []),

@@ -18,6 +18,7 @@ import { showUndo } from "./undo.js";
 const dialog = byId("round");
 let current;
 
+/** @param {RoundView} round */
 function show(round) {
   current = round;
   render(byId("round-question"), [roundKey(round), round.doubted_call], () =>
@@ -40,6 +41,7 @@ export async function openRound(which) {
   }
 }
 
+/** @param {DashboardState} state */
 export function followRound({ round }) {
   if (dialog.open && round && roundKey(round) === roundKey(current)) show(round);
 }

@@ -22,6 +22,7 @@ const labelOf = (round, name, what) =>
   ({ played: `Cards ${name} played`, left: `Cards ${name} has left` })[what] ??
   `${name}'s ${titlesOf(round)[what].toLowerCase()}`;
 
+/** @param {RoundView} round */
 function countOf(round, line, what) {
   const isOpen = { played: !round.watched && !line.tallied, kings: line.wants_kings }[what];
   return isOpen ? null : line[what];
@@ -104,6 +105,7 @@ function sumOf(line, isCaller) {
   return [remarks.filter(Boolean).join("; "), ...queries];
 }
 
+/** @param {RoundView} round */
 function notesOf(round) {
   const { lines, gaps, watched, caller, words } = round;
   const tallied = lines.filter((line) => line.tallied && line.seen !== null);
@@ -131,7 +133,7 @@ function notesOf(round) {
   ].filter(Boolean);
 }
 
-function frame(parent, round, { openPlays, isLatest }) {
+function frame(parent, round, { openPlays = null, isLatest = false }) {
   const now = () => shown.get(parent);
   const names = round.players.map((name) => el("option", { value: name }, name));
   const caller = el("select", {}, el("option", { value: "" }, "Nobody"), ...names);

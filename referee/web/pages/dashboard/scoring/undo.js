@@ -14,6 +14,7 @@ export function showUndo(undo, redo, round) {
   }
 }
 
+/** @param {RoundView} round */
 export function cancelRound(round) {
   const isUsed = round.stopped || round.plays.length > 0;
   const question = `Cancel round ${round.number}? Nothing in it will score. It can be brought back.`;

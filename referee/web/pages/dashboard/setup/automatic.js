@@ -6,9 +6,13 @@ import { edit, send } from "../common/server.js";
 
 const SWITCHES = ["rounds", "seats", "counts"];
 
+/** @type {DashboardState} */
 let latest;
 
-/** What will happen next with no tap, or what has. */
+/**
+ * What will happen next with no tap, or what has.
+ * @param {DashboardState} state
+ */
 function news({ phase, round, match, camera, setup, ready }) {
   const { automatic, seats, rules } = setup;
   if (phase === "playing")
@@ -21,6 +25,7 @@ function news({ phase, round, match, camera, setup, ready }) {
   return `${round ? "Clear the centre, deal" : "Deal"} and play. The first ${setup.words.first} starts ${next}.`;
 }
 
+/** @param {DashboardState} state */
 function showCentreOffer({ centre_offer: corners }, view) {
   const isUp = Boolean(corners) && view === "setup";
   byId("take-centre").hidden = !isUp;
@@ -29,6 +34,7 @@ function showCentreOffer({ centre_offer: corners }, view) {
   );
 }
 
+/** @param {DashboardState} state */
 export function showAutomatic(state, view) {
   latest = state;
   const { automatic } = state.setup;

@@ -57,6 +57,7 @@ async function keepChecking() {
   setTimeout(keepChecking, isUp && byId("checks").children.length ? CHECK_EVERY_MS : 800);
 }
 
+/** @param {DashboardState} state */
 export function showCamera({ camera, phones }, view) {
   [inUse, isUp, isFlowing] = [camera.name, view === "setup", camera.flowing];
   showChoices();

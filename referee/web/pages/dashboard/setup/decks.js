@@ -3,6 +3,7 @@
 import { byId } from "../common/dom.js";
 import { send } from "../common/server.js";
 
+/** @param {DashboardState} state */
 export function showDecks({ decks }) {
   byId("decks").hidden ||= !decks;
   if (!decks) return;

@@ -11,6 +11,7 @@ const ADVICE = "Type each name. Then reach in to claim your seat, or drag your m
 const NONE_NEEDED = "Leave these empty, and seats are found as you play. Or type each name.";
 const NOT_SAVED = "That has not been saved.";
 const seats = [];
+/** @type {DashboardState} */
 let latest;
 let known = null;
 let isUp = false;
@@ -234,6 +235,7 @@ function adopt(theirs) {
   }
 }
 
+/** @param {DashboardState} state */
 export function showPlayers(state, view) {
   const theirs = state.setup.seats;
   const isOurs = known?.length === theirs.length && known.every((seat, n) => isAs(seat, theirs[n]));

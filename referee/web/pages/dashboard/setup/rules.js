@@ -22,7 +22,9 @@ const CHOICES = {
   },
 };
 const form = byId("rules");
-let [known, saved, titles, labels, rules, picked, last] = [{}, [], {}, {}, null, "", ""];
+let [known, saved, titles, rules, picked, last] = [{}, [], {}, null, "", ""];
+/** @type {SetupView["rule_labels"]} */
+let labels = {};
 
 const options = (names) =>
   Object.entries(names).map(([value, name]) => el("option", { value }, name));
@@ -78,6 +80,7 @@ const load = () =>
     showError,
   );
 
+/** @param {DashboardState} state */
 export function showRules({ setup }) {
   if (setup.rules === rules) return;
   if (!rules) load();

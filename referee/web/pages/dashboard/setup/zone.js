@@ -37,6 +37,7 @@ function handle(_, index) {
   );
 }
 
+/** @param {DashboardState} state */
 export function showZone({ setup: { centre } }) {
   if (JSON.stringify(centre) === saved) return;
   saved = JSON.stringify(centre);
