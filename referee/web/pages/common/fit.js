@@ -8,7 +8,7 @@ let isDue = false;
 
 const overflows = (element, sizePx) =>
   element.scrollWidth > element.clientWidth ||
-  element.scrollHeight > element.clientHeight + sizePx / 2;
+  element.scrollHeight > element.clientHeight + sizePx / 10;
 
 function fit(element) {
   const key = `${element.parentNode.clientWidth} ${innerHeight} ${element.textContent}`;
