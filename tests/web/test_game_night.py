@@ -181,7 +181,7 @@ def play_round_by_hand(page):
 
 
 def test_a_team_match_from_set_up_to_winner(new_page, tmp_path):
-    page, (frames, truth) = new_page(), film("night-2")
+    page, (frames, truth) = new_page(), film("night-1")
     with (
         NetworkCamera(frames[0]) as camera,
         dashboard("play", "--source", camera.address, "--data", tmp_path) as host,
@@ -189,9 +189,9 @@ def test_a_team_match_from_set_up_to_winner(new_page, tmp_path):
         page.goto(str(host.base_url))
         for switch in ("Start and end rounds", "Find seats", "Count leftovers"):
             page.get_by_label(switch).uncheck()
-        set_up(page, host, camera, *film("night-1"))
+        set_up(page, host, camera, frames, truth)
         phones = join_phones(page, host, new_page)
-        totals = Counter(play_filmed_round(page, host, phones, camera, frames, truth))
+        totals = Counter(play_filmed_round(page, host, phones, camera, *film("night-2")))
         totals.update(play_round_by_hand(page))
 
         press(page, "Open round 1")
