@@ -45,6 +45,12 @@ def page(new_page):
     return new_page()
 
 
+@pytest.fixture
+def patient_capture(monkeypatch):
+    """A scripted camera is never taken for a stalled one, however slow the machine is."""
+    monkeypatch.setattr("referee.service.capture_worker.STALL_NS", float("inf"))
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _away_from_the_users_own_data(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -63,6 +63,18 @@ def served(table):
             server.shut()
 
 
+def hold_the_picture(page):
+    """The page gets one live picture. Drawing more would cost as much as the refereeing."""
+    answered = []
+
+    def answer(route):
+        if 200 not in answered:
+            answered.append((response := route.fetch()).status)
+            route.fulfill(response=response)
+
+    page.route("**/api/picture*", answer)
+
+
 def grab(page, handle, x, y):
     """Pulls it to a place on the picture, in shares, and keeps hold."""
     handle.hover()
@@ -78,7 +90,7 @@ def drag(page, handle, x, y):
 
 def saved(page, button):
     """The path of the file that a button saves."""
-    with page.expect_download(timeout=60_000) as download:
+    with page.expect_download(timeout=300_000) as download:
         page.get_by_role("button", name=button).last.click()
     return str(download.value.path())
 

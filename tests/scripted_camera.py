@@ -7,7 +7,6 @@ from functools import cache
 
 import numpy as np
 
-from referee.capture.frame import Frame
 from referee.capture.sound import RATE, Sound
 from referee.capture.source import Source
 from referee.capture.video_file import VideoFile
@@ -31,14 +30,14 @@ class ScriptedCamera(Source):
     name, address = "a scripted camera", None
 
     def __init__(self, night, first):
-        self._night, self._frame, self._coming = night, Frame.of_picture(first, 0), queue.Queue(8)
+        self._night, self._frame, self._coming = night, first, queue.Queue(8)
         self._is_on = True
 
-    def show(self, pictures, sound=None):
+    def show(self, frames, sound=None):
         """Returns once they have all been looked at."""
-        for index, picture in enumerate(pictures):
+        for index, frame in enumerate(frames):
             part = None if sound is None else sound[index * RATE // FPS : (index + 1) * RATE // FPS]
-            self._coming.put((Frame.of_picture(picture, 0), part))
+            self._coming.put((frame, part))
         self._coming.join()
         while self._night.watch_worker.is_busy:
             time.sleep(0.01)
@@ -62,7 +61,7 @@ class ScriptedCamera(Source):
             )
             sounds = (Sound(0 if is_showing else -2 * 10**9 // FPS, part),) if self.listens else ()
             yield replace(self._frame, time_ns=count * 10**9 // FPS, sounds=sounds)
-            while self._night.watch_worker.is_busy and self._is_on:
-                time.sleep(0.001)
+            while self._night.watch_worker.waiting > 2 * is_showing and self._is_on:
+                time.sleep(0.01)
             if is_showing:
                 self._coming.task_done()

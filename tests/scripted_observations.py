@@ -97,7 +97,7 @@ class Script:
         later = (c for c in self.cards if c.ms > card.ms and ms < c.lifted + REACH_MS)
         return any(abs(c.place(ms) - card.at) < 0.45 * CARD_PX for c in later)
 
-    def _snapshot(self, ms):
+    def snapshot(self, ms):
         cards, hands, readings = [], [], []
         for number, card in enumerate(self.cards):
             if card.has_hand and (tips := card.hand(ms)):
@@ -150,7 +150,7 @@ class Script:
     def snapshots(self, until=None):
         last = max(c.lifted if c.lifted < math.inf else c.ms for c in self.cards) + 2500
         frames = range(round((until or last) * self.fps / 1000))
-        return [self._snapshot(round(frame * 1000 / self.fps)) for frame in frames]
+        return [self.snapshot(round(frame * 1000 / self.fps)) for frame in frames]
 
     def rulings(self, until=None):
         return (

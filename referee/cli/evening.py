@@ -57,6 +57,7 @@ def score_evening(
             models,
             options.rules,
             lambda done: bar.update(task, completed=done),
+            seated=options.seats,
         )
         if not is_saved:
             evening.watch(options.centre, options.from_ns, listens)

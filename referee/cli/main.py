@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from referee.cli import options as o
+from referee.cli.signals import stop_cleanly_on_signals
 from referee.errors import RefereeError
 from referee.game.rules import DEFAULT_PRESET, Rules
 from referee.service.memory import share_one_heap
@@ -214,6 +215,26 @@ def export(
 
 
 @app.command()
+def backup(
+    out: Annotated[Path, Argument(metavar="FILE", help="Such as referee.zip.")], data: o.Data = None
+) -> None:
+    """Save every match, with saved rules and taught decks, as one file."""
+    from referee.cli.backup import back_up
+
+    back_up(o.data_folder(data), out)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, Argument(metavar="FILE", readable=False)], data: o.Data = None
+) -> None:
+    """Add a backup's matches to those that are here. None is lost."""
+    from referee.cli.backup import restore_from
+
+    restore_from(o.data_folder(data), file)
+
+
+@app.command()
 def replay(
     play: Annotated[
         str | None,
@@ -297,9 +318,7 @@ def play(
     folder, seats = o.data_folder(data), o.parse_seats(seat) if seat else []
     house = rules_named(rules, folder) if rules else None
     options = StartOptions(source, seats, house, o.parse_centre(centre), new_match)
-    play(
-        folder, options, indices, film_cap * 1e9 if record else None, port, browser, phones, network
-    )
+    play(folder, options, indices, film_cap * 1e9, record, port, browser, phones, network)
 
 
 @app.command()
@@ -334,6 +353,7 @@ def main() -> None:
     # Windows waits in whole milliseconds, so with less its waiting threads would spin.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0001)
     share_one_heap()
+    stop_cleanly_on_signals()
     logging.basicConfig(format="referee: %(message)s")
     try:
         try:

@@ -15,7 +15,6 @@ from pathlib import Path
 import wakepy
 
 from referee.files import atomic_write
-from referee.service.count_worker import CountWorker
 from referee.service.demo import demo_night
 from referee.service.game_night import GameNight
 from referee.service.startup import ADDRESS_FILE, AlreadyRunningError, StartOptions, open_game_night
@@ -40,7 +39,6 @@ def host(
     where = address(listener) + page
     with (
         PhoneServers(night, listener.getsockname()[1], network) as phones,
-        CountWorker(night),
         closing(DemoServer()) as demo,
         suppress(KeyboardInterrupt),
     ):
@@ -88,7 +86,8 @@ def play(
     data: Path,
     options: StartOptions,
     indices: str,
-    film_cap_bytes: float | None,
+    film_cap_bytes: float,
+    records: bool,
     port: int,
     browser: bool,
     with_phones: bool,
@@ -97,7 +96,7 @@ def play(
     """If it is running already and nothing new is asked of it, its page is opened."""
     try:
         with (
-            open_game_night(data, options, indices, film_cap_bytes) as night,
+            open_game_night(data, options, indices, film_cap_bytes, records) as night,
             listen(port) as listener,
             kept_awake(),
         ):
@@ -105,6 +104,8 @@ def play(
                 draft.write_text(address(listener), "utf-8")
             host(night, listener, browser, with_phones, network=network)
     except AlreadyRunningError:
-        is_plain = options == StartOptions(seats=[]) and film_cap_bytes and not with_phones
+        is_plain = (
+            options == StartOptions(seats=[]) and records and film_cap_bytes and not with_phones
+        )
         if not (browser and is_plain and _open_running(data)):
             raise

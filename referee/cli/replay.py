@@ -31,7 +31,7 @@ def export_play(data: Path, match: Match, play: str, out: Path | None) -> None:
     outcome = match.round(int(number))
     contest, stills = (
         outcome.contest(int(play_id)),
-        MatchArchive(match.log, RecordingFolder(data)).stills(match.id, int(number), int(play_id)),
+        MatchArchive.of(match, RecordingFolder(data)).stills(match.id, int(number), int(play_id)),
     )
     stem = out or Path(f"match-{match.id}-round-{int(number)}-play-{int(play_id)}")
     stem = stem.with_suffix("") if stem.suffix.lower() in (".mp4", ".png") else stem

@@ -35,7 +35,7 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 _FROM_KEY = """
-SELECT time_ns, packet FROM frames WHERE time_ns <= :to AND time_ns >= coalesce(
+SELECT time_ns, is_key, packet FROM frames WHERE time_ns <= :to AND time_ns >= coalesce(
     (SELECT time_ns FROM frames WHERE time_ns <= :from AND is_key ORDER BY time_ns DESC LIMIT 1), 0
 ) ORDER BY time_ns
 """
@@ -144,7 +144,7 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def _rows(self, query: str, **values: int) -> list[tuple[int, bytes]]:
+    def _rows(self, query: str, **values: int) -> list[Any]:
         try:
             with closing(
                 sqlite3.connect(f"{sqlite_uri(self.path.resolve())}?mode=rw", uri=True)
@@ -161,8 +161,18 @@ class Recording:
     def is_compact(self) -> bool:
         return bool(self._rows("SELECT * FROM compacted"))
 
+    @property
+    def last_ns(self) -> int:
+        """Its last frame's time, or 0."""
+        return int(self._rows("SELECT coalesce(max(time_ns), 0) FROM frames")[0][0])
+
+    def rows_from(self, from_ns: int) -> list[Row]:
+        """From the last key frame at or before this time, to the end."""
+        return self._rows(_FROM_KEY, **{"from": from_ns, "to": 2**62})
+
     def between(self, from_ns: int, to_ns: int) -> Generator[Frame, None, None]:
-        rows = self._rows(_FROM_KEY, **{"from": from_ns, "to": to_ns})
+        whole = self._rows(_FROM_KEY, **{"from": from_ns, "to": to_ns})
+        rows = [(time_ns, packet) for time_ns, _, packet in whole]
         encoded = [row for row in rows if not is_jpeg(row[1])]
         jpegs = [row for row in rows if is_jpeg(row[1]) and row[0] >= from_ns]
         both = _decoded("h264", encoded, from_ns), _decoded("mjpeg", jpegs, from_ns)

@@ -1,4 +1,4 @@
-"""The folder of recorded rounds, kept under a cap."""
+"""The folder of recorded rounds and uploaded films, kept under a cap."""
 
 from __future__ import annotations
 
@@ -18,6 +18,18 @@ ROOM_FOR_SCORES = 200_000_000
 """Bytes of the disk that film never takes."""
 DELETE_TRIES, DELETE_PAUSE_S = 5, 0.2
 """Windows cannot delete a file while a replay is reading it."""
+_ROUNDS, _WHOLE = "round-*.film", "whole.video"
+
+
+def _parts(film: Path) -> list[Path]:
+    """An uploaded film has beside it what was seen in it, and how it has been cut."""
+    return list(film.parent.glob("whole.*")) if film.name == _WHOLE else [film]
+
+
+def _drop(film: Path) -> None:
+    film.unlink(missing_ok=True)
+    for part in _parts(film):
+        part.unlink(missing_ok=True)
 
 
 def film_name(match: int, began: datetime) -> str:
@@ -37,36 +49,45 @@ class RecordingFolder:
 
     def whole(self, match: str) -> Path:
         """Where a match that was scored from one film keeps it."""
-        return self.recording(match, 0).path.with_name("whole.video")
+        return self.recording(match, 0).path.with_name(_WHOLE)
 
     @property
     def upload(self) -> Path:
         """The folder for a film that is not yet a match's."""
         return self._folder / "upload"
 
-    def recordings(self) -> list[Recording]:
-        """The oldest first."""
+    def make(self) -> None:
+        """Only its owner may look into it."""
+        with suppress(OSError):  # The disk is full, or has no permissions.
+            self._folder.mkdir(0o700, exist_ok=True)
+            self._folder.chmod(0o700)
 
+    def drop_upload(self) -> None:
+        shutil.rmtree(self.upload, ignore_errors=True)
+
+    def _oldest_first(self, *patterns: str) -> list[Path]:
         def age(path: Path) -> list[int]:
-            match, *began, slot = map(
-                int, re.findall(r"[0-9]+", f"0{path.parent.name[6:]}{path.name}")
-            )
+            match, *began = map(int, re.findall(r"[0-9]+", f"0{path.parent.name[6:]}"))
+            slot = max(map(int, re.findall(r"[0-9]+", path.name)), default=0)
             return [max(began, default=0), match, slot]
 
-        return [
-            Recording(path) for path in sorted(self._folder.glob("match-*/round-*.film"), key=age)
-        ]
+        return sorted((p for one in patterns for p in self._folder.glob(f"match-*/{one}")), key=age)
 
-    def trim(self, cap_bytes: float, keep: Recording) -> bool:
-        """Drops the oldest film but `keep` until the rest fits. Returns whether it does."""
-        sizes = {}
-        for recording in self.recordings():
+    def recordings(self) -> list[Recording]:
+        """The oldest first."""
+        return list(map(Recording, self._oldest_first(_ROUNDS)))
+
+    def trim(self, cap_bytes: float, keep: Recording | Path) -> bool:
+        """Drops the oldest film but `keep` until the rest fits, after any that alone is too large.
+        Returns whether it does."""
+        sizes, kept = {}, keep if isinstance(keep, Path) else keep.path
+        for path in self._oldest_first(_ROUNDS, _WHOLE):
             with suppress(FileNotFoundError):
-                sizes[recording.path] = recording.path.stat().st_size
-        for path in [path for path in sizes if path != keep.path]:
-            if sum(sizes.values()) > cap_bytes:
+                sizes[path] = sum(part.stat().st_size for part in _parts(path))
+        for path in sorted(sizes, key=lambda path: sizes[path] <= cap_bytes):
+            if path != kept and sum(sizes.values()) > cap_bytes:
                 with suppress(PermissionError):  # It is being read, on Windows. The next goes.
-                    path.unlink(missing_ok=True)
+                    _drop(path)
                     del sizes[path]
         return sum(sizes.values()) <= cap_bytes
 
@@ -76,12 +97,10 @@ class RecordingFolder:
 
     def drop_oldest(self) -> bool:
         """Returns whether there was one to drop."""
-        for recording in self.recordings():
+        for path in self._oldest_first(_ROUNDS, _WHOLE):
             with suppress(OSError):
-                recording.path.unlink()
-                logger.warning(
-                    "The disk is full. %s was deleted, to keep the scores.", recording.path
-                )
+                _drop(path)
+                logger.warning("The disk is full. %s was deleted, to keep the scores.", path)
                 return True
         return False
 

@@ -22,7 +22,7 @@ from referee.recording.folder import RecordingFolder
 logger = logging.getLogger(__name__)
 MOST_FRAMES_WAITING = 30
 """With the writer's own delay, this bounds what a crash can lose."""
-TRIM_EVERY_S, IDLE_S = 2.0, 0.3
+TRIM_EVERY_S, IDLE_S, PATIENCE_S = 2.0, 0.3, 1.0
 _FAULTS = (OSError, sqlite3.Error, av.FFmpegError)
 RoundId = tuple[str, int]
 """A match and one of its rounds."""
@@ -56,11 +56,14 @@ class Recorder:
         self._stopping.set()
         self._thread.join(5)
 
-    def take(self, which: RoundId, frame: Frame | list[Row], hurry: bool = False) -> None:
-        """Never waits: a frame that cannot be kept shows as dropped in the replay. In a
-        `hurry`, the processor is wanted for other work. Rows are frames from before the first."""
+    def take(
+        self, which: RoundId, frame: Frame | list[Row], hurry: bool = False, can_wait: bool = False
+    ) -> None:
+        """A frame that cannot be kept, at once or after a short wait, shows as dropped in the
+        replay. In a `hurry`, the processor is wanted for other work. Rows are frames from before
+        the first."""
         try:
-            self._waiting.put_nowait((which, frame, hurry))
+            self._waiting.put((which, frame, hurry), can_wait, PATIENCE_S)
         except queue.Full:
             self.dropped += 1
 

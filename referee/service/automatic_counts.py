@@ -7,11 +7,13 @@ from collections.abc import Sequence
 
 from referee.counting.by_player import DealtCard, PlayerCards
 from referee.game.events import CameraCounted
-from referee.service.match import Match
+from referee.inference.observations import MS, Snapshot
+from referee.service.match import FOLLOW_ON_NS, Match
 from referee.vision.geometry import length
 
 UNMOVED = 0.3
 """In card lengths."""
+AT_REST_NS = 1200 * MS
 
 
 def _lies_among(card: DealtCard, cards: Sequence[DealtCard]) -> bool:
@@ -23,15 +25,28 @@ class AutomaticCounts:
     """For one stop of one round. The count grows as more cards are dealt. It `is_done` when cards
     that it has counted are picked up, or people take the counting over."""
 
-    def __init__(self, match: Match, slot: int) -> None:
+    def __init__(self, match: Match, slot: int, since_ns: int) -> None:
         self.match, self.slot, self._is_over = match, slot, False
         self._counted: list[DealtCard] = []
+        self._stirred_ns: int | None = since_ns
 
     @property
     def is_done(self) -> bool:
         outcome = self.match.state.outcomes[self.slot]
         is_its_own = isinstance(outcome.record.to_undo, CameraCounted)
         return self._is_over or (not is_its_own and (outcome.scored or bool(self._counted)))
+
+    def is_due(self, seen: Snapshot) -> bool:
+        """Give it each snapshot from the stop on. A look is due when the table comes to rest."""
+        if seen.is_stirring or seen.begins:
+            self._stirred_ns = seen.time_ns
+        end_ns = self.match.state.outcomes[self.slot].record.end_ns
+        if self._stirred_ns is None or end_ns is None or self.is_done:
+            return False
+        if seen.time_ns <= max(self._stirred_ns + AT_REST_NS, end_ns + FOLLOW_ON_NS):
+            return False
+        self._stirred_ns = None
+        return True
 
     def stop(self) -> None:
         self._is_over = True

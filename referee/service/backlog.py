@@ -3,46 +3,28 @@ recording packs them, so that a slow computer is late but misses nothing."""
 
 from __future__ import annotations
 
-import shutil
-import tempfile
 import threading
 from collections import deque
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import IO, Generic, TypeVar
+from collections.abc import Sequence
+from dataclasses import replace
 
 from referee.capture.frame import Frame
-from referee.recording.file import FrameDecoder, FrameEncoder, is_jpeg
+from referee.recording.file import FrameDecoder, FrameEncoder, Row, is_jpeg
+from referee.service.backlog_file import BacklogFile, Packed
 
 MOST_IN_MEMORY = 16
-MOST_BYTES, SPARE_BYTES = 4_000_000_000, 500_000_000
-"""In the file, and to be left on its disk. The first is about ten minutes of a webcam."""
-Label = TypeVar("Label")
 
 
-@dataclass(frozen=True)
-class _Packed:
-    """Where a frame is in the file, and what its picture does not hold."""
-
-    offset: int
-    size: int
-    time_ns: int
-    doubt_ns: int
-    frozen_ns: int | None
-    was_repeated: bool
-
-
-class Backlog(Generic[Label]):
+class Backlog:
     """One thread puts, and another takes. Each frame waits until it is `done`. None stands for the
-    end of the frames. With no `folder`, the file is in the system's temporary one."""
+    end of the frames. Once one frame is in the file, all go there until it has been emptied."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self._folder = folder or Path(tempfile.gettempdir())
-        self._waiting: deque[tuple[Label, Frame | _Packed | None]] = deque()
-        self._changed, self._in_memory, self._packed = threading.Condition(), 0, 0
-        self._file: IO[bytes] | None = None
+    def __init__(self, file: BacklogFile) -> None:
+        self._file = file
+        self._waiting: deque[Frame | Packed | None] = deque()
+        self._changed, self._in_memory = threading.Condition(), 0
         self._encoder, self._decoder = FrameEncoder(), FrameDecoder()
+        self._packed, self._is_packing = 0, False
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -52,83 +34,99 @@ class Backlog(Generic[Label]):
         return self._packed > 0
 
     @property
+    def is_first_in_memory(self) -> bool:
+        with self._changed:
+            return bool(self._waiting) and not isinstance(self._waiting[0], Packed)
+
+    @property
     def span_ns(self) -> tuple[int, int] | None:
         """The times of the first and the last."""
         with self._changed:
             first, last = (
-                next((frame for _, frame in way if frame), None)
-                for way in (self._waiting, reversed(self._waiting))
+                next(filter(None, way), None) for way in (self._waiting, reversed(self._waiting))
             )
         return (first.time_ns, last.time_ns) if first and last else None
 
-    def put(self, label: Label, frame: Frame | None, can_wait: bool) -> bool:
+    def resume(self, from_ns: int, recorded: Sequence[Row]) -> None:
+        """After a restart, queues the frames from this time on: those that a round's film has
+        `recorded`, and then those that were left in the file."""
+        left = self._file.left
+        earlier = (row for row in recorded if not left or row[0] < left[0].time_ns)
+        every = [*(Packed(*row) for row in earlier), *left]
+        keys = (n for n, one in enumerate(every) if one.is_key and one.time_ns <= from_ns)
+        for one in every[max(keys, default=0) :]:
+            if one.time_ns < from_ns:  # The frames that follow build on it.
+                self._decoder.frame(one.time_ns, self._file.read(one))
+            else:
+                self._waiting.append(one)
+        self._packed = len(self._waiting)
+        if not self._waiting:
+            self._file.empty()
+
+    def put(self, frame: Frame | None, can_wait: bool) -> bool:
         """False if the disk has no room for it."""
         with self._changed:
             if can_wait and frame:
-                self._changed.wait_for(lambda: self._in_memory < MOST_IN_MEMORY)
-            if frame is None or self._in_memory < MOST_IN_MEMORY:
+                self._changed.wait_for(self._has_room)
+            if frame is None or self._has_room():
                 self._in_memory += frame is not None
-                return self._add(label, frame)
-        data = frame.jpeg if frame.jpeg and is_jpeg(frame.jpeg) else self._encoder.row(frame)[2]
+                return self._add(frame)
+            if not self._packed:
+                self._encoder = FrameEncoder()  # A new file begins with a key frame.
+            self._is_packing = True
+        _, is_key, data = self._encoder.row(frame, hurry=True)
         with self._changed:
-            if (offset := self._write(data)) is None:
+            self._is_packing = False
+            if (packed := self._file.add(frame, is_key, data)) is None:
                 self._encoder = FrameEncoder()  # The next must not build on this one.
                 return False
             self._packed += 1
-            facts = frame.time_ns, frame.doubt_ns, frame.frozen_ns, frame.was_repeated
-            return self._add(label, _Packed(offset, len(data), *facts))
+            return self._add(packed)
 
-    def _add(self, label: Label, frame: Frame | _Packed | None) -> bool:
-        self._waiting.append((label, frame))
+    def _has_room(self) -> bool:
+        return self._in_memory < MOST_IN_MEMORY and not self._packed
+
+    def _add(self, frame: Frame | Packed | None) -> bool:
+        self._waiting.append(frame)
         self._changed.notify_all()
         return True
-
-    def _write(self, data: bytes) -> int | None:
-        with suppress(OSError):
-            self._file = self._file or tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115
-            offset = self._file.seek(0, 2)
-            if offset < MOST_BYTES and shutil.disk_usage(self._folder).free > SPARE_BYTES:
-                self._file.write(data)
-                self._file.flush()
-                return offset
-        return None
 
     def wait(self, seconds: float) -> bool:
         """Whether there is a first."""
         with self._changed:
             return bool(self._changed.wait_for(lambda: self._waiting, seconds))
 
-    def first(self) -> tuple[Label, Frame | None]:
+    def first(self) -> Frame | None:
         return self._unpacked(0)
 
     def second(self) -> Frame | None:
         """If there is one. Ask for the first before it."""
-        return self._unpacked(1)[1] if len(self._waiting) > 1 else None
+        return self._unpacked(1) if len(self._waiting) > 1 else None
 
-    def _unpacked(self, index: int) -> tuple[Label, Frame | None]:
+    def _unpacked(self, index: int) -> Frame | None:
         with self._changed:
-            label, held = self._waiting[index]
-            if not isinstance(held, _Packed):
-                return label, held
-            assert self._file
-            self._file.seek(held.offset)
-            data = self._file.read(held.size)
+            if not isinstance(held := self._waiting[index], Packed):
+                return held
+            data = self._file.read(held)
         frame = replace(
-            self._decoder.frame(held.time_ns, data), doubt_ns=held.doubt_ns,
-            frozen_ns=held.frozen_ns, was_repeated=held.was_repeated,
+            self._decoder.frame(held.time_ns, data), jpeg=data if is_jpeg(data) else None,
+            doubt_ns=held.doubt_ns, frozen_ns=held.frozen_ns, was_repeated=held.was_repeated,
         )  # fmt: skip
         with self._changed:
-            self._waiting[index] = label, frame
+            self._waiting[index] = frame
             self._in_memory, self._packed = self._in_memory + 1, self._packed - 1
-        return label, frame
+        return frame
 
-    def done(self) -> None:
+    def done(self, rewatch_ns: int | None = None) -> None:
+        """With the first. A restart would now watch from `rewatch_ns`."""
         with self._changed:
-            _, held = self._waiting.popleft()
+            held = self._waiting.popleft()
             self._in_memory -= isinstance(held, Frame)
-            self._packed -= isinstance(held, _Packed)
-            if not self._packed:
-                self.close()
+            self._packed -= isinstance(held, Packed)
+            if not (self._packed or self._is_packing):
+                self._file.empty()
+            elif rewatch_ns is not None:
+                self._file.note_rewatch(rewatch_ns)
             self._changed.notify_all()
 
     def join(self) -> None:
@@ -136,8 +134,6 @@ class Backlog(Generic[Label]):
             self._changed.wait_for(lambda: not self._waiting)
 
     def close(self) -> None:
-        """The file goes with it."""
-        with self._changed, suppress(OSError):
-            file, self._file = self._file, None
-            if file:
-                file.close()
+        """Frames that are still in the file stay there, for the next start."""
+        with self._changed:
+            self._file.close()

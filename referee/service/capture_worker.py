@@ -16,7 +16,7 @@ from referee.capture.video_file import VideoFile
 from referee.errors import RefereeError
 
 logger = logging.getLogger(__name__)
-STALL_NS = 700_000_000
+STALL_NS, COUNTDOWN_NS = 700_000_000, 3_000_000_000
 RETRY_S, CUE_EVERY_S = 0.5, 0.02
 RATE_FRAMES = 45
 Cue = Callable[[], int | None]
@@ -25,11 +25,13 @@ Sink = Callable[[Frame | None], None]
 
 
 class CaptureWorker:
-    """With no source it is only a clock, which starts at `from_ns`. `frame` is the newest frame."""
+    """With no source it is only a clock, which starts at `from_ns`. `frame` is the newest frame,
+    and `film` is the source if that is a file."""
 
     def __init__(self, source: Source | None, sink: Sink, from_ns: int = 0) -> None:
         self.source, self._sink = source, sink
         self.frame: Frame | None = None
+        self.film: VideoFile | None = None
         self.has_ended = False
         self._fault: str | None = None
         self._last = from_ns, time.monotonic_ns()
@@ -41,20 +43,29 @@ class CaptureWorker:
     def of(
         source: Source | None, sink: Sink, from_ns: int = 0, wanted_ns: Cue = lambda: None
     ) -> CaptureWorker:
-        is_file = isinstance(source, VideoFile)
-        worker = (
-            FileCaptureWorker(source, sink, from_ns, wanted_ns)
-            if is_file
-            else CaptureWorker(source, sink, from_ns)
-        )
-        worker._thread.start()
-        return worker
+        """The right kind for the source. It has yet to be started."""
+        if isinstance(source, VideoFile):
+            return FileCaptureWorker(source, sink, from_ns, wanted_ns)
+        return CaptureWorker(source, sink, from_ns)
+
+    def start(self) -> None:
+        self._thread.start()
 
     def close(self) -> None:
         self._stopping.set()
         if self.source:
             self.source.close()
-        self._thread.join(1)
+        if self._thread.is_alive():
+            self._thread.join(1)
+
+    @property
+    def next_start(self) -> tuple[int, int]:
+        """When a round that is started now begins, and the length of its countdown."""
+        return self.now_ns, COUNTDOWN_NS
+
+    def rewind(self) -> None:
+        """Lets a film that has ended play again."""
+        self.has_ended = False
 
     @property
     def is_flowing(self) -> bool:
@@ -116,17 +127,18 @@ class FileCaptureWorker(CaptureWorker):
     """A file shows one frame until `wanted_ns` gives a time to play from, and then keeps its own
     times and pace. Once it has ended, it stays so until it is rewound."""
 
-    def __init__(self, source: Source | None, sink: Sink, from_ns: int, wanted_ns: Cue) -> None:
-        super().__init__(source, sink, from_ns)
-        self.is_rolling, self._wanted_ns = False, wanted_ns
+    def __init__(self, film: VideoFile, sink: Sink, from_ns: int, wanted_ns: Cue) -> None:
+        super().__init__(film, sink, from_ns)
+        self.film, self._is_rolling, self._wanted_ns = film, False, wanted_ns
 
-    def rewind(self) -> None:
-        self.has_ended = False
+    @property
+    def next_start(self) -> tuple[int, int]:
+        return self.now_ns if self._is_rolling else 0, 0
 
     def show_end(self, time_ns: int) -> None:
         """For a file that has been watched already: shows it as it was just after this time."""
-        assert isinstance(self.source, VideoFile)
-        for frame in self.source.between(time_ns, time_ns + 1_000_000_000):
+        assert self.film
+        for frame in self.film.between(time_ns, time_ns + 1_000_000_000):
             self.frame = frame
         self.has_ended = True
 
@@ -142,7 +154,7 @@ class FileCaptureWorker(CaptureWorker):
         while self.has_ended or (from_ns := self._wanted_ns()) is None:
             if self._stopping.wait(CUE_EVERY_S):
                 return
-        self.is_rolling = True
+        self._is_rolling = True
         self._times_ns.clear()
         began_ns = None
         with closing(source.frames()) as frames:
@@ -152,4 +164,4 @@ class FileCaptureWorker(CaptureWorker):
                     return
                 self._pass_on(frame)
         self._sink(None)
-        self.has_ended, self.is_rolling = True, False
+        self.has_ended, self._is_rolling = True, False

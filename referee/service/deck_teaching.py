@@ -30,7 +30,7 @@ class DeckTeacher:
         self._store = DeckStore(data) if data else None
         self._photos: list[DeckPhoto] = []
         self._lock = threading.Lock()
-        self._load()
+        self.reload()
 
     def of(self, deck: Deck) -> DeckTeacher:
         """The same, for another game's cards."""
@@ -41,7 +41,8 @@ class DeckTeacher:
         """How many cards of the next deck have been shown."""
         return sum(len(spread.detections) for spread in self._photos)
 
-    def _load(self) -> None:
+    def reload(self) -> None:
+        """Reads the taught decks from the data folder."""
         decks = self._store.load(self.deck) if self._store else {}
         self.models.reader.taught, self.names = TaughtDecks(self.deck, decks.values()), list(decks)
 
@@ -72,5 +73,5 @@ class DeckTeacher:
         with self._lock:
             path = self._store.save(name, faces_of(photos, self.deck), self.deck)
             self._photos = []
-            self._load()
+            self.reload()
         return path

@@ -19,5 +19,5 @@ def demo_night() -> Iterator[GameNight]:
     with GameNight(Match(EventLog()), DeckTeacher(None)) as night:
         night.seat([Seat(name, (hour,)) for name, hour in DEMO_SEATS.items()])
         night.use(open_film([DEMO_CLIP]))
-        night.play_film()
+        night.feed.play_film()
         yield night

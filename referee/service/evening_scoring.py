@@ -21,10 +21,10 @@ from referee.capture.source import Frames
 from referee.capture.video_file import VideoFile
 from referee.counting.leftovers import LeftoverCounter
 from referee.errors import RefereeError
-from referee.game.events import Event, Sign
-from referee.game.found_seats import SAME_SEAT, hours_apart, with_found
+from referee.game.events import Event
+from referee.game.found_seats import ROUGHLY_GIVEN, SAME_SEAT, hours_apart, with_found
 from referee.game.rules import SECOND_NS, Rules
-from referee.game.seats import Seat
+from referee.game.seats import Seat, smallest_demon_pile
 from referee.inference.observations import MS, Snapshot
 from referee.inference.owners import ArmEvidence
 from referee.inference.rounds import RoundFinder
@@ -34,8 +34,9 @@ from referee.service.automatic_counts import AutomaticCounts
 from referee.service.file_scoring import decoded_ahead, filtered
 from referee.service.filmed_round import FilmedRound, Refereed, Span
 from referee.service.match import Match
-from referee.service.reference_pictures import KEPT_AFTER_CALL
+from referee.service.reference_pictures import ReferencePictures
 from referee.service.side_by_side import side_by_side
+from referee.service.table_counting import TableCounter
 from referee.store.event_log import EventLog
 from referee.tracking import stream
 from referee.tracking.observer import Observer
@@ -43,7 +44,11 @@ from referee.tracking.track_listeners import TrackListeners
 from referee.tracking.tracker import Centre
 from referee.vision.models import Models
 
-MOST_LOOKS, MOST_ARMS, MOST_WORKERS = 6, 600, 6
+MOST_LOOKS, MOST_ARMS, MOST_WORKERS = 7, 600, 6
+OTHER_SEATS = (
+    "The players in this film do not sit where the set-up has them, so they have no names, teams "
+    "or handicaps. Seat them as they are in the film, and score it again, or name them here."
+)
 Result = TypeVar("Result")
 SHARES = {"watch": (0, 0.84), "seat": (0.84, 0.9), "score": (0.9, 1)}
 """Of the whole work, for each pass over the film."""
@@ -59,7 +64,8 @@ def no_round(rules: Rules) -> str:
 @dataclass
 class Evening:
     """`observations` is the file that they are in, or go to. `progress` is given the share of the
-    work that is done, and may stop it by raising. `warnings` are the troubles that it has met."""
+    work that is done, and may stop it by raising. `warnings` are the troubles that it has met.
+    `seated` are the players, as far as they are known beforehand."""
 
     film: VideoFile | None
     observations: Path
@@ -68,6 +74,10 @@ class Evening:
     progress: Callable[[float], None] = lambda _: None
     warnings: set[str] = field(default_factory=set)
     cores: int = field(default_factory=cv2.getNumberOfCPUs)
+    seated: Sequence[Seat] = ()
+
+    def _finder(self) -> RoundFinder:
+        return RoundFinder(smallest_demon_pile(self.seated, self.rules))
 
     def _report(self, work: str, done: float) -> None:
         first, last = SHARES[work]
@@ -94,7 +104,7 @@ class Evening:
                 save(replace(last, is_zoned=seen.is_zoned, deck=seen.deck, shouts_ns=late))
 
     def spans(self) -> list[Span]:
-        finder = RoundFinder(self.rules.demon_pile)
+        finder = self._finder()
         for seen in stream.load(self.observations):
             finder.see(seen)
             self._report("seat", 0)
@@ -102,7 +112,7 @@ class Evening:
 
     def _rounds(self, spans: Sequence[Span]) -> Iterator[FilmedRound]:
         """Each span's snapshots, as far as the next span or the clearing of its piles."""
-        finder = RoundFinder(self.rules.demon_pile)
+        finder = self._finder()
 
         def span_of(seen: Snapshot) -> Span | None:
             span = next((span for span in reversed(spans) if span.began_ns <= seen.time_ns), None)
@@ -123,6 +133,7 @@ class Evening:
                 yield result
 
     def seats(self, spans: Sequence[Span]) -> tuple[Seat, ...]:
+        """Those who are `seated`, if each of them is seen to play, and anyone else who is."""
         arms, dealt = list[ArmEvidence](), list[float]()
         for its_arms, hours in self._of_each(spans, "seat", FilmedRound.sitters):
             arms += its_arms
@@ -130,27 +141,33 @@ class Evening:
         hours = seat_hours(arms[:: len(arms) // MOST_ARMS + 1], dealt)
         if spans and not hours:
             raise RefereeError("No arm was seen to bring a card. Give the seats, as --seat Ada=6.")
-        return with_found((), hours, (), (), lambda: secrets.token_hex(6))
+        given = self.seated
+        if len(hours) < sum(len(seat.hours) for seat in given) or not all(
+            any(hours_apart(at, hour) <= ROUGHLY_GIVEN for hour in hours)
+            for seat in given
+            for at in seat.hours
+        ):
+            self.warnings.add(OTHER_SEATS)
+            given = ()
+        return with_found(given, hours, (), (), lambda: secrets.token_hex(6))
 
     def events(self, spans: Sequence[Span], seats: Sequence[Seat]) -> list[list[Event]]:
         """Each round's, as the log holds them."""
         referee, scored = partial(FilmedRound.refereed, seats=seats, rules=self.rules), {}
         for one in self._of_each(spans, "score", referee):
             self.warnings |= one.warnings
-            is_dealt_out = one.span.call.sign is Sign.HEARD and one.rests_ns
-            scored[one.span] = self._with_leftovers(one) if is_dealt_out else one.events
+            scored[one.span] = self._with_leftovers(one) if one.rests_ns else one.events
         return [scored.get(span) or referee(FilmedRound(span)).events for span in spans]
 
     def _with_leftovers(self, one: Refereed) -> list[Event]:
         with closing(EventLog()) as log:
             (match := Match(log)).replace_rounds([one.events])
-            counts, counter = AutomaticCounts(match, 1), LeftoverCounter(self.models)
-            end_ns = match.round(1).record.end_ns or 0
-            at_call = (end_ns + seconds * SECOND_NS for seconds in range(KEPT_AFTER_CALL))
-            before = [frame.preview for frame in self._frames_at(at_call)]
+            counts, references = AutomaticCounts(match, 1, 0), ReferencePictures()
+            counter = LeftoverCounter(self.models)
             for frame in self._frames_at(one.rests_ns[:MOST_LOOKS]):
                 if not counts.is_done:
-                    counts.look(counter.leftovers(frame.picture, match.round(1).record, {}, before))
+                    table = TableCounter(counter, match.round(1), {}, references, self.film)
+                    counts.look(table.leftovers(frame))
             return log.events(match.id, 1)
 
     def _frames_at(self, times_ns: Iterable[int]) -> Iterator[Frame]:

@@ -13,16 +13,16 @@ from typing import TypeVar, cast
 
 from referee.capture.chapters import open_film
 from referee.capture.frame import Frame
-from referee.capture.frame_filter import FrameFilter
-from referee.capture.picture_faults import BLACK, PictureFaults
+from referee.capture.picture_faults import BLACK
 from referee.capture.source import Frames
+from referee.capture.usable_frames import UsableFrames
 from referee.errors import RefereeError
 from referee.game.events import RoundStarted
 from referee.game.record import Record
 from referee.game.rules import Rules
-from referee.game.seats import Seat, smallest_demon_pile
+from referee.game.seats import Seat
 from referee.inference.observations import Snapshot
-from referee.inference.rounds import RoundFinder
+from referee.service.game import Game
 from referee.service.match import FOLLOW_ON_NS, Match
 from referee.service.round_watcher import RoundWatcher
 from referee.store.event_log import EventLog
@@ -74,12 +74,12 @@ def decoded_ahead(frames: Frames) -> Frames:
 
 
 def filtered(frames: Frames) -> Frames:
-    faults, frame_filter, has_picture = PictureFaults(fills_waits=True), FrameFilter(), False
+    usable, has_picture = UsableFrames(is_film=True), False
     with closing(frames):
-        for sound in (sound for frame in frames for sound in faults.sound(frame)):
+        for kept in (kept for frame in frames for kept in usable.of(frame)):
             has_picture = True
-            yield from frame_filter.kept(sound)
-    if faults.trouble is BLACK and not has_picture:
+            yield kept
+    if usable.faults.trouble is BLACK and not has_picture:
         raise RefereeError("The film is black throughout. Check that it is the right one.")
 
 
@@ -148,10 +148,8 @@ def referee_round(
     items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models | None = None
 ) -> RoundWatcher:
     """The finished watcher, with its match. Frames need the `models`."""
-    watcher = RoundWatcher(options.match())
-    finder = RoundFinder(smallest_demon_pile(options.seats, options.rules))
+    game = Game.of_one_round(options.match())
     for seen in observations(items, options, models) if models else items:
         assert isinstance(seen, Snapshot), "frames need the models"
-        watcher.see(finder.see(seen))
-    watcher.finish()
-    return watcher
+        game.see(seen)
+    return game.finish()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import shutil
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -12,24 +11,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from referee.capture.video_file import VideoFile
-from referee.errors import NeedsConfirmationError, RefereeError
-from referee.game import events as ev
+from referee.errors import RefereeError
 from referee.game.names import LONGEST_NAME
-from referee.game.outcome import Outcome
 from referee.game.rules import Rules
+from referee.game.seats import Seat
 from referee.recording.folder import RecordingFolder
+from referee.service.carry_over import Times
 from referee.service.evening_scoring import SHARES, Evening, no_round
-from referee.service.filmed_round import Span
+from referee.service.film_cuts import FilmCuts, check_order
 from referee.service.game_night import GameNight
-from referee.service.match import FOLLOW_ON_NS, Match
+from referee.service.match import Match
 from referee.tracking import stream
 
 logger = logging.getLogger(__name__)
 
 LEAST_TIMED = 0.02
 """The share of the work after which the time left is told."""
-Times = tuple[int, int | None]
-"""When a round begins and when play stops, in ns. The last may run until the film ends."""
+OVER_THE_CAP = "This film is over --film-cap, so it goes once other film is kept. Its scores stay."
 
 
 @dataclass(frozen=True)
@@ -47,11 +45,6 @@ class Job:
 
 class CancelledError(Exception):
     pass
-
-
-def times_of(outcome: Outcome) -> Times:
-    call = outcome.record.call
-    return outcome.record.start.at_ns, call.at_ns if call else None
 
 
 class FilmImport:
@@ -77,6 +70,9 @@ class FilmImport:
             self.job = Job(name)
             self._cancelled.clear()
 
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
     def cancel(self) -> None:
         self._cancelled.set()
 
@@ -94,11 +90,11 @@ class FilmImport:
         self.check(size)
         self._claim(name)
         folder = self._folder
-        shutil.rmtree(folder.upload, ignore_errors=True)
+        folder.drop_upload()
         return folder.upload / folder.whole("").name
 
     def abandon(self, fault: str | None = None) -> None:
-        shutil.rmtree(self._folder.upload, ignore_errors=True)
+        self._folder.drop_upload()
         self.job = replace(self.job or Job(""), is_running=False, fault=fault)
 
     def score(self, path: Path, listens: bool) -> None:
@@ -125,7 +121,9 @@ class FilmImport:
 
         threading.Thread(target=guarded, name="film", daemon=True).start()
 
-    def _evening(self, path: Path, rules: Rules, from_share: float = 0) -> Evening:
+    def _evening(
+        self, path: Path, seats: Sequence[Seat], rules: Rules, from_share: float = 0
+    ) -> Evening:
         began_s = time.monotonic()
 
         def progress(done: float) -> None:
@@ -136,69 +134,46 @@ class FilmImport:
                 left_s = round(spent_s * (1 - done) / done) if done > LEAST_TIMED else None
                 self.job = replace(self.job, done=done, seconds_left=left_s)
 
-        models = self._night.teacher_of(rules.deck).models
-        return Evening(VideoFile(path), path.with_suffix(stream.SUFFIX), models, rules, progress)
+        models, seen = self._night.teacher_of(rules.deck).models, path.with_suffix(stream.SUFFIX)
+        return Evening(VideoFile(path), seen, models, rules, progress, seated=seats)
 
     def _import(self, path: Path, listens: bool) -> tuple[Match, set[str]]:
-        (evening := self._evening(path, self._night.setup.rules)).watch(listens=listens)
+        night, setup = self._night, self._night.setup
+        (evening := self._evening(path, setup.seats, setup.rules)).watch(listens=listens)
         if not (spans := evening.spans()):
             raise RefereeError(no_round(evening.rules))
-        rounds, match = evening.events(spans, evening.seats(spans)), Match(self._night.log)
-        self._night.store_aside(match, rounds)
+        rounds = evening.events(spans, evening.seats(spans))
         assert self.job
-        if title := "".join(c for c in Path(self.job.name).stem if c.isprintable()).strip():
+        title = "".join(c for c in Path(self.job.name).stem if c.isprintable()).strip()
+        with night.runner.turn_when_caught_up(patience_s=None) as state:
+            match = state.store_aside(rounds)
             with suppress(RefereeError):  # It then goes by its players, as other matches do.
                 match.set_title(title[:LONGEST_NAME])
-        path.parent.rename(self._folder.whole(match.film_of(1)[0]).parent)
+            path.parent.rename((kept := self._folder.whole(match.film_of(1)[0])).parent)
+            FilmCuts(match, kept).note_first_cut()
+        if (cap_bytes := night.film_cap_bytes) is not None:
+            if kept.stat().st_size > cap_bytes:
+                evening.warnings.add(OVER_THE_CAP)
+            else:
+                self._folder.trim(cap_bytes, kept)
         return match, evening.warnings
 
-    def move_rounds(self, match: Match, wanted: Sequence[Times], may_replace: bool) -> None:
-        """A round that the match has had before comes back with all that was said of it."""
-        path = self._night.archive.whole_film(match.id)
-        end_ns = round((VideoFile(path).seconds or 1e9) * 1e9)
-        edges = [ns for began_ns, stop_ns in wanted for ns in (began_ns, stop_ns or end_ns)]
-        if (
-            not wanted
-            or edges != sorted(edges)
-            or any(b == e for b, e in wanted)
-            or edges[-1] > end_ns
-        ):
-            raise RefereeError(
-                "Each round must begin before it ends, and end before the next begins."
-            )
-        if match.is_in_play or not all(outcome.record.start.found for outcome in match.rounds):
-            raise RefereeError(
-                "This match has gone on since its film, so its rounds cannot be moved."
-            )
-        for number, outcome in enumerate(match.rounds, 1):
-            record = outcome.record
-            counted = record.left.keys() - record.followed
-            is_spoken_of = record.answers or counted or record.tallied or record.named_roles
-            if times_of(outcome) not in wanted and is_spoken_of and not may_replace:
-                raise NeedsConfirmationError(
-                    f"Round {number} will be refereed again, without its answers and counts. "
-                    "Undo brings them back. Go on?"
-                )
+    def move_rounds(self, match_id: int, wanted: Sequence[Times], may_leave_out: bool) -> None:
+        """What people have said goes with the plays and the endings that it is about. Unless it
+        `may_leave_out` what has no place, the table is asked first."""
+        path = self._night.archive.whole_film(match_id)
+        check_order(wanted, round((VideoFile(path).seconds or 1e9) * 1e9))
+        with self._night.runner.turn_when_caught_up() as state:
+            cuts = FilmCuts(match := state.match_of(match_id), path)
+            spans, start = cuts.spans(wanted, may_leave_out), cuts.start
+
+        def move() -> tuple[Match, set[str]]:
+            evening = self._evening(path, start.seats, start.rules, SHARES["score"][0])
+            rounds = evening.events(list(spans.values()), start.seats) if spans else []
+            with self._night.runner.turn_when_caught_up(patience_s=None) as state:
+                cuts = FilmCuts(state.match_of(match_id), path)
+                left_out = cuts.cut(wanted, dict(zip(spans, rounds, strict=True)))
+            return match, evening.warnings | left_out
+
         self._claim(match.state.title or "The film")
-        self._run(lambda: self._move(match, path, wanted))
-
-    def _move(self, match: Match, path: Path, wanted: Sequence[Times]) -> tuple[Match, set[str]]:
-        outcomes, start = match.state.outcomes, match.rounds[0].record.start
-        slots = {times_of(outcomes[slot]): slot for slot in (*outcomes, *match.state.slots)}
-        calls = {c.at_ns: c for o in outcomes.values() if (c := o.record.call)}
-        spans = {
-            (began_ns, stop_ns): Span(
-                began_ns,
-                calls.get(stop_ns) or ev.Called(None, stop_ns),
-                stop_ns and stop_ns + FOLLOW_ON_NS,
-            )
-            for began_ns, stop_ns in wanted
-            if (began_ns, stop_ns) not in slots
-        }
-        evening = self._evening(path, start.rules, from_share=SHARES["score"][0])
-        rounds = evening.events(list(spans.values()), start.seats) if spans else []
-        scored = dict(zip(spans, rounds, strict=True))
-        match.replace_rounds(
-            [scored.get(t) or match.log.events(match.id, slots[t]) for t in wanted]
-        )
-        return match, evening.warnings
+        self._run(move)

@@ -10,15 +10,13 @@ from referee.game.events import Called, Event, RoundStarted
 from referee.game.rules import Rules
 from referee.game.seats import Seat
 from referee.inference.landings import arms_in
-from referee.inference.observations import MS, Snapshot
+from referee.inference.observations import Snapshot
 from referee.inference.own_cards import layout_hours
 from referee.inference.owners import ArmEvidence
 from referee.inference.rounds import FoundRound
-from referee.service.match import FOLLOW_ON_NS, PILES_SETTLE_NS, Match
-from referee.service.round_watcher import RoundWatcher
+from referee.service.game import Game
+from referee.service.match import Match
 from referee.store.event_log import EventLog
-
-AT_REST_NS = 1200 * MS
 
 
 @dataclass(frozen=True)
@@ -59,20 +57,10 @@ class FilmedRound:
         with closing(EventLog()) as log:
             match = Match(log)
             match.start_round(RoundStarted(tuple(seats), rules, self.span.began_ns, found=True))
-            watcher = RoundWatcher(match)
             match.say(1, lambda _: replace(self.span.call, player=None))
-            end_ns, rests_ns, stirred_ns = match.round(1).record.end_ns, list[int](), None
+            game, rests_ns = Game.of_one_round(match, is_mapped=True), list[int]()
             for seen in self.snapshots:
-                if end_ns is None or seen.time_ns <= end_ns + FOLLOW_ON_NS:
-                    watcher.see(seen)
-                    continue
-                watcher.finish()
-                if seen.time_ns <= end_ns + PILES_SETTLE_NS:
-                    watcher.see_demon_piles(seen)
-                if seen.is_stirring:
-                    stirred_ns = seen.time_ns
-                elif stirred_ns is not None and seen.time_ns - stirred_ns > AT_REST_NS:
-                    rests_ns, stirred_ns = [*rests_ns, seen.time_ns], None
-            watcher.finish()
-            warnings = set(map(str, watcher.warnings))
+                game.see(seen)
+                rests_ns += [seen.time_ns] if game.rounds.count_due else []
+            warnings = set(map(str, game.finish().warnings))
             return Refereed(self.span, log.events(match.id, 1), warnings, rests_ns)

@@ -37,7 +37,7 @@ def _about(match: Match) -> str:
 
 
 def _played(archive: MatchArchive, match_id: int) -> Match:
-    if not (match := archive.match(match_id)).rounds:
+    if not (match := archive.settled(match_id)).rounds:
         raise RefereeError("This match has no round to show. Play one first.")
     return match
 

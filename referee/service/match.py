@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -49,18 +48,25 @@ def new_id() -> str:
 
 
 class Match:
-    """Any thread may use it. People give a round's number and players' names. The camera gives a
-    round's slot and players' keys, which a cancelled round or a new name does not change."""
+    """It takes one writer at a time, and any thread may read it. People give a round's number and
+    players' names. The camera gives a round's slot and players' keys, which a cancelled round or a
+    new name does not change."""
 
     def __init__(self, log: EventLog, match_id: int = 0, slots: int = 0) -> None:
-        self.log, self._own, self._lock = log, MatchLog(log, match_id, slots), threading.RLock()
-        self._held_back: list[ev.Event] = []
+        self.log, self._own = log, MatchLog(log, match_id, slots)
+        self._held_back: dict[int, list[ev.Event]] = {}
 
     @classmethod
     def stored(cls, log: EventLog, match_id: int) -> Match:
         if match_id not in (matches := log.matches(match_id)):
             raise RefereeError(f"There is no match {match_id}. `referee replay --all` lists them.")
         return cls(log, match_id, matches[match_id].rounds)
+
+    def copy(self, log: EventLog) -> Match:
+        """The match as it stands, which writes to another log from now on."""
+        other = Match(log)
+        other._own = self._own.copy(log)
+        return other
 
     @property
     def id(self) -> int:
@@ -97,19 +103,19 @@ class Match:
     def is_between_rounds(self) -> bool:
         return not (rounds := self.rounds) or rounds[-1].scored
 
-    def is_watching(self, time_ns: int) -> bool:
-        """Whether a frame of this time belongs to the latest round."""
+    def is_watching(self, time_ns: int, slot: int = 0) -> bool:
+        """Whether a frame of this time belongs to the round in that slot, or else the latest."""
         state = self.state
-        if not (rounds := state.rounds) or not (record := rounds[-1].record).start.watched:
+        outcome = state.outcomes.get(slot or state.slot)
+        if outcome is None or not (record := outcome.record).start.watched:
             return False
         if record.logged_call and record.logged_call.sign is ev.Sign.CLEARED:
             after_ns = FOLLOW_ON_NS
-        elif rounds[-1].scored and not rounds[-1].doubted_call:
+        elif outcome.scored and not outcome.doubted_call:
             after_ns = PILES_SETTLE_NS if record.followed else FOLLOW_ON_NS
         else:
             after_ns = AFTER_CALL_NS
         is_over = record.end_ns is not None and time_ns > record.end_ns + after_ns
-        is_over |= record.call is not None and state.restorable_slot is not None
         return time_ns >= record.start.at_ns and not is_over
 
     def round(self, number: int) -> Outcome:
@@ -118,59 +124,45 @@ class Match:
 
     def as_seen(self, slot: int) -> Outcome:
         """The round with all that the camera has said of it, though some may never count."""
-        with self._lock:
-            return self._own.outcome_with(slot, *self._held_back)
+        return self._own.outcome_with(slot, *self._held_back.get(slot, ()))
 
     def saw(self, slot: int, events: Sequence[ev.Event], time_ns: int) -> None:
         """Takes the camera's events. Those well after a call count only if play goes on."""
-        with self._lock:
-            if events and slot == self.state.slot:
-                end_ns = self.state.outcomes[slot].record.end_ns
-                since_ns, taken = 0 if end_ns is None else time_ns - end_ns, list[ev.Event]()
-                for event in events:
-                    is_pile = isinstance(event, ev.DemonPileSeen)
-                    is_held = since_ns > (PILES_SETTLE_NS if is_pile else FOLLOW_ON_NS)
-                    (self._held_back if is_held else taken).append(event)
-                if taken:
-                    self._own.append(slot, *taken)
-
-    def note_unwatched_end(self) -> None:
-        """The referee was stopped before it had caught up with a round that is over."""
-        for record in (outcome.record for outcome in self.rounds[-1:]):
-            seen = (landing.window.by_ns for landing in record.landings.values())
-            seen_ns = max(seen, default=record.start.at_ns)
-            if record.start.watched and record.stop_ns is not None and seen_ns < record.stop_ns:
-                gap = ev.CameraGap(ev.Window(seen_ns, record.stop_ns))
-                self.saw(self.state.slot, [gap], seen_ns)
+        if events:
+            end_ns = self.state.outcomes[slot].record.end_ns
+            since_ns, taken = 0 if end_ns is None else time_ns - end_ns, list[ev.Event]()
+            for event in events:
+                is_pile = isinstance(event, ev.DemonPileSeen)
+                is_held = since_ns > (PILES_SETTLE_NS if is_pile else FOLLOW_ON_NS)
+                (self._held_back.setdefault(slot, []) if is_held else taken).append(event)
+            if taken:
+                self._own.append(slot, *taken)
 
     # The match as a whole
 
     def start_round(self, start: ev.RoundStarted) -> None:
         """One that was found does not wait for the last round's counts. One more round after a win
         may be a mistake, so it changes no name."""
-        with self._lock:
-            if self.is_in_play or not (self.is_between_rounds or start.found):
-                raise RefereeError("This round is not scored yet. End it and count what is left.")
-            check_seats(start.seats)
-            # A round may have been cancelled since these seats' teams were told apart.
-            seats = with_team_ids(start.seats, start.seats, self.state.seats, new_id)
-            start = replace(start, seats=seats)
-            if self.state.is_won:
-                start = ev.relabelled(start, self.names)
-            self.rename(start.seats)
-            self._held_back = []
-            self._own.append(len(self.state.outcomes) + 1, start)
+        if self.is_in_play or not (self.is_between_rounds or start.found):
+            raise RefereeError("This round is not scored yet. End it and count what is left.")
+        check_seats(start.seats)
+        # A round may have been cancelled since these seats' teams were told apart.
+        seats = with_team_ids(start.seats, start.seats, self.state.seats, new_id)
+        start = replace(start, seats=seats)
+        if self.state.is_won:
+            start = ev.relabelled(start, self.names)
+        self.rename(start.seats)
+        self._held_back = {}
+        self._own.append(len(self.state.outcomes) + 1, start)
 
     def replace_rounds(self, rounds: Sequence[Sequence[ev.Event]]) -> None:
-        with self._lock:
-            self._own.replace_rounds(rounds)
+        self._own.replace_rounds(rounds)
 
     def reseat(self, slot: int, seats: Sequence[Seat]) -> None:
         """Seats that the table has removed are logged too, so that it can undo that."""
         check_seats(seats)
-        with self._lock:
-            removed = self.state.outcomes[slot].record.removed.values()
-            self._own.append(slot, ev.SeatsChanged((*seats, *removed)))
+        removed = self.state.outcomes[slot].record.removed.values()
+        self._own.append(slot, ev.SeatsChanged((*seats, *removed)))
 
     @property
     def names(self) -> dict[str, str]:
@@ -179,96 +171,83 @@ class Match:
 
     def rename_player(self, player: str, name: str) -> None:
         """Renames a player or a team in every round. This is a correction, so it outlasts a win."""
-        with self._lock:
-            self._own.append_to_match(Renamed(id_to_rename(player, name, self.state.seats), name))
+        self._own.append_to_match(Renamed(id_to_rename(player, name, self.state.seats), name))
 
     def rename(self, seats: Sequence[Seat]) -> None:
         """Its players and teams take the names that these seats have for them, until it is won."""
-        with self._lock:
-            played = [s for one in self.state.outcomes.values() for s in one.record.start.seats]
-            known = {pair for seat in played for pair in names_by_id([seat]).items()}
-            names = names_by_id(seats)
-            changed = sorted({key for key, name in known if names.get(key, name) != name})
-            if changed and not self.state.is_won:
-                self._own.append_to_match(*(Renamed(key, names[key]) for key in changed))
+        played = [s for one in self.state.outcomes.values() for s in one.record.start.seats]
+        known = {pair for seat in played for pair in names_by_id([seat]).items()}
+        names = names_by_id(seats)
+        changed = sorted({key for key, name in known if names.get(key, name) != name})
+        if changed and not self.state.is_won:
+            self._own.append_to_match(*(Renamed(key, names[key]) for key in changed))
 
     def cancel_round(self, number: int) -> None:
-        with self._lock:
-            slot = self.state.slot_of(number)
-            if slot != self.state.slot:
-                raise RefereeError(
-                    "Only the latest round can be cancelled. Correct this one instead."
-                )
-            self._held_back = []
-            self._own.append_to_match(RoundCancelled(slot))
+        slot = self.state.slot_of(number)
+        if slot != self.state.slot:
+            raise RefereeError("Only the latest round can be cancelled. Correct this one instead.")
+        self._own.append_to_match(RoundCancelled(slot))
 
     def restore_round(self) -> None:
-        with self._lock:
-            if (slot := self.state.restorable_slot) is None:
-                raise RefereeError("No round has just been cancelled.")
-            if self.is_in_play:
-                raise RefereeError("A round is being played. End it first.")
-            self._own.append_to_match(RoundCancelled(slot, cancelled=False))
+        if (slot := self.state.restorable_slot) is None:
+            raise RefereeError("No round has just been cancelled.")
+        if self.is_in_play:
+            raise RefereeError("A round is being played. End it first.")
+        self._own.append_to_match(RoundCancelled(slot, cancelled=False))
 
     def end(self, ended: bool = True) -> None:
         """Whoever leads now wins. If not `ended`, it goes on as its rules say."""
-        with self._lock:
-            self.round(len(self.rounds))
-            for number, outcome in enumerate(self.rounds if ended else (), 1):
-                if outcome.record.call is None:
-                    raise RefereeError(f"Round {number} is being played. Stop or cancel it first.")
-                if lacks := ", ".join(missing(outcome)):
-                    raise RefereeError(f"Round {number} still needs {lacks}. Give that first.")
-            if ended:
-                self._own.append_to_match(MatchEnded(self.state.slot))
-            else:
-                self._own.append_to_match(MatchEnded(None), AimChanged(self.state.slot, None))
+        self.round(len(self.rounds))
+        for number, outcome in enumerate(self.rounds if ended else (), 1):
+            if outcome.record.call is None:
+                raise RefereeError(f"Round {number} is being played. Stop or cancel it first.")
+            if lacks := ", ".join(missing(outcome)):
+                raise RefereeError(f"Round {number} still needs {lacks}. Give that first.")
+        if ended:
+            self._own.append_to_match(MatchEnded(self.state.slot))
+        else:
+            self._own.append_to_match(MatchEnded(None), AimChanged(self.state.slot, None))
 
     def change_aim(self, rules: Rules, may_end: bool = True) -> None:
         """The match ends as these rules say from now on, unless it has been won."""
-        with self._lock:
-            if (state := self.state).is_won or not state.rounds:
-                return
-            after = state.after(event := AimChanged(state.slot, rules))
-            if after.is_won and not may_end:
-                raise NeedsConfirmationError(
-                    f"That ends this match now: {result(after.result)}. Go ahead?"
-                )
-            self._own.append_to_match(event)
+        if (state := self.state).is_won or not state.rounds:
+            return
+        after = state.after(event := AimChanged(state.slot, rules))
+        if after.is_won and not may_end:
+            raise NeedsConfirmationError(
+                f"That ends this match now: {result(after.result)}. Go ahead?"
+            )
+        self._own.append_to_match(event)
 
     def set_title(self, title: str) -> None:
         if title := title.strip():
             check_name(title)
-        with self._lock:
-            self._own.append_to_match(MatchTitled(title or None))
+        self._own.append_to_match(MatchTitled(title or None))
 
     def set_deleted(self, deleted: bool) -> None:
-        with self._lock:
-            self._own.append_to_match(MatchDeleted(deleted))
+        self._own.append_to_match(MatchDeleted(deleted))
 
     # What people say of a round
 
     def say(self, number: int, action: Action) -> None:
         """Logs the event, if any, that a function of `game.actions` makes of the round."""
-        with self._lock:
-            slot, before = self.state.slot_of(number), self.round(number)
-            if (event := action(before)) is None:
-                return
-            event = ev.relabelled(event, {s.name: s.key for s in before.record.start.seats})
-            after = self._own.outcome_with(slot, event)
-            if slot != self.state.slot and after.record.call is None:
-                raise RefereeError(
-                    f"Round {number} cannot be played on. Change its caller instead."
-                )
-            if after.record.players != before.record.players:
-                check_seats(after.record.start.seats)
-            if isinstance(event, _COUNTS):
-                for player in after.record.players:
-                    if _numbers(before, player) != _numbers(after, player):
-                        check_together(after, player)
-            is_resumed = slot == self.state.slot and after.record.call is None
-            self._own.append(slot, event, *(self._held_back if is_resumed else ()))
-            self._held_back = [] if is_resumed else self._held_back
+        slot, before = self.state.slot_of(number), self.round(number)
+        if (event := action(before)) is None:
+            return
+        event = ev.relabelled(event, {s.name: s.key for s in before.record.start.seats})
+        after = self._own.outcome_with(slot, event)
+        if slot != self.state.slot and after.record.call is None:
+            raise RefereeError(f"Round {number} cannot be played on. Change its caller instead.")
+        if after.record.players != before.record.players:
+            check_seats(after.record.start.seats)
+        if isinstance(event, _COUNTS):
+            for player in after.record.players:
+                if _numbers(before, player) != _numbers(after, player):
+                    check_together(after, player)
+        is_resumed = slot == self.state.slot and after.record.call is None
+        self._own.append(slot, event, *(self._held_back.get(slot, ()) if is_resumed else ()))
+        if is_resumed:
+            self._held_back = {}
 
     def call(self, player: str | None, at_ns: int | None, by_button: bool = False) -> None:
         """Stops play, unless someone else has just done so."""
@@ -282,14 +261,13 @@ class Match:
 
     def count_by_camera(self, slot: int, seen: Mapping[str, int], unsure: Collection[str]) -> None:
         """It replaces the camera's last count, unless people have spoken since."""
-        with self._lock:
-            record = self.state.outcomes[slot].record
-            if slot not in self.state.slots or record.call is None:
-                return
-            number = self.state.slots.index(slot) + 1
-            if isinstance(record.to_undo, ev.CameraCounted):
-                self.undo(number)
-            self.say(number, lambda o: actions.camera_counts(o.record, seen, unsure))
+        record = self.state.outcomes[slot].record
+        if slot not in self.state.slots or record.call is None:
+            return
+        number = self.state.slots.index(slot) + 1
+        if isinstance(record.to_undo, ev.CameraCounted):
+            self.undo(number)
+        self.say(number, lambda o: actions.camera_counts(o.record, seen, unsure))
 
     def name_caller(self, number: int, player: str | None) -> None:
         self.say(number, lambda o: actions.name_caller(o.record, player))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from referee.game.careers import Result, results
 from referee.game.events import Landing
 from referee.recording.closeup import CloseupFrame, closeup, pile_at_call, wide_view
 from referee.recording.folder import RecordingFolder
+from referee.service.game_state import GameState
 from referee.service.match import Match
 from referee.store.event_log import EventLog
 
@@ -30,41 +31,60 @@ def open_whole(path: Path) -> VideoFile:
     return _opened(path, path.stat().st_mtime_ns)
 
 
+def _summed_up(match: Match) -> dict[str, Any]:
+    state = match.state
+    return {
+        "title": state.title,
+        "players": match.players,
+        "winners": state.standings.winners,
+        "rounds": len(state.rounds),
+        "is_deleted": state.is_deleted,
+        "films": [match.film_of(slot) for slot in state.outcomes],
+        "results": list(map(asdict, results(state))),
+    }
+
+
 @dataclass
 class MatchArchive:
-    """`current` gives the current match, and `source` any file that it is played from."""
+    """`game` gives the state that pages are shown, and `source` any file that its current match
+    is played from. A match that `is_unfinished` has play that has yet to be watched."""
 
     log: EventLog
     recordings: RecordingFolder | None
-    current: Callable[[], Match | None] = lambda: None
+    game: Callable[[], GameState]
     source: Callable[[], VideoFile | None] = lambda: None
-    _opened: dict[int, Match] = field(default_factory=dict)
+    is_unfinished: Callable[[Match], bool] = lambda _: False
+
+    @classmethod
+    def of(cls, match: Match, recordings: RecordingFolder | None = None) -> MatchArchive:
+        """For reading a log outside a game night."""
+        state = GameState(match)
+        return cls(match.log, recordings, lambda: state)
 
     def match(self, match_id: int) -> Match:
-        if (current := self.current()) and match_id == current.id:
-            return current
-        if match_id not in self._opened:
-            self._opened.setdefault(match_id, Match.stored(self.log, match_id))
-        return self._opened[match_id]
+        return self.game().match_of(match_id)
+
+    def settled(self, match_id: int) -> Match:
+        """For what would show or keep a result, which must not be a passing one."""
+        if self.is_unfinished(match := self.match(match_id)):
+            raise RefereeError("The referee is still watching the last round. Wait a moment.")
+        return match
 
     def _kept(self, match_id: int) -> dict[str, Any]:
-        """Working it out takes every ruling of the match."""
-
-        def make() -> str:
-            state = (match := Match.stored(self.log, match_id)).state
-            return json.dumps(
-                {
-                    "title": state.title,
-                    "players": match.players,
-                    "winners": state.standings.winners,
-                    "rounds": len(state.rounds),
-                    "is_deleted": state.is_deleted,
-                    "films": [match.film_of(slot) for slot in state.outcomes],
-                    "results": list(map(asdict, results(state))),
-                }
+        """Working it out takes every ruling of the match, so it is kept in the log."""
+        game = self.game()
+        if match := game.opened(match_id):
+            if self.is_unfinished(match):
+                return _summed_up(match) | {"winners": [], "results": []}
+            if game.is_previewed(match_id):
+                return _summed_up(match)
+        return dict(
+            json.loads(
+                self.log.summary(
+                    match_id, lambda: json.dumps(_summed_up(Match.stored(self.log, match_id)))
+                )
             )
-
-        return dict(json.loads(self.log.summary(match_id, make)))
+        )
 
     def results(self, match_id: int) -> list[Result]:
         """None of a deleted match."""
@@ -95,7 +115,7 @@ class MatchArchive:
         recording = self.recordings.existing(*film) if self.recordings else None
         if not recording and (path := self._whole_film(match)):
             return open_whole(path)
-        return recording or (self.source() if match is self.current() else None)
+        return recording or (self.source() if match is self.game().match else None)
 
     def stills(self, match_id: int, number: int, play: int) -> list[CloseupFrame]:
         contest = self.match(match_id).round(number).contest(play)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
 from referee.game import events as ev
-from referee.game.match_events import MatchEvent, Renamed, RoundCancelled
+from referee.game.match_events import MatchEnded, MatchEvent, Renamed, RoundCancelled
 from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
 from referee.store.event_kinds import WHOLE_MATCH
@@ -23,6 +24,11 @@ class MatchLog:
         self.state = reduce(MatchState.after, log.events_of_match(match_id), MatchState())
         self._named: dict[int, list[ev.Event]] = {}
         self._read(range(1, slots + 1))
+
+    def copy(self, log: EventLog) -> MatchLog:
+        other = copy.copy(self)
+        other.log, other._named = log, dict(self._named)
+        return other
 
     def _read(self, slots: range, state: MatchState | None = None) -> None:
         outcomes = {}
@@ -53,14 +59,18 @@ class MatchLog:
         self.state = replace(self.state, outcomes={**self.state.outcomes, slot: outcome})
 
     def replace_rounds(self, rounds: Sequence[Sequence[ev.Event]]) -> None:
-        """Those that it had are cancelled, and stay in the log."""
-        first, cancels = len(self.state.outcomes) + 1, [RoundCancelled(n) for n in self.state.slots]
-        rows: list[tuple[int, ev.Event | MatchEvent]] = [(WHOLE_MATCH, event) for event in cancels]
+        """Those that it had are cancelled, and stay in the log. If the table had ended the match,
+        or changed its aim, that holds for the new ones."""
+        state, first = self.state, len(self.state.outcomes) + 1
+        last = first + len(rounds) - 1
+        changes: list[MatchEvent] = [RoundCancelled(slot) for slot in state.slots]
+        changes += [MatchEnded(last)] if state.is_ended_early else []
+        changes += [replace(state.aim, slot=last)] if state.aim.slot >= state.slot > 0 else []
+        rows: list[tuple[int, ev.Event | MatchEvent]] = [(WHOLE_MATCH, event) for event in changes]
         rows += [(slot, event) for slot, events in enumerate(rounds, first) for event in events]
         self.id = self.id or self.log.new_match()
         self.log.append_to_rounds(self.id, rows)
-        state = reduce(MatchState.after, cancels, self.state)
-        self._read(range(1, first + len(rounds)), state)
+        self._read(range(1, last + 1), reduce(MatchState.after, changes, state))
 
     def append_to_match(self, *events: MatchEvent) -> None:
         self.log.append(self.id, WHOLE_MATCH, *events)

@@ -21,22 +21,32 @@ from referee.inference.visibility import Trouble
 from referee.service.match import FOLLOW_ON_NS, Match
 
 
-class RoundWatcher:
-    """It watches the match's latest round, from where that round's log ends. `warnings` are all the
-    troubles that the camera has had."""
+def last_seen_ns(record: Record) -> int:
+    """The last time of which the camera has said anything."""
+    return replace(record, call=None, logged_call=None).latest_ns
 
-    def __init__(self, match: Match) -> None:
-        self.match, self.slot = match, match.state.slot
+
+class RoundWatcher:
+    """It watches the round in `slot`, or else the latest, from where that round's log ends.
+    `warnings` are all the troubles that the camera has had during play."""
+
+    def __init__(self, match: Match, slot: int = 0) -> None:
+        self.match, self.slot = match, slot or match.state.slot
         record = self._record
         self.is_resumed = bool(record.landings or record.found or record.gaps)
-        self._last_ns = record.latest_ns if self.is_resumed else record.start.at_ns
-        self._was_in_play = record.call is None
+        self._last_ns = last_seen_ns(record)
         self._reconciler: GapReconciler | None = None
         self._reporter: PlayReporter | None = None
         self.is_broken_off = False
         self.warnings: set[str] = set()
         self._drawn, self._named, self._table = NO_MAP, list[RoleNamed](), NO_MAP
         self._demon_piles = dict(record.demon_piles)
+
+    @property
+    def is_after_play(self) -> bool:
+        """Whether it has watched until every card that counts has shown."""
+        end_ns = self._record.end_ns
+        return end_ns is not None and self._last_ns > end_ns + FOLLOW_ON_NS
 
     @property
     def _record(self) -> Record:
@@ -86,18 +96,13 @@ class RoundWatcher:
         end_ns = self._record.end_ns
         if end_ns is not None and self._last_ns <= end_ns + FOLLOW_ON_NS < seen.time_ns:
             self.settle()
+            self.warnings |= self._reporter.finder.visibility.warnings
         self._last_ns = seen.time_ns
         changed_piles = self._reporter.finder.see(seen)
         events = self._reporter.update(changed_piles, seen.time_ns)
         self._log(self._reporter, events)
         if events or seen.table is not before:
             self._follow_demon_piles(self._reporter.own_cards)
-
-    def see_demon_piles(self, seen: Snapshot) -> None:
-        """For the seconds after play, in which nothing else counts."""
-        before, seen, self._last_ns = self._table, self._corrected(seen), seen.time_ns
-        if seen.table is not before:
-            self._follow_demon_piles(OwnCards(seen, self._seats))
 
     def _corrected(self, seen: Snapshot) -> Snapshot:
         """With the roles that people have given to piles."""
@@ -149,19 +154,15 @@ class RoundWatcher:
         """No snapshot will follow on from the last."""
         if self._reporter and not self.is_broken_off:
             self.settle()
-            self.warnings |= self._reporter.finder.visibility.warnings
+            if not self.is_after_play:
+                self.warnings |= self._reporter.finder.visibility.warnings
         self.is_broken_off = True
 
-    def note_no_frames(self) -> None:
-        """A round that ends while the camera is lost must not look fully watched."""
-        record = self._record
-        if self._was_in_play and record.start.watched and record.stop_ns is not None:
-            gap = Window(self._last_ns, record.stop_ns)
-            if gap.width_ns > GAP_NS and gap not in record.gaps:
-                self.finish()
-                self.match.saw(self.slot, [CameraGap(gap)], gap.after_ns)
-            elif record.end_ns is not None:
-                self.finish()
+    def note_unseen_end(self) -> None:
+        """Logs any time missing before the stop, so that the round does not look fully watched."""
+        stop_ns = self._record.stop_ns
+        if stop_ns is not None and (gap := Window(self._last_ns, stop_ns)).width_ns > GAP_NS:
+            self.match.saw(self.slot, [CameraGap(gap)], gap.after_ns)
 
     def _begin(self, seen: Snapshot) -> PlayReporter:
         if seen.deck != (deck := self._record.start.rules.deck):
@@ -174,7 +175,8 @@ class RoundWatcher:
         last_ns = max(last_ns, self._record.start.at_ns)
         old, gap = self._reporter, Window(min(last_ns, seen.time_ns - 1), seen.time_ns)
         if old or self.is_resumed or gap.width_ns > GAP_NS:
-            self.match.saw(self.slot, [CameraGap(gap)], gap.after_ns)
+            if old or gap.width_ns > GAP_NS:
+                self.match.saw(self.slot, [CameraGap(gap)], gap.after_ns)
             others = [p.at for p in old.places if p.was_there and not p.number] if old else []
             sizes = zip(seen.size, (self.last or seen).size, strict=True)
             across, down = (now / before for now, before in sizes)

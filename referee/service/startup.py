@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -21,17 +21,21 @@ from referee.game.cards import ORDINARY
 from referee.game.names import folded
 from referee.game.rules import Rules
 from referee.game.seats import Seat, seat_of
+from referee.service.commands import NewMatch
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
 from referee.service.match import Match
 from referee.store.event_log import FILE_NAME, EventLog
-from referee.store.setup import Keys
+from referee.store.setup import Keys, Setup
 
 logger = logging.getLogger(__name__)
 ADDRESS_FILE = "play.address"
 """Where the running referee's page is."""
 REOPEN_WON_FOR = timedelta(hours=1)
-"""A match that has been won is opened again for this long."""
+"""A match that has been won is opened again for this long. So is one with no round left."""
+EVENING_OVER_AFTER = timedelta(hours=12)
+"""Links to phones and the TV last until they are turned off, or until the referee starts with
+nothing saved for this long. A new match or a restart does not end them."""
 
 
 class AlreadyRunningError(RefereeError):
@@ -56,7 +60,7 @@ class StartOptions:
 
 
 @contextmanager
-def _folder_lock(data: Path) -> Iterator[None]:
+def folder_lock(data: Path) -> Iterator[None]:
     """The system lets go of the lock however the program ends."""
     lock = filelock.FileLock(data / "play.lock", blocking=False)
     try:
@@ -77,27 +81,38 @@ def _folder_lock(data: Path) -> Iterator[None]:
         lock.release()
 
 
-def _current_match(log: EventLog, options: StartOptions) -> Match:
-    """The same command again goes on with the last match, whatever has been changed on the page.
-    So does any other, unless it seats other people or the match has been won."""
+def last_match(log: EventLog) -> Match:
+    """The one that was current when the referee stopped."""
     matches, setup = log.matches(), log.setup()
     last = setup.resumed or max((n for n in matches if n > setup.shelved), default=0)
-    if last not in matches or not (match := Match.stored(log, last)).state.is_listed:
-        return Match(log)
+    if last in matches and not (match := Match.stored(log, last)).state.is_deleted:
+        return match
+    return Match(log)
+
+
+def _goes_on(night: GameNight, options: StartOptions) -> bool:
+    """The same command again goes on with the last match, whatever has been changed on the page.
+    So does any other, unless it seats other people or the match has been won."""
+    match, setup = night.match, night.setup
     is_changed = bool(options.seats or options.rules) and options.digest != setup.wished
-    if match.state.standings.winners and not match.is_in_play:
-        is_stale = datetime.now(UTC) - matches[last].last_heard > REOPEN_WON_FOR
-        return Match(log) if is_stale or is_changed or options.new_match else match
+    if not match.rounds or (match.state.is_won and not match.is_in_play):
+        away = datetime.now(UTC) - match.log.matches(match.id)[match.id].last_heard
+        return not (away > REOPEN_WON_FOR or is_changed or options.new_match)
     seated, wanted = ({folded(seat.name) for seat in s} for s in (setup.seats, options.seats))
     if options.new_match or (is_changed and wanted and wanted != seated):
-        logger.warning("Match %d is not finished. To go on with it, open Matches.", last)
-        return Match(log)
+        logger.warning("Match %d is not finished. To go on with it, open Matches.", match.id)
+        return False
     if is_changed:
         logger.warning(
             "Match %d goes on, with these options from its next round. --new-match starts another.",
-            last,
+            match.id,
         )
-    return match
+    return True
+
+
+def _is_new_evening(data: Path) -> bool:
+    saved_s = path.stat().st_mtime if (path := data / FILE_NAME).exists() else 0
+    return datetime.now(UTC) - datetime.fromtimestamp(saved_s, UTC) > EVENING_OVER_AFTER
 
 
 def _apply(options: StartOptions, night: GameNight) -> None:
@@ -114,10 +129,10 @@ def _apply(options: StartOptions, night: GameNight) -> None:
     night.change(rules=rules, seats=night.setup.seats_under(rules), wished=options.digest)
 
 
-def _source(options: StartOptions, night: GameNight) -> Source | None:
+def _source(options: StartOptions, setup: Setup, is_match_waiting: bool) -> Source | None:
     """One that is named must work, unless a match is waiting: that can go on by hand."""
     if options.source is None:
-        last = night.setup.source or next((PREFIX + d.name for d in list_devices()), None)
+        last = setup.source or next((PREFIX + d.name for d in list_devices()), None)
         try:
             return open_source(last) if last else None
         except RefereeError as error:
@@ -128,7 +143,7 @@ def _source(options: StartOptions, night: GameNight) -> Source | None:
         if source:
             source.check()
     except RefereeError as error:
-        if not night.match.rounds:
+        if not is_match_waiting:
             raise
         logger.warning("%s The match goes on meanwhile.", error)
     return source
@@ -136,22 +151,32 @@ def _source(options: StartOptions, night: GameNight) -> Source | None:
 
 @contextmanager
 def open_game_night(
-    data: Path, options: StartOptions, indices: str, film_cap_bytes: float | None
+    data: Path,
+    options: StartOptions,
+    indices: str,
+    film_cap_bytes: float | None,
+    records: bool = True,
 ) -> Iterator[GameNight]:
-    with _folder_lock(data), closing(EventLog(data / FILE_NAME)) as log:
-        match = _current_match(log, options)
+    with ExitStack() as stack:
+        stack.enter_context(folder_lock(data))
+        is_new_evening = _is_new_evening(data)
+        log = stack.enter_context(closing(EventLog(data / FILE_NAME)))
         teacher = DeckTeacher(data, indices, deck=(options.rules or log.setup().rules).deck)
-        with GameNight(match, teacher, data, film_cap_bytes) as night:
-            source = _source(options, night)
-            night.is_first_visit = options.source is None and not log.matches()
-            is_same_command = options.digest == night.setup.wished
-            if not match.rounds:
-                night.new_match()
-                night.change(keys=Keys())
-            if not match.rounds or (not is_same_command and (options.seats or options.rules)):
-                _apply(options, night)
-            if source or options.source:
-                night.use(source)
-            if not (match.rounds and night.setup.centre and is_same_command):
-                night.mark_centre_px(options.centre)
-            yield night
+        night = GameNight(last_match(log), teacher, data, film_cap_bytes, records)
+        stack.enter_context(night)
+        goes_on = not night.match.id or _goes_on(night, options)
+        has_rounds = goes_on and bool(night.match.rounds)
+        source = _source(options, night.setup, has_rounds)
+        night.is_first_visit = options.source is None and not log.matches()
+        is_same_command = options.digest == night.setup.wished
+        if not goes_on:
+            night.submit(NewMatch())
+        if is_new_evening:
+            night.change(keys=Keys())
+        if not has_rounds or (not is_same_command and (options.seats or options.rules)):
+            _apply(options, night)
+        if source or options.source:
+            night.use(source)
+        if not (has_rounds and night.setup.centre and is_same_command):
+            night.feed.mark_centre_px(options.centre)
+        yield night

@@ -1,4 +1,4 @@
-"""The append-only log of every match, and beside it the table's set-up."""
+"""The append-only log of every match, and beside it the set-up and the commands that wait."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import sqlite3
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from errno import ENOSPC
@@ -21,6 +21,8 @@ from referee.errors import RefereeError
 from referee.game import events as ev
 from referee.game import match_events
 from referee.store.event_kinds import WHOLE_MATCH, decode, encode
+from referee.store.files import make_private
+from referee.store.match_rows import MatchRows, add_all, read_all
 from referee.store.migrations import FORMAT_VERSION, migrate
 from referee.store.setup import Setup
 
@@ -32,6 +34,12 @@ SELECT id, started_at,
     (SELECT logged_at FROM events WHERE id = (SELECT max(id) FROM events WHERE match = matches.id))
 FROM matches
 """
+_COMMANDS = """
+CREATE TABLE IF NOT EXISTS commands (
+    id INTEGER PRIMARY KEY, at_ns INTEGER NOT NULL, given_at TEXT NOT NULL, body TEXT NOT NULL
+)
+"""
+_FORGET_COMMAND = "DELETE FROM commands WHERE id = ?"
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,16 @@ class MatchSummary:
     began: datetime
     last_heard: datetime
     rounds: int
+
+
+@dataclass(frozen=True)
+class StoredCommand:
+    """A command that waits its turn. It was given at `at_ns` on the table's clock."""
+
+    id: int
+    at_ns: int
+    given_at: datetime
+    body: str
 
 
 def _is_full(error: Exception) -> bool:
@@ -62,14 +80,17 @@ class EventLog:
     """Any thread may use it. What it has taken is on disk; with no path, it lives in memory.
 
     If the disk is full, `make_room` is called for as long as it says that it has made some.
+    `writes` counts the changes that have been made. Only its owner may read the file.
     """
 
     def __init__(self, path: Path | None = None) -> None:
         self._path, self._lock = path, threading.RLock()
         self.make_room: Callable[[], bool] = lambda: False
+        self.writes, self._command_in_hand = 0, 0
         with self._explained():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
+                make_private(path)
             self._db = sqlite3.connect(path or ":memory:", check_same_thread=False)
             try:
                 self._prepare()
@@ -109,6 +130,7 @@ class EventLog:
         self._db.execute("PRAGMA fullfsync = ON")  # Else macOS leaves it in the drive's cache.
         self._db.execute("PRAGMA wal_autocheckpoint = 64")  # So that little room is needed.
         migrate(self._db, version)
+        self._db.execute(_COMMANDS)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -136,15 +158,29 @@ class EventLog:
             try:
                 with self._db:
                     self._db.executemany(query, rows)
+                    self._db.execute(_FORGET_COMMAND, (self._command_in_hand,))
+                self.writes, self._command_in_hand = self.writes + 1, 0
                 return
             except sqlite3.OperationalError as error:
                 if not (_is_full(error) and self.make_room()):
                     raise
 
+    def _checkpoint(self) -> None:
+        """Moves what is in the -wal file into the main one, so that a copy of that is whole."""
+        with suppress(sqlite3.OperationalError):
+            self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
     def new_match(self) -> int:
         with self._explained():
+            in_hand, self._command_in_hand = self._command_in_hand, 0  # Its first round does it.
             self._write("INSERT INTO matches (started_at) VALUES (?)", [(_now(),)])
+            self._command_in_hand = in_hand
             return int(self._rows("SELECT last_insert_rowid()")[0][0])
+
+    def next_match(self) -> int:
+        """The number that `new_match` would give."""
+        with self._explained():
+            return int(self._rows("SELECT coalesce(max(id), 0) + 1 FROM matches")[0][0])
 
     def matches(self, only: int | None = None) -> dict[int, MatchSummary]:
         """Those that have a round, the oldest first."""
@@ -152,12 +188,12 @@ class EventLog:
         with self._explained():
             return {
                 match: MatchSummary(datetime.fromisoformat(began), datetime.fromisoformat(last), n)
-                for match, began, n, last in self._rows(f"{_MATCHES} {which} ORDER BY id")
+                for match, began, n, last in self._rows(f"{_MATCHES} {which} ORDER BY 2, 1")
                 if n
             }
 
     def summary(self, match: int, make: Callable[[], str]) -> str:
-        """What `make` gives, which is kept until the match has another event."""
+        """What `make` gives. If the disk has room, it is kept until the match has another event."""
         with self._explained():
             ((last,),) = self._rows("SELECT max(id) FROM events WHERE match = ?", match)
             kept = self._rows(
@@ -166,8 +202,8 @@ class EventLog:
         if kept:
             return str(kept[0][0])
         body = make()
-        with self._explained():
-            self._write("INSERT OR REPLACE INTO summaries VALUES (?, ?, ?)", [(match, last, body)])
+        with self._explained(), suppress(sqlite3.OperationalError), self._db:
+            self._db.execute("REPLACE INTO summaries VALUES (?, ?, ?)", (match, last, body))
         return body
 
     def append(
@@ -184,6 +220,8 @@ class EventLog:
         with self._explained():
             rows = [(match, slot, _now(), *encode(event)) for slot, event in events]
             self._write(query, rows)
+            if not all(isinstance(event, ev.CameraEvent) for _, event in events):
+                self._checkpoint()
 
     def events(self, match: int, round_number: int) -> list[ev.Event]:
         return self._events(match, round_number)
@@ -197,6 +235,18 @@ class EventLog:
             rows = self._rows(query, match, round_number)
             return [decode(kind, body) for kind, body in rows]
 
+    def match_rows(self) -> list[MatchRows]:
+        with self._explained():
+            return read_all(self._db)
+
+    def add_match_rows(
+        self, added: Sequence[MatchRows], extended: Sequence[MatchRows]
+    ) -> list[int]:
+        """As `add_all` does. All of them, or none."""
+        with self._explained(), self._db:
+            self.writes += 1
+            return add_all(self._db, added, extended)
+
     def setup(self) -> Setup:
         with self._explained():
             rows = self._rows("SELECT body FROM setup")
@@ -206,6 +256,35 @@ class EventLog:
         with self._explained():
             body = _SETUP.dump_json(setup).decode()
             self._write("INSERT OR REPLACE INTO setup VALUES (1, ?)", [(body,)])
+            self._checkpoint()
+
+    def add_command(self, at_ns: int, body: str) -> int:
+        query = "INSERT INTO commands (at_ns, given_at, body) VALUES (?, ?, ?)"
+        with self._explained():
+            self._write(query, [(at_ns, _now(), body)])
+            return int(self._rows("SELECT last_insert_rowid()")[0][0])
+
+    def commands(self) -> list[StoredCommand]:
+        """Those that wait, in the order in which they were given."""
+        with self._explained():
+            return [
+                StoredCommand(number, at_ns, datetime.fromisoformat(given_at), body)
+                for number, at_ns, given_at, body in self._rows("SELECT * FROM commands ORDER BY 1")
+            ]
+
+    @contextmanager
+    def carrying_out(self, command_id: int) -> Iterator[None]:
+        """The command is forgotten in the same transaction as the next change, so that a kill
+        can neither lose it nor have it carried out twice."""
+        with self._lock:
+            self._command_in_hand = command_id
+            try:
+                yield
+                if self._command_in_hand:
+                    with self._explained():
+                        self._write(_FORGET_COMMAND, [])
+            finally:
+                self._command_in_hand = 0
 
     def close(self) -> None:
         with self._lock:

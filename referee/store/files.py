@@ -1,7 +1,8 @@
-"""Files in the data folder that people give names to."""
+"""Files in the data folder: their names, and who may read them."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,6 +14,15 @@ def as_file_name(name: str) -> str:
     return "".join(
         c if c.isalnum() or c in " -" else quote(c, safe="").replace(".", "%2E") for c in name
     )
+
+
+def make_private(database: Path) -> None:
+    """Only its owner may read this SQLite file, which is made if there is none."""
+    if not database.exists():  # Closing a file would drop this process's locks on it.
+        database.touch(0o600)
+    for ending in ("", "-wal", "-shm"):
+        with suppress(OSError):  # It is missing or someone else's, or the disk has no permissions.
+            database.with_name(database.name + ending).chmod(0o600)
 
 
 def write_whole(path: Path, content: bytes, private: bool = False) -> None:

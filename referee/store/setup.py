@@ -45,8 +45,8 @@ class Setup:
     shares of the picture's width and height. `backs` holds a base64 PNG for each player's id.
     `audited` is whether the camera's count has been checked with this source. `shelved` is the
     last match that the table moved on from, and `wished` a digest of the options that began it.
-    `resumed` is an earlier match that the table has gone back to. It `is_behind` while frames
-    wait on the disk to be watched.
+    `resumed` is an earlier match that the table has gone back to. `watching` is the match and
+    slot of a round whose play has not all been watched yet. Format 4 said that with `is_behind`.
     """
 
     source: str | None = None
@@ -63,6 +63,7 @@ class Setup:
     automatic: Automatic = field(default_factory=Automatic)
     replays_on_phones: bool = False
     is_behind: bool = False
+    watching: tuple[int, int] | None = None
 
     def backs_of(self, seats: Iterable[Seat]) -> dict[str, str]:
         """By the names that these seats have."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipaddress
 import math
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -42,7 +42,7 @@ class LinkSecret:
     def locked(self, was_wrong: bool) -> Response:
         where = f"On the referee's computer, press <strong>{self.button}</strong>"
         if self.code is None:
-            old = "A code stops working when phones are turned off, or on a new evening."
+            old = "A code works until phones are turned off, or the evening is over."
             scan = f"{where}, and point this phone's camera at the code there. {old}"
             return locked_page("Scan the code to join", scan)
         if self.code.digits is None:
@@ -61,14 +61,14 @@ def _is_address(name: str) -> bool:
 
 class AccessMiddleware:
     """With no `lock` the app must be served on loopback alone, and whoever is there is the host.
-    The path `unlimited` sees to the size of its own requests."""
+    The `unlimited` paths see to the size of their own requests."""
 
     def __init__(
         self,
         app: ASGIApp,
         lock: LinkSecret | None = None,
         most_bytes: int = 100_000,
-        unlimited: str | None = None,
+        unlimited: Collection[str] = (),
     ) -> None:
         self._app, self._lock, self._most_bytes, self._unlimited = app, lock, most_bytes, unlimited
 
@@ -108,7 +108,7 @@ class AccessMiddleware:
                 return lock.locked("wrong" in request.query_params)
             return PlainTextResponse("Scan the code on the table's screen to join.", 403)
         size = headers.get("content-length", "0")
-        most_bytes = math.inf if scope["path"] == self._unlimited else self._most_bytes
+        most_bytes = math.inf if scope["path"] in self._unlimited else self._most_bytes
         if "transfer-encoding" in headers or not size.isdecimal() or int(size) > most_bytes:
             return PlainTextResponse("That is more than the referee takes at once.", 413)
         return None

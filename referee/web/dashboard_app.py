@@ -10,6 +10,7 @@ from referee.web.access import AccessMiddleware
 from referee.web.base_app import base_app
 from referee.web.phone_servers import PhoneServers
 from referee.web.room_app import room_pages
+from referee.web.routes.backups import backup_routes
 from referee.web.routes.films import film_routes
 from referee.web.routes.inspection import inspection_routes
 from referee.web.routes.keepsakes import keepsake_routes
@@ -31,11 +32,12 @@ def dashboard_app(night: GameNight, phones: PhoneServers, *more: APIRouter) -> F
         setup_routes(night, phones),
         inspection_routes(night),
         match_routes(night),
+        backup_routes(night),
         round_routes(night),
         keepsake_routes(night),
         player_routes(night),
         *more,
         room=room_pages(night, lambda _: True),
     )
-    app.add_middleware(AccessMiddleware, unlimited="/api/film")
+    app.add_middleware(AccessMiddleware, unlimited=("/api/film", "/api/backup"))
     return app

@@ -7,7 +7,6 @@ from contextlib import ExitStack
 
 from fastapi import APIRouter
 
-from referee.service.count_worker import CountWorker
 from referee.service.demo import demo_night
 from referee.web.base_app import Json
 from referee.web.dashboard_app import dashboard_app
@@ -28,7 +27,6 @@ class DemoServer:
             self.close()
             enter, listener = self._running.enter_context, listen(0)
             night = enter(demo_night())
-            enter(CountWorker(night))
             phones = enter(PhoneServers(night, listener.getsockname()[1]))
             server = ServerThread(dashboard_app(night, phones), listener)
             self._running.callback(server.shut)

@@ -28,6 +28,7 @@ from referee.web.short_code import ShortCode
 
 logger = logging.getLogger(__name__)
 NETWORKS_EVERY_S = 2.0
+_NO_PHONES: Json = {"pads": {}, "addresses": {}, "waiting": {}}
 
 
 def _listen_near(port: int) -> socket.socket:
@@ -90,7 +91,7 @@ class PhoneServers:
         """Turning them off ends every secret that they hold."""
         with self._lock:
             if not wanted:
-                self._night.update(lambda setup: setup.with_keys(players=None, pads={}))
+                self._night.update(lambda setup: setup.with_keys(players=None, **_NO_PHONES))
                 self._shut("players")
             elif "players" not in self._servers:
                 key = self._key("players")

@@ -15,6 +15,7 @@ from referee.game.events import Doubt, Event, Requested
 from referee.game.outcome import Outcome
 from referee.game.own_questions import check_own
 from referee.game.seats import seat_of
+from referee.service.commands import RenamePlayer
 from referee.service.game_night import GameNight
 from referee.store.setup import Setup
 from referee.web.access import COOKIE_S, LOCAL_NAMES, AccessMiddleware, LinkSecret
@@ -115,13 +116,16 @@ def player_app(night: GameNight) -> FastAPI:
     @router.post("/went-out", status_code=204)
     def went_out(body: WentOut, phone_key: PhoneKey = None) -> None:
         name, match = player(phone_key), night.match
-        match.say(
-            body.round, lambda o: requests.went_out(o, name, match.state.is_closed(body.round))
+        night.say(
+            match.id,
+            body.round,
+            lambda o: requests.went_out(o, name, match.state.is_closed(body.round)),
         )
 
     @router.post("/challenge", status_code=204)
     def challenge(body: Challenge, phone_key: PhoneKey = None) -> None:
-        night.match.challenge(body.round, body.play, player(phone_key))
+        name = player(phone_key)
+        night.say(night.match.id, body.round, lambda o: actions.challenge(o, body.play, name))
 
     @router.post("/count", status_code=204)
     def count(body: OwnCount, phone_key: PhoneKey = None) -> None:
@@ -131,13 +135,13 @@ def player_app(night: GameNight) -> FastAPI:
             is_closed = match.state.is_closed(body.round)
             return requests.own_counts(outcome, said, body.correcting, is_closed)
 
-        match.say(body.round, own_counts)
-        night.note_leftovers_counted(match, body.round)
+        night.say(match.id, body.round, own_counts)
+        night.note_leftovers_counted(match.id, body.round)
 
     @router.post("/name", status_code=204)
     def name(body: OwnName, phone_key: PhoneKey = None) -> None:
         check_not_won()
-        night.rename_player(night.match, player(phone_key), body.name.strip())
+        night.submit(RenamePlayer(night.match.id, player(phone_key), body.name.strip()))
 
     @router.post("/ready", status_code=204)
     def ready(body: Readiness, phone_key: PhoneKey = None) -> None:
@@ -155,7 +159,7 @@ def player_app(night: GameNight) -> FastAPI:
             check_own(outcome, player(phone_key), play, body.about)
             return actions.answer(outcome, play, body.about, body.yes)
 
-        night.match.say(number, own_answer)
+        night.say(night.match.id, number, own_answer)
 
     @router.post("/rounds/{number}/plays/{play}/card", status_code=204)
     def name_card(number: int, play: int, body: CardName, phone_key: PhoneKey = None) -> None:
@@ -164,7 +168,7 @@ def player_app(night: GameNight) -> FastAPI:
             check_own(outcome, player(phone_key), play, Doubt.CARD)
             return actions.name_card(outcome, play, body.card)
 
-        night.match.say(number, own_card)
+        night.say(night.match.id, number, own_card)
 
     @router.get("/rounds/{number}/plays/{play}/frames")
     def frames(number: int, play: int, phone_key: PhoneKey = None) -> list[Json]:

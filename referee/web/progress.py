@@ -6,14 +6,20 @@ from referee.game.match_state import MatchState
 from referee.service.game_night import GameNight
 from referee.service.match import Match
 from referee.web.page_states import Progress
+from referee.web.view_models import MatchView
 from referee.web.views import match_view, phase
 
 
+def settled_view(night: GameNight, match: Match, state: MatchState) -> MatchView | None:
+    """No match is won until all of its play has been watched."""
+    if (view := match_view(match.id, state)) and night.runner.is_catching_up(match):
+        return {**view, "is_over": False, "winners": [], "level": False, "highlights": []}
+    return view
+
+
 def progress(night: GameNight, match: Match, state: MatchState) -> Progress:
-    """No round is scored, and no match won, until all of its play has been watched."""
-    view, worker = match_view(match.id, state), night.watch_worker
-    if view and worker.is_catching_up(match):
-        view = {**view, "is_over": False, "winners": [], "level": False, "highlights": []}
-        return {"phase": "counting", "match": view, "behind_s": worker.behind_s}
-    behind_s = worker.behind_s if match.is_in_play else 0
-    return {"phase": phase(state.rounds), "match": view, "behind_s": behind_s}
+    """No round is scored until all of its play has been watched."""
+    runner, view = night.runner, settled_view(night, match, state)
+    if view and runner.is_catching_up(match):
+        return {"phase": "counting", "match": view, "behind_s": runner.behind_s}
+    return {"phase": phase(state.rounds), "match": view, "behind_s": runner.behind_s}

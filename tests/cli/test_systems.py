@@ -11,6 +11,8 @@ import pytest
 import wakepy
 from fastapi import FastAPI
 
+from referee.cli import doctor
+from referee.cli.main import app
 from referee.cli.play import kept_awake
 from referee.web import phone_servers, server
 from referee.web.networks import networks
@@ -129,8 +131,11 @@ def test_a_network_that_is_not_there_is_named():
     assert "on no network called 'Nowhere'" in referee("play", "--network=Nowhere").stderr
 
 
-def test_the_doctor_reports_each_part():
-    done = referee("doctor")
-    assert done.returncode == 0
+def test_the_doctor_reports_each_part(monkeypatch, capsys):
+    monkeypatch.setattr(doctor, "FILM_NS", 3 * 10**9)
+    with pytest.raises(SystemExit) as end:
+        app(["doctor"])
+    said = capsys.readouterr().out
+    assert end.value.code == 0
     for line in ("reader: loads", "Cameras", "times its own speed", "Network", "GB free"):
-        assert line in done.stdout
+        assert line in said

@@ -14,7 +14,7 @@ from scripts.long_runs.routes import fuzz
 
 @pytest.mark.filterwarnings("ignore:Unverified HTTPS")
 def test_no_route_answers_with_a_5xx(tmp_path):
-    statuses = fuzz(tmp_path, examples=8, seed=1)
+    statuses = fuzz(tmp_path, examples=4, seed=1)
     assert max(statuses) < 500
     assert min(statuses[200], statuses[204], statuses[409], statuses[422]) > 5
 

@@ -37,11 +37,11 @@ def test_the_closest_race_and_the_quickest_of_the_longest_runs_are_chosen(match)
 
 
 def test_a_run_is_filmed_from_before_its_first_card_until_after_its_last(match):
-    archive = MatchArchive(match.log, None, lambda: match, lambda: VideoFile(CENTRE_CLIP))
+    archive = replace(MatchArchive.of(match), source=lambda: VideoFile(CENTRE_CLIP))
     first, *_, last = highlight_stills(archive, match.id, "run")
     assert first.time_ns < 1e9 < 2.05e9 < last.time_ns
 
 
 def test_with_no_film_and_no_comeback_there_is_no_film_of_highlights(match):
     with pytest.raises(RefereeError, match="Save its picture instead"):
-        film_of_match(MatchArchive(match.log, None, lambda: match), match.id)
+        film_of_match(MatchArchive.of(match), match.id)

@@ -48,7 +48,7 @@ def test_the_next_round_waits_for_this_one_to_be_scored(match):
     match.count(1, {"Cy": 1})
     match.start_round(START)
     match.saw(1, [lands("AS", "Ada", 900)], 1000 * MS)
-    assert [outcome.rulings for outcome in match.rounds] == [[], []]
+    assert [len(outcome.rulings) for outcome in match.rounds] == [1, 0]
 
 
 @pytest.mark.parametrize(

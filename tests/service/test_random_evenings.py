@@ -229,7 +229,7 @@ class Evening:
         if not self.rounds:
             return False
         self.has_cancelled = True
-        self.night.cancel_round(self.match, len(self.rounds))
+        self.night.cancel_round(self.match.id, len(self.rounds))
         return self.cancelled.append(self.rounds.pop())
 
     def restore(self):

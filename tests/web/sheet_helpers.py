@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from referee.game.events import RoundStarted
 from referee.game.rules import Rules
 from referee.game.seats import Seat
+from referee.service import seating
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
 from referee.service.match import Match
@@ -43,6 +44,18 @@ def play_round(host, *played, left=1):
     host.tell("call", player=caller)
     host.tell(f"{path}/count", what="played", counts=dict(zip(now["players"], played, strict=True)))
     host.tell(f"{path}/count", what="left", counts=dict.fromkeys(others, left))
+
+
+def find_round(host):
+    """As the camera does when a first Ace has lain."""
+    with host.night.runner.turn() as game:
+        game.state.start_found_round(10**12)
+
+
+def find_seats(host, seats):
+    """As the camera does, in round 1."""
+    with host.night.runner.turn() as game:
+        seating.reseat(game.state, game.state.match, 1, seats)
 
 
 def totals(host):

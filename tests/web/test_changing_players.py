@@ -9,7 +9,7 @@ from referee.game.seats import Seat
 from scripts.harness import phone
 from tests.game_events import lands
 from tests.helpers import check_access
-from tests.web.sheet_helpers import agree, play_round, press, table, totals, type_in
+from tests.web.sheet_helpers import agree, find_seats, play_round, press, table, totals, type_in
 
 
 def test_a_renamed_player_keeps_their_score_and_their_phone(page):
@@ -127,12 +127,12 @@ def test_removing_a_found_seat_is_undone_in_its_turn(page):
     agree(page)
     with table(page, seen=[]) as host:
         night, found = host.night, Seat("Player 4", (9,), id="found")
-        night.reseat(night.match, 1, [*night.match.rounds[0].record.start.seats, found])
+        find_seats(host, [*night.match.rounds[0].record.start.seats, found])
         night.match.saw(1, [lands("AS", "found", 100)], 0)
         host.tell("matches/1/rounds/1/add", player="Ada", cards=1)
         press(page, "There is no Player 4")
         expect(page.locator("#players .name")).to_have_count(3)
-        night.reseat(night.match, 1, night.match.rounds[0].record.start.seats)  # By the camera.
+        find_seats(host, night.match.rounds[0].record.start.seats)  # By the camera.
         press(page, "Undo removing Player 4")
         expect(page.locator("#players .count")).to_have_text(["1", "0", "0", "1"])
         assert host.state["setup"]["seats"][-1]["name"] == "Player 4"

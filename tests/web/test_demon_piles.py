@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from playwright.sync_api import expect
 
+from referee.capture.frame import Frame
 from referee.capture.video_file import VideoFile
 from referee.game import events as ev
 from referee.game.cards import Card
@@ -47,9 +48,9 @@ def corners(x, y):
 def in_view(page, *seen):
     """The picture flows, and nothing watches it, so the test alone says what is seen."""
     with table(page, list(seen)) as host:
-        host.night.watch_worker.take = lambda *_: None
+        host.night.watch_worker.take = lambda *_, **__: None
         host.night.automate(counts=False)
-        host.night.use(ScriptedCamera(host.night, GREEN))
+        host.night.use(ScriptedCamera(host.night, Frame.of_picture(GREEN, 0)))
         host.wait_for(lambda state: state["camera"]["flowing"])
         yield host
 

@@ -7,7 +7,17 @@ from referee.game.events import Doubt
 from scripts.harness import phone
 from tests.game_events import lands
 from tests.helpers import check_access
-from tests.web.sheet_helpers import agree, box, joined, play_round, press, table, totals, type_in
+from tests.web.sheet_helpers import (
+    agree,
+    box,
+    find_round,
+    joined,
+    play_round,
+    press,
+    table,
+    totals,
+    type_in,
+)
 
 
 def winners(host):
@@ -145,5 +155,5 @@ def test_cutting_the_rounds_ends_the_match_once_the_table_agrees(page):
 def test_a_round_that_is_found_while_the_last_of_a_match_is_counted_begins_another(rounds, match):
     with table(seen=[], rounds=rounds) as host:
         host.tell("call", player="Ada")
-        host.night.start_found_round(host.night.match, 10**12, ())
+        find_round(host)
         assert host.state["round"]["match"] == match

@@ -10,7 +10,7 @@ from referee.game.cards import Card
 from referee.web.player_app import player_app
 from scripts.harness import CENTRE_CLIP, phone
 from tests.helpers import check_access
-from tests.web.sheet_helpers import joined, press, table
+from tests.web.sheet_helpers import find_round, joined, press, table
 
 
 def test_a_round_starts_when_all_are_ready_and_a_player_names_themselves(new_page):
@@ -95,7 +95,7 @@ def test_a_phone_says_that_it_went_out_and_counts_after_the_next_round_has_begun
         press(ada, "I went out")
         expect(ben.locator("#status")).to_have_text("Round 1: Ada called Demon")
         ben.get_by_label("Left in").fill("4")
-        host.night.start_found_round(host.night.match, 10**12, ())
+        find_round(host)
         expect(ben.locator("#call")).to_be_visible()
         expect(ben.locator("#count-title")).to_have_text("Your count for round 1")
         press(ben, "Send")

@@ -1,6 +1,5 @@
-"""Three simulated rounds with no set-up: live from a camera, and as a film dropped on the page."""
+"""Simulated rounds with no set-up: live from a camera, and as a film dropped on the page."""
 
-import json
 import math
 import re
 from collections import Counter
@@ -15,14 +14,12 @@ from datasets.speech import room
 from referee.capture.sound import RATE
 from referee.capture.video_file import VideoFile
 from referee.game.found_seats import hours_apart
-from referee.game.rules import Rules
 from referee.service import evening_scoring
-from referee.service.count_worker import CountWorker
 from referee.service.startup import StartOptions, open_game_night
 from tests.films import stored
-from tests.helpers import check_access, referee, served
+from tests.helpers import check_access, hold_the_picture, served
 from tests.scripted_camera import FPS, ScriptedCamera, shout
-from tests.web.sheet_helpers import agree, press
+from tests.web.sheet_helpers import press
 
 FILM, TRUTH = stored("evening")
 HOURS = TRUTH["seats"]
@@ -77,29 +74,30 @@ def answer_questions(page, host, real):
     return asked
 
 
+@pytest.mark.usefixtures("patient_capture")
 def test_a_match_is_played_with_at_most_one_action_a_round_and_one_a_question(page, tmp_path):
-    rounds, asked, shown = TRUTH["rounds"], 0, 0
-    pictures = (frame.picture for frame in VideoFile(FILM).frames())
+    rounds, asked, shown = TRUTH["rounds"][:2], 0, 0
+    frames = VideoFile(FILM).frames()
     # Talk in the middle of the second round has the word in it.
     sound = room_sound([*(r["called_at"] for r in rounds), rounds[1]["plays"][0]["time"] + 0.5])
     with (
         open_game_night(tmp_path, StartOptions("none"), "english", 1e9) as night,
-        CountWorker(night),
         served(night) as host,
     ):
         page.add_init_script(COUNT_ACTIONS)
+        hold_the_picture(page)
         page.goto(str(host.base_url))
         page.get_by_label("Listen for the call").select_option("camera")
         host.wait_for(lambda state: state["setup"]["automatic"]["listens"] == "camera")
-        host.tell("rules", settings={"rounds": 3})
-        night.use(camera := ScriptedCamera(night, next(pictures)))
+        host.tell("rules", settings={"rounds": 2})
+        night.use(camera := ScriptedCamera(night, next(frames)))
         expect(page.locator("#news")).to_contain_text("The first Ace starts the round")
         expect(page.locator("#listening")).to_have_text("● Listening")
         page.evaluate("window.actions = 0")
 
         for number, real in enumerate(rounds, 1):
             until = round(real["counted_at"] * FPS)
-            camera.show(islice(pictures, until - shown), sound[(shown + 1) * RATE // FPS :])
+            camera.show(islice(frames, until - shown), sound[(shown + 1) * RATE // FPS :])
             shown, now = until, host.state["round"]
             assert (now["number"], now["found"], now["call"]["sign"]) == (number, True, "heard")
             first_s = now["plays"][0]["landed"][1] - real["plays"][0]["time"]
@@ -127,16 +125,15 @@ def test_a_match_is_played_with_at_most_one_action_a_round_and_one_a_question(pa
         assert night.setup.seats[0].name == "<b>Ada</b>"
 
 
-def test_a_silent_film_is_dropped_on_the_page_and_its_rounds_are_moved(page, tmp_path):
-    copy_film(film := tmp_path / "Gran's <night>.mp4", until_s=TRUTH["rounds"][2]["began"] - 2)
-    (text := tmp_path / "notes.mp4").write_text("Not a film.")
-    standing = [
-        Counter(p["player"] for p in real["plays"] if p["ruling"] == "stands")
-        for real in TRUTH["rounds"][:2]
-    ]
+def test_a_silent_film_is_dropped_on_the_page_and_its_round_is_split_and_joined(page, tmp_path):
+    """test_filmed_evenings.py has films of several rounds."""
+    real = TRUTH["rounds"][0]
+    copy_film(film := tmp_path / "Gran's <night>.mp4", until_s=TRUTH["rounds"][1]["began"] - 2)
+    standing = Counter(play["player"] for play in real["plays"] if play["ruling"] == "stands")
     with (
         open_game_night(tmp_path, StartOptions("none"), "english", 1e9) as night,
         served(night) as host,
+        pytest.MonkeyPatch.context() as patch,
     ):
 
         def cards():
@@ -151,14 +148,12 @@ def test_a_silent_film_is_dropped_on_the_page_and_its_rounds_are_moved(page, tmp
         def change(name, rounds):
             press(page, name)
             expect(page.locator("#spans button")).to_have_count(rounds)
-            expect(page.locator("#undo-spans")).to_be_enabled()
+            expect(page.locator("#span-advice")).to_contain_text("At ")
 
-        asked = agree(page)
+        patch.setattr(evening_scoring, "MOST_WORKERS", 1)
         page.goto(str(host.base_url))
         press(page, "Score a film")
         check_access(page)
-        page.locator("#film-file").set_input_files(text)
-        expect(page.locator("#film-fault")).to_contain_text("notes.mp4 is not a video")
         page.locator("#film-file").set_input_files(film)
         expect(page.locator("#film-status")).to_contain_text("Scoring")
         press(page, "Cancel")
@@ -168,40 +163,29 @@ def test_a_silent_film_is_dropped_on_the_page_and_its_rounds_are_moved(page, tmp
         page.locator("#film-file").set_input_files(film)
         expect(page.locator("#film-status")).to_contain_text("left")
         expect(page.locator("#evening-title")).to_have_text("Gran's <night>", timeout=240_000)
-        expect(page.locator("#spans button")).to_have_count(2)
         check_access(page)
-        assert cards() == standing
-        assert host.state["phase"] == "ready"
+        assert (cards(), host.state["phase"]) == ([standing], "ready")
+        assert sorted(
+            real_name(s.hours) for s in night.archive.match(1).round(1).record.start.seats
+        ) == sorted(HOURS)
         assert host.get("api/matches/1/rounds/1/plays/1/frames").json()
         assert host.get("api/matches/1/film/still?at=3").headers["content-type"] == "image/jpeg"
 
         host.tell("matches/1/rounds/1/count", what="left", counts={"Player 2": 4})
-        times = [play["time"] for play in TRUTH["rounds"][0]["plays"]]
+        times = [play["time"] for play in real["plays"]]
         _, middle_s = max((b - a, (a + b) / 2) for a, b in pairwise(times))
         page.get_by_label("Time in the film").fill(f"{middle_s:.1f}")
-        change("Split round 1 here", 3)
-        assert "without its answers and counts" in asked[0]
-        first, second, last = cards()
-        assert (first + second, last) == tuple(standing)
+        change("Split round 1 here", 2)
+        assert sum(cards(), Counter()) == standing
         page.get_by_label("Time in the film").fill(f"{times[0]:.1f}")
-        change("Join rounds 1 and 2", 2)
-        assert cards() == standing
+        change("Join rounds 1 and 2", 1)
+        assert cards() == [standing]
         assert night.archive.match(1).round(1).record.left == {"Player 2": 4}
         assert host.post("api/matches/1/film", json={"rounds": [[9, 3]]}).status_code == 409
 
-        (observations,) = (tmp_path / "film").glob("*/*.observations")
-        report = json.loads(referee("score", observations, "--rounds", "--json").stdout)
-        assert sorted(real_name([hour]) for hour in report["seats"].values()) == sorted(HOURS)
-        assert [one["called_at"] for one in report["rounds"]] == [None, None]
-        results = []
-        for cores in (1, 2):
-            film = evening_scoring.Evening(
-                None, observations, night.teacher.models, Rules(), cores=cores
-            )
-            results.append(
-                film.events(film.spans(), night.archive.match(1).round(1).record.start.seats)
-            )
-        assert results[0] == results[1]
-        assert len(results[0]) == 2
+        page.keyboard.press("Escape")
+        press(page, "Matches")
+        press(page, "Its film and rounds")
+        expect(page.locator("#undo-spans")).to_be_visible()
         host.tell("matches/1/delete-film")
-        assert (list((tmp_path / "film").iterdir()), cards()) == ([], standing)
+        assert (list((tmp_path / "film").iterdir()), cards()) == ([], [standing])

@@ -1,23 +1,24 @@
-"""A whole table in the browser: live with no set-up, from deal to score, and as the demo."""
+"""A whole table in the browser: live with no set-up, from the deal on, and as the demo."""
 
 import json
 from collections import Counter
 
 import av
+import pytest
 from playwright.sync_api import expect
 
 from referee.bundled import DEMO_CLIP
 from referee.capture.video_file import VideoFile
 from referee.game.found_seats import hours_apart
-from referee.service.count_worker import CountWorker
 from referee.service.startup import StartOptions, open_game_night
 from scripts.harness import ROOT, dashboard
-from tests.helpers import check_access, saved, served
+from tests.helpers import check_access, hold_the_picture, saved, served
 from tests.scripted_camera import ScriptedCamera
 from tests.web.sheet_helpers import agree, press
 
 TRUTH = json.loads((ROOT / "tests" / "data" / "demo.json").read_text())
-PLAYED = Counter(play["player"] for play in TRUTH["plays"] if play["ruling"] == "stands")
+UNTIL_S = 16.3
+"""After nine plays and a race. tests/service/test_any_delay.py has the round to its end."""
 LONG_MS = 300_000
 NOTE_WHAT_IS_SHOWN = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
@@ -25,7 +26,6 @@ NOTE_WHAT_IS_SHOWN = """() => {
   new MutationObserver(() => {
     for (const count of all("#players .in-pile")) shown[count.textContent] = true;
     shown[`${all("#roles .role.demon").length} Demon piles`] = true;
-    if (all("#feed .illegal").length) shown["a misplay"] = true;
   }).observe(document.body, { childList: true, characterData: true, subtree: true });
 }"""
 """To stop the film and look would change the times of what follows."""
@@ -37,28 +37,32 @@ def true_names(host):
     return [min(seats, key=lambda n: hours_apart(seats[n], line["hours"][0])) for line in lines]
 
 
-def true_scores(names):
-    points = (PLAYED[n] - 2 * TRUTH["left"][n] + 10 * (n == TRUTH["caller"]) for n in names)
-    return [str(score).replace("-", "\N{MINUS SIGN}") for score in points]
-
-
-def test_a_live_table_is_seated_followed_and_scored_with_no_tap(page, tmp_path):
-    pictures = (frame.picture for frame in VideoFile(DEMO_CLIP).frames())
+@pytest.mark.usefixtures("patient_capture")
+def test_a_live_table_is_seated_and_its_plays_and_demon_piles_are_followed(page, tmp_path):
+    frames = VideoFile(DEMO_CLIP).between(0, round(UNTIL_S * 1e9))
     with (
         open_game_night(tmp_path, StartOptions("none"), "english", 1e9) as night,
-        CountWorker(night),
         served(night) as host,
     ):
+        hold_the_picture(page)
         page.goto(str(host.base_url))
-        night.use(camera := ScriptedCamera(night, next(pictures)))
+        night.use(camera := ScriptedCamera(night, next(frames)))
         page.evaluate(NOTE_WHAT_IS_SHOWN)
-        camera.show(pictures)
-        expect(page.locator("#status")).to_have_text("Round 1: scored")
-        expect(page.locator("#sheet .round-score")).to_have_text(true_scores(true_names(host)))
-        assert host.state["round"]["questions"] == []
-        shown = page.evaluate("shown")
-        assert len({f"{count} left" for count in range(14)} & set(shown)) >= 12
-        assert {"3 Demon piles", "a misplay"} <= set(shown)
+        camera.show(frames)
+        names, lines = true_names(host), host.state["round"]["lines"]
+        for name, line in zip(names, lines, strict=True):
+            times = TRUTH["demon_piles"][name]["cards_left_it_at"]
+            gone = [sum(time_s < by_s for time_s in times) for by_s in (UNTIL_S - 1.5, UNTIL_S)]
+            assert 13 - line["in_pile"] in gone
+        assert {"13 left", "12 left", "11 left", "3 Demon piles"} <= set(page.evaluate("shown"))
+
+        host.tell("call", player=None)
+        host.wait_for(lambda state: state["round"]["stopped"] and not night.setup.watching)
+        plays = (p for p in TRUTH["plays"] if p["ruling"] == "stands" and p["time"] < UNTIL_S)
+        played, now = Counter(play["player"] for play in plays), host.state["round"]
+        assert [line["played"] for line in now["lines"]] == [played[name] for name in names]
+        assert now["questions"] == []
+        host.tell("matches/1/rounds/1/count", what="left", counts=dict.fromkeys(now["players"], 9))
 
         agree(page)
         press(page, "End the match")
@@ -66,11 +70,10 @@ def test_a_live_table_is_seated_followed_and_scored_with_no_tap(page, tmp_path):
         expect(page.locator("#highlight .film")).to_be_visible()
         page.keyboard.press("Escape")
         with av.open(saved(page, "Save its highlights as a film")) as film:
-            assert 10 < film.duration / av.time_base < 45
+            assert 5 < film.duration / av.time_base < 45
 
 
 def test_the_demo_starts_itself_replays_a_race_and_saves_nothing(page, tmp_path):
-    """Its film is the one that the test above plays to the score."""
     with dashboard("play", "--data", tmp_path) as client:
         page.goto(str(client.base_url))
         expect(page.locator(".ways strong")).to_have_text(

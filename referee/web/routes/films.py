@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
-from starlette.requests import ClientDisconnect
 
 from referee.capture.photos import as_jpeg
 from referee.errors import RefereeError
 from referee.game.rules import SECOND_NS
-from referee.service.film_import import FilmImport, times_of
+from referee.service.carry_over import Times
+from referee.service.film_cuts import FilmCuts
+from referee.service.film_import import FilmImport
 from referee.service.game_night import GameNight
 from referee.service.match_archive import open_whole
 from referee.web.base_app import Json
+from referee.web.uploads import save_upload
 
 STILL_PX = 960
 Seconds = Annotated[float, Field(ge=0, lt=1e6)]
@@ -32,11 +34,8 @@ class Rounds(BaseModel):
     replace: bool = True
 
 
-async def _save(request: Request, path: Path) -> None:
-    path.parent.mkdir(parents=True)
-    with path.open("wb") as file:
-        async for part in request.stream():
-            await asyncio.to_thread(file.write, part)
+def _seconds(rounds: Sequence[Times]) -> list[list[float | None]]:
+    return [[ns and ns / 1e9 for ns in times] for times in rounds]
 
 
 def film_routes(night: GameNight, films: FilmImport) -> APIRouter:
@@ -59,14 +58,14 @@ def film_routes(night: GameNight, films: FilmImport) -> APIRouter:
         content_length: Annotated[int, Header(include_in_schema=False)] = 0,
     ) -> None:
         path = await asyncio.to_thread(films.begin, name, content_length)
+        is_whole = False
         try:
-            await _save(request, path)
-        except ClientDisconnect:
-            return films.abandon()
-        except OSError as error:
-            films.abandon()
-            raise RefereeError(f"Cannot keep {name}: {error.strerror}. Make room.") from error
-        return films.score(path, listen)
+            is_whole = await save_upload(request, path, name, films.is_cancelled)
+        finally:
+            if not is_whole:
+                films.abandon()
+        if is_whole:
+            films.score(path, listen)
 
     @router.post("/film/cancel", status_code=204)
     def cancel() -> None:
@@ -74,13 +73,14 @@ def film_routes(night: GameNight, films: FilmImport) -> APIRouter:
 
     @router.get("/matches/{match}/film")
     def rounds(match: int) -> Json:
-        film, chosen = open_whole(archive.whole_film(match)), archive.match(match)
-        times = [[ns and ns / 1e9 for ns in times_of(outcome)] for outcome in chosen.rounds]
+        path, chosen = archive.whole_film(match), archive.match(match)
+        film, cuts = open_whole(path), FilmCuts(chosen, path)
         hours = {s.name: s.hours[0] for one in chosen.rounds for s in one.record.start.seats}
         return {
             "match": match,
             "seconds": film.seconds,
-            "rounds": times,
+            "rounds": _seconds(cuts.present),
+            "earlier": (earlier := cuts.earlier) and _seconds(earlier),
             "seats": list(hours.items()),
         }
 
@@ -90,7 +90,7 @@ def film_routes(night: GameNight, films: FilmImport) -> APIRouter:
             (round(began * 1e9), None if stop is None else round(stop * 1e9))
             for began, stop in body.rounds
         ]
-        films.move_rounds(archive.match(match), wanted, body.replace)
+        films.move_rounds(match, wanted, body.replace)
 
     @router.get("/matches/{match}/film/video")
     def video(match: int) -> Response:

@@ -17,7 +17,6 @@ from referee.errors import RefereeError
 from referee.game.seats import seat_of
 from referee.service.game_night import GameNight
 from referee.service.seat_check import check_seats_apart
-from referee.service.table_counting import count_centre, count_leftovers
 from referee.vision.picture_checks import check_picture, check_rate
 from referee.web.base_app import Json
 
@@ -40,7 +39,7 @@ def inspection_routes(night: GameNight) -> APIRouter:
         with turn:
             if night.match.is_in_play:
                 raise RefereeError("The camera is watching the round. Wait until it ends.")
-            yield night.frame()
+            yield night.feed.frame()
 
     @router.get("/checks")
     def checks() -> list[Json]:
@@ -51,7 +50,8 @@ def inspection_routes(night: GameNight) -> APIRouter:
             for c in (
                 size,
                 check_rate(
-                    night.picture_faults.pictures_a_second or night.capture.fps, not frame.doubt_ns
+                    night.feed.frames.faults.pictures_a_second or night.capture.fps,
+                    not frame.doubt_ns,
                 ),
                 *others,
                 *check_seats_apart(night.setup.seats),
@@ -60,9 +60,10 @@ def inspection_routes(night: GameNight) -> APIRouter:
 
     @router.get("/dealt")
     def dealt(what: Literal["left", "played"], only_new: bool = True) -> list[Json]:
-        count = count_leftovers if what == "left" else count_centre
         with current_frame() as frame:
-            return list(map(_share, count(night, frame, only_new)))
+            counter = night.counter(night.match, night.feed.references)
+            count = counter.leftovers if what == "left" else counter.centre
+            return list(map(_share, count(frame, only_new)))
 
     @router.post("/backs/show", status_code=204)
     def show_back(body: Named) -> None:
@@ -78,7 +79,7 @@ def inspection_routes(night: GameNight) -> APIRouter:
 
     @router.post("/reach")
     def reach() -> Json:
-        return {"hour": night.seat_calibration.wait_for_arm(night.frame())}
+        return {"hour": night.feed.seat_calibration.wait_for_arm(night.feed.frame())}
 
     @router.post("/deck/show", status_code=204)
     def show_deck() -> None:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from functools import lru_cache
 
 from fastapi import APIRouter, Request, Response, WebSocket
 from pydantic import BaseModel
 
 from referee.capture.photos import as_jpeg
-from referee.capture.video_file import VideoFile
+from referee.game import actions
 from referee.game.centre import centre_around
 from referee.game.outcome import Outcome
+from referee.service.commands import NewMatch
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
+from referee.service.match import Action
 from referee.store.setup import Corners
 from referee.vision.deck_photos import how_to_lay_out
 from referee.web.base_app import Json
@@ -45,6 +48,19 @@ def _centre_offer(outcome: Outcome, size: tuple[int, int]) -> Corners | None:
     return centre_around(outcome, size) if outcome.record.call else None
 
 
+def _troubles(night: GameNight, rounds: Sequence[Outcome]) -> list[str]:
+    capture, worker = night.capture, night.watch_worker
+    troubles = [capture.trouble, worker.trouble, night.recorder.trouble if night.recorder else None]
+    if rounds and (record := rounds[-1].record).call is None:
+        is_deaf = night.setup.automatic.listens != "off" and not night.feed.is_hearing
+        if record.start.watched and not capture.source:
+            troubles.append(UNWATCHED)
+        if record.start.watched and is_deaf and not capture.has_ended:
+            troubles.append(DEAF)
+        troubles += [night.feed.frames.faults.trouble, *worker.warnings]
+    return [*filter(None, troubles), *night.runner.refusals]
+
+
 class _State:
     def __init__(self, night: GameNight, phones: PhoneServers) -> None:
         self._night, self._phones = night, phones
@@ -57,25 +73,6 @@ class _State:
         rounds, names = now.rounds, {seat.key: seat.name for seat in setup.seats}
         if self._setup[0] is not setup:
             self._setup = setup, setup_view(setup)
-        troubles: tuple[object, ...] = (
-            capture.trouble,
-            night.watch_worker.trouble,
-            night.recorder and night.recorder.trouble,
-        )
-        is_unwatched = match.is_in_play and rounds[-1].record.start.watched and not source
-        troubles += (UNWATCHED if is_unwatched else None,)
-        is_deaf = setup.automatic.listens != "off" and not night.is_hearing
-        troubles += (
-            DEAF
-            if is_deaf
-            and match.is_in_play
-            and not capture.has_ended
-            and rounds[-1].record.start.watched
-            else None,
-        )
-        warnings = (
-            (night.picture_faults.trouble, *night.watch_worker.warnings) if match.is_in_play else ()
-        )
         return {
             **progress(night, match, now),
             "countdown": countdown(rounds, capture.now_ns),
@@ -89,15 +86,15 @@ class _State:
                 "name": source.name if source else None,
                 "size": frame.size if frame else None,
                 "flowing": capture.is_flowing and frame is not None,
-                "is_film": isinstance(source, VideoFile),
+                "is_film": capture.film is not None,
                 "film_ended": capture.has_ended,
             },
-            "hearing": night.is_hearing,
+            "hearing": night.feed.is_hearing,
             "ready": [seat.name for seat in setup.seats if seat.key in night.ready],
             "centre_offer": _centre_offer(rounds[-1], frame.size)
             if rounds and frame and not setup.centre
             else None,
-            "troubles": [trouble for trouble in (*troubles, *warnings) if trouble],
+            "troubles": _troubles(night, rounds),
             "phones": {
                 **self._phones.codes,
                 "joined": sorted(names[key] for key in setup.keys.pads.values() if key in names),
@@ -112,6 +109,10 @@ class _State:
 
 def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
     router, state = APIRouter(), _State(night, phones)
+
+    def say(action: Action) -> None:
+        match = night.match
+        night.say(match.id, len(match.rounds), action)
 
     @router.get("/state")
     def current_state(request: Request) -> Json:
@@ -140,7 +141,7 @@ def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
         time.sleep(PRESSED_WAIT_S * night.watch_worker.is_pressed)
         for _ in range(STILL_WAITS):
             time.sleep(
-                PUSH_EVERY_S * (night.frame_filter.is_still or night.watch_worker.behind_s > 0)
+                PUSH_EVERY_S * (night.feed.frames.filter.is_still or night.runner.behind_s > 0)
             )
         if (frame := night.capture.frame) is None:
             return Response(status_code=204)
@@ -157,14 +158,14 @@ def live_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
 
     @router.post("/false-call", status_code=204)
     def false_call() -> None:
-        night.match.false_call()
+        say(lambda o: actions.false_call(o.record))
 
     @router.post("/play-on", status_code=204)
     def play_on() -> None:
-        night.match.play_on()
+        say(lambda o: actions.play_on(o.record))
 
     @router.post("/new-match", status_code=204)
     def new_match() -> None:
-        night.new_match()
+        night.submit(NewMatch())
 
     return router

@@ -8,11 +8,12 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
+from referee.service import commands
 from referee.service.game_night import GameNight
 from referee.store.export import match_json, matches_csv
 from referee.web.base_app import Json
+from referee.web.progress import settled_view
 from referee.web.view_models import MatchView
-from referee.web.views import match_view
 
 
 class Title(BaseModel):
@@ -29,7 +30,8 @@ def match_routes(night: GameNight) -> APIRouter:
 
     @router.get("")
     def history(deleted: bool = False, latest: int = 0) -> list[Json]:
-        """The latest first, and with `latest`, only from among so many."""
+        """The latest first, and with `latest`, only from among so many. A match whose rounds are
+        all cancelled is listed while it has film."""
         return [
             {
                 "match": match,
@@ -37,17 +39,19 @@ def match_routes(night: GameNight) -> APIRouter:
                 "is_current": match == night.match.id,
                 **summary,
             }
-            for match, entry in list(archive.log.matches().items())[-latest:][::-1]
-            if (summary := archive.summary(match))["rounds"] and summary["is_deleted"] == deleted
+            for match, entry in list(archive.game().log.matches().items())[-latest:][::-1]
+            if (summary := archive.summary(match))["is_deleted"] == deleted
+            and (summary["rounds"] or summary["has_film"])
         ]
 
     @router.get("/{match}", response_model=None)
     def one_match(match: int) -> MatchView | None:
-        return match_view(match, archive.match(match).state)
+        chosen = archive.match(match)
+        return settled_view(night, chosen, chosen.state)
 
     @router.get("/{match}/export")
     def export(match: int, kind: Literal["csv", "json"]) -> Response:
-        chosen = archive.match(match)
+        chosen = archive.settled(match)
         text = f"\ufeff{matches_csv([chosen])}" if kind == "csv" else json.dumps(match_json(chosen))
         headers = {"Content-Disposition": f"attachment; filename=match-{match}.{kind}"}
         return Response(text, 200, headers, "text/csv" if kind == "csv" else "application/json")
@@ -58,23 +62,23 @@ def match_routes(night: GameNight) -> APIRouter:
 
     @router.post("/{match}/name", status_code=204)
     def name(match: int, body: Title) -> None:
-        archive.match(match).set_title(body.name)
+        night.submit(commands.NameMatch(match, body.name))
 
     @router.post("/{match}/rename", status_code=204)
     def rename(match: int, body: NewName) -> None:
-        night.rename_player(archive.match(match), body.player, body.name.strip())
+        night.submit(commands.RenamePlayer(match, body.player, body.name.strip()))
 
     @router.post("/{match}/end", status_code=204)
     def end(match: int) -> None:
-        archive.match(match).end()
+        night.submit(commands.EndMatch(match))
 
     @router.post("/{match}/reopen", status_code=204)
     def reopen(match: int) -> None:
-        archive.match(match).end(False)
+        night.submit(commands.EndMatch(match, ended=False))
 
     @router.post("/{match}/restore-round", status_code=204)
     def restore_round(match: int) -> None:
-        archive.match(match).restore_round()
+        night.submit(commands.RestoreRound(match))
 
     @router.post("/{match}/resume", status_code=204)
     def resume(match: int) -> None:
@@ -82,10 +86,12 @@ def match_routes(night: GameNight) -> APIRouter:
 
     @router.post("/{match}/delete", status_code=204)
     def delete(match: int) -> None:
-        night.set_deleted(match, True)
+        """Its scores can be brought back, but its film cannot."""
+        night.submit(commands.DeleteMatch(match))
+        night.delete_film(match)
 
     @router.post("/{match}/restore", status_code=204)
     def restore(match: int) -> None:
-        night.set_deleted(match, False)
+        night.submit(commands.DeleteMatch(match, deleted=False))
 
     return router

@@ -92,36 +92,37 @@ def round_routes(night: GameNight) -> APIRouter:
 
     @router.post("/count", status_code=204)
     def count(match: int, number: int, body: Counts) -> None:
-        chosen = archive.match(match)
-        chosen.say(
-            number, lambda o: actions.counts(o.record, {body.what: body.counts}, body.replace)
+        night.say(
+            match,
+            number,
+            lambda o: actions.counts(o.record, {body.what: body.counts}, body.replace),
         )
         if body.what == "left":
-            return night.note_leftovers_counted(chosen, number)
-        record = chosen.round(number).record
+            return night.note_leftovers_counted(match, number)
+        record = archive.match(match).round(number).record
         if record.start.watched and all(is_tallied(record, player) for player in record.players):
             night.change(audited=True)
         return None
 
     @router.post("/no-other-kings", status_code=204)
     def no_other_kings(match: int, number: int) -> None:
-        archive.match(match).say(number, lambda o: actions.no_other_kings(o.record))
+        night.say(match, number, lambda o: actions.no_other_kings(o.record))
 
     @router.post("/request", status_code=204)
     def answer_request(match: int, number: int, body: RequestAnswer) -> None:
-        archive.match(match).say(number, lambda o: requests.answer(o, body.words, body.granted))
+        night.say(match, number, lambda o: requests.answer(o, body.words, body.granted))
 
     @router.post("/add", status_code=204)
     def add(match: int, number: int, body: Addition) -> None:
-        archive.match(match).add(number, body.player, body.cards)
+        night.say(match, number, lambda o: actions.add(o, body.player, body.cards))
 
     @router.post("/caller", status_code=204)
     def name_caller(match: int, number: int, body: Who) -> None:
-        archive.match(match).name_caller(number, body.player)
+        night.say(match, number, lambda o: actions.name_caller(o.record, body.player))
 
     @router.post("/move-call", status_code=204)
     def move_call(match: int, number: int, body: Moment) -> None:
-        archive.match(match).move_call(number, round(body.at * 1e9))
+        night.say(match, number, lambda o: actions.move_call(o.record, round(body.at * 1e9)))
 
     @router.get("/call/frames")
     def callers_pile(match: int, number: int) -> list[Json]:
@@ -130,43 +131,43 @@ def round_routes(night: GameNight) -> APIRouter:
     @router.post("/false-call", status_code=204)
     def end_on_false_call(match: int, number: int) -> None:
         """It costs the caller, and the round is scored as it lies, with nobody out."""
-        archive.match(match).say(number, lambda o: actions.false_call(o.record, ends_round=True))
+        night.say(match, number, lambda o: actions.false_call(o.record, ends_round=True))
 
     @router.post("/pile-role", status_code=204)
     def name_role(match: int, number: int, body: Role) -> None:
-        archive.match(match).say(
-            number, lambda o: actions.name_role(o.record, body.at, body.card_px, body.foundation)
+        night.say(
+            match,
+            number,
+            lambda o: actions.name_role(o.record, body.at, body.card_px, body.foundation),
         )
 
     @router.post("/undo", status_code=204)
     def undo(match: int, number: int) -> None:
-        night.say(archive.match(match), number, lambda o: actions.undo(o.record))
+        night.say(match, number, lambda o: actions.undo(o.record))
 
     @router.post("/redo", status_code=204)
     def redo(match: int, number: int) -> None:
-        night.say(archive.match(match), number, lambda o: actions.redo(o.record))
+        night.say(match, number, lambda o: actions.redo(o.record))
 
     @router.post("/cancel", status_code=204)
     def cancel(match: int, number: int) -> None:
-        night.cancel_round(archive.match(match), number)
+        night.cancel_round(match, number)
 
     @router.post("/remove-seat", status_code=204)
     def remove_seat(match: int, number: int, body: Owner) -> None:
-        night.say(
-            archive.match(match), number, lambda o: actions.remove_seat(o.record, body.player)
-        )
+        night.say(match, number, lambda o: actions.remove_seat(o.record, body.player))
 
     @router.post("/plays/{play}/owner", status_code=204)
     def name_owner(match: int, number: int, play: int, body: Owner) -> None:
-        archive.match(match).say(number, lambda o: actions.name_owner(o, play, body.player))
+        night.say(match, number, lambda o: actions.name_owner(o, play, body.player))
 
     @router.post("/plays/{play}/card", status_code=204)
     def name_card(match: int, number: int, play: int, body: CardName) -> None:
-        archive.match(match).say(number, lambda o: actions.name_card(o, play, body.card))
+        night.say(match, number, lambda o: actions.name_card(o, play, body.card))
 
     @router.post("/plays/{play}/answer", status_code=204)
     def answer(match: int, number: int, play: int, body: YesOrNo) -> None:
-        archive.match(match).say(number, lambda o: actions.answer(o, play, body.about, body.yes))
+        night.say(match, number, lambda o: actions.answer(o, play, body.about, body.yes))
 
     @router.get("/plays/{play}/frames")
     def frames(match: int, number: int, play: int) -> list[Json]:
@@ -174,10 +175,10 @@ def round_routes(night: GameNight) -> APIRouter:
 
     @router.post("/plays/{play}/decide", status_code=204)
     def decide(match: int, number: int, play: int, body: Who) -> None:
-        archive.match(match).decide(number, play, body.player)
+        night.say(match, number, lambda o: actions.decide(o, play, body.player))
 
     @router.post("/plays/{play}/settle", status_code=204)
     def settle(match: int, number: int, play: int, body: Settlement) -> None:
-        archive.match(match).settle(number, play, body.winners)
+        night.say(match, number, lambda o: actions.settle(o, play, body.winners))
 
     return router

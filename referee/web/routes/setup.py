@@ -21,6 +21,7 @@ from referee.game.rules import PRESETS, TITLES
 from referee.game.seats import Seat
 from referee.game.settings import SettingError, check_possible, rules_from, settings_of
 from referee.game.teams import team_to_join
+from referee.service.commands import ChooseRules
 from referee.service.game_night import GameNight
 from referee.store.house_rules import RuleStore
 from referee.vision.geometry import area
@@ -102,7 +103,7 @@ def _seats(chosen: Sequence[SeatChoice], played: Sequence[Seat]) -> list[Seat]:
 
 def _thumbnail(night: GameNight, name: str) -> bytes:
     if (source := night.capture.source) and source.name == name:
-        return as_jpeg(night.frame().resized(THUMBNAIL_PX))
+        return as_jpeg(night.feed.frame().resized(THUMBNAIL_PX))
     with closing(Camera(name).frames()) as frames:
         return as_jpeg(next(islice(frames, WARMING_FRAMES, None)).resized(THUMBNAIL_PX))
 
@@ -156,7 +157,7 @@ def setup_routes(night: GameNight, phones: PhoneServers) -> APIRouter:
             raise RefereeError(error.for_the_page) from None
         if body.save_as is not None:
             rule_store().save(body.save_as.strip(), rules, body.replace)
-        night.choose_rules(rules, may_end=body.replace)
+        night.submit(ChooseRules(rules, may_end=body.replace))
 
     @router.post("/rules/delete", status_code=204)
     def delete_rules(body: RulesName) -> None:

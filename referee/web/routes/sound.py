@@ -23,6 +23,6 @@ def sound_routes(night: GameNight, device: str) -> APIRouter:
     ) -> None:
         if night.setup.automatic.listens != device:
             raise RefereeError("The table has not chosen to listen with this microphone.")
-        night.hear_page(page, rate, at, body)
+        night.feed.hear_page(page, rate, at, body)
 
     return router

@@ -9,7 +9,6 @@ import { followJob, timeLeft } from "./job.js";
 const [dialog, video, slider] = ["evening", "video", "film-time"].map(byId);
 
 let film;
-let earlier = [];
 
 const now = () => Number(slider.value);
 const time = (seconds) => clock({ started_s: 0 }, seconds);
@@ -55,10 +54,10 @@ function showTime() {
   if (byId("span-actions").disabled) return;
   byId("span-advice").textContent = `At ${time(now())}`;
   for (const [id, change] of Object.entries(changes())) {
-    const onclick = () => move(change[1], [...earlier, film.rounds]);
+    const onclick = () => move(change[1]);
     Object.assign(byId(id), { hidden: !change, textContent: change?.[0] ?? "", onclick });
   }
-  byId("undo-spans").hidden = earlier.length === 0;
+  byId("undo-spans").hidden = !film.earlier;
 }
 
 function showStill() {
@@ -98,21 +97,20 @@ async function load(match) {
 
 const refresh = () => load(film.match).catch(showError);
 
-async function move(rounds, history) {
+async function move(rounds) {
   byId("span-actions").disabled = true;
   if (await send(path(), { rounds, replace: false })) {
-    const { fault, match } = await followJob(({ seconds_left }) => {
+    const { fault, warnings = [] } = await followJob(({ seconds_left }) => {
       byId("span-advice").textContent = `Refereeing again. ${timeLeft(seconds_left)}`;
     });
     if (fault) showError(new Error(fault));
-    if (match) earlier = history;
+    byId("evening-warnings").textContent = warnings.join(" ");
   }
   byId("span-actions").disabled = false;
   await refresh();
 }
 
 export async function openEvening(match, warnings = []) {
-  earlier = [];
   slider.value = 0;
   try {
     await load(match);
@@ -142,7 +140,7 @@ video.ontimeupdate = () => {
 };
 byId("film-still").onload = showStill;
 slider.oninput = () => seek(now());
-byId("undo-spans").onclick = () => move(earlier.at(-1), earlier.slice(0, -1));
+byId("undo-spans").onclick = () => move(film.earlier);
 byId("round").addEventListener("close", () => dialog.open && refresh());
 dialog.addEventListener("close", () => {
   video.removeAttribute("src");

@@ -4,6 +4,7 @@ import { button, byId, el, span } from "../common/dom.js";
 import { fetchJson, send, showError } from "../common/server.js";
 import { result } from "../common/standings.js";
 import { openEvening } from "../film/rounds.js";
+import { offerBackups } from "../records/backup.js";
 import { showMatch } from "./match.js";
 import { requestItems } from "./requests.js";
 
@@ -29,10 +30,12 @@ function open({ match, title, is_current }) {
   byId("resume").hidden = is_current;
 }
 
+const when = ({ began }) =>
+  new Date(began).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 function about({ title, began, players, rounds, winners }) {
-  const when = new Date(began).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const length = `${rounds} round${rounds > 1 ? "s" : ""}`;
-  const facts = [title && players.join(", "), when, length, result({ winners })];
+  const facts = [title && players.join(", "), when({ began }), length, result({ winners })];
   return [
     span("name", title ?? players.join(", ")),
     span("hint", facts.filter(Boolean).join(" · ")),
@@ -59,11 +62,19 @@ function deletedItem(entry) {
   return el("li", { className: "actions" }, ...about(entry), restore, filmButton(entry));
 }
 
+function cancelledItem(entry) {
+  const parts = [span("name", "A cancelled round"), span("hint", when(entry))];
+  const restore = button("Bring it back", () => tell(entry.match, "restore-round"));
+  return el("li", { className: "actions" }, ...parts, restore, filmButton(entry));
+}
+
 const list = (latest = 0) =>
   Promise.all([
     fetchJson(`matches?latest=${latest}`),
     fetchJson(`matches?latest=${latest}&deleted=true`),
-  ]).then(([all, deleted]) => {
+  ]).then(([listed, deleted]) => {
+    const [all, cancelled] = [true, false].map((has) => listed.filter((m) => m.rounds > 0 === has));
+    byId("cancelled-matches").replaceChildren(...cancelled.map(cancelledItem));
     byId("matches").replaceChildren(...all.map(matchItem));
     byId("deleted-matches").replaceChildren(...deleted.map(deletedItem));
     byId("bin").hidden = deleted.length === 0;
@@ -78,7 +89,7 @@ byId("match-name").onsubmit = (event) => {
 };
 byId("resume").onclick = async () => (await tell(opened, "resume")) && byId("history").close();
 byId("delete-match").onclick = () =>
-  confirm("Delete this match? It can be brought back from Deleted matches.") &&
+  confirm("Delete this match and its film? Only its scores can be brought back.") &&
   tell(opened, "delete");
 byId("past").onclick = () => {
   opened = null;
@@ -86,6 +97,7 @@ byId("past").onclick = () => {
   list(FIRST_SHOWN).then(() => list());
   byId("history").showModal();
 };
+offerBackups(() => list());
 byId("abandon").onclick = async () => {
   if (!confirm("Start a new match? This one is kept as it stands.")) return;
   if (await send("new-match")) byId("history").close();
