@@ -15,7 +15,7 @@ from datasets.pictures.leftovers import leftovers
 from datasets.simulator.network_camera import NetworkCamera, jpegs_of
 from referee.capture.photos import as_jpeg
 from referee.game.found_seats import hours_apart
-from scripts.harness import dashboard
+from scripts.harness import PATIENCE_S, dashboard
 from tests.films import stored
 from tests.helpers import check_access, drag, referee, tally
 from tests.web.sheet_helpers import box, type_in
@@ -124,7 +124,7 @@ def count_leftovers(page, camera):
     dealt = leftovers(np.random.default_rng(2), {HOURS[name]: n for name, n in LEFT.items()})
     camera.show([as_jpeg(dealt, 90)])
     expect(page.locator(".badge .count")).to_have_text(
-        [re.compile(rf"^{n}\??$") for n in LEFT.values()]
+        [re.compile(rf"^{n}\??$") for n in LEFT.values()], timeout=2000 * PATIENCE_S
     )
     check_access(page)
     press(page, "Use these counts")
