@@ -66,20 +66,23 @@ def test_a_player_can_call_while_a_review_is_open(page, call):
         expect(page.locator("#status")).to_contain_text("Ben called")
 
 
-@pytest.mark.parametrize("key", ["Tab", "Enter"])
-def test_counts_are_typed_straight_down_the_sheet_and_rubbed_out(page, key):
+def test_counts_are_typed_straight_down_the_sheet_and_rubbed_out(page):
     with table(page) as host:
-        host.tell("start")
-        host.tell("call", player="Ben")
-        box(page, "Cards Ada played").click()
-        for count in ("12", "3", "20", "7", "11"):
-            page.keyboard.type(count)
+        for key in ("Tab", "Enter"):
+            host.tell("new-match")
+            expect(page.locator("#sheet")).to_be_hidden()
+            host.tell("start")
+            host.tell("call", player="Ben")
+            box(page, "Cards Ada played").click()
+            for count in ("12", "3", "20", "7", "11"):
+                page.keyboard.type(count)
+                page.keyboard.press(key)
+            scores = page.locator("#sheet .round-score")
+            expect(scores).to_have_text(["6", "30", "\N{MINUS SIGN}15"])
+            box(page, "Cards Ada has left").fill("")
             page.keyboard.press(key)
-        expect(page.locator("#sheet .round-score")).to_have_text(["6", "30", "\N{MINUS SIGN}15"])
-        box(page, "Cards Ada has left").fill("")
-        page.keyboard.press(key)
-        expect(page.locator("#match .caution")).to_contain_text("Ada's Demon pile")
-        assert host.state["round"]["lines"][0]["left"] is None
+            expect(page.locator("#match .caution")).to_contain_text("Ada's Demon pile")
+            assert host.state["round"]["lines"][0]["left"] is None
 
 
 def test_half_a_number_is_never_scored_and_a_refusal_stays_by_its_box(page):

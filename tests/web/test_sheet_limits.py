@@ -1,41 +1,33 @@
 """The sheet knows what is possible, and asks its questions one at a time."""
 
-import pytest
 from playwright.sync_api import expect
 
 from referee.game.events import Doubt
 from tests.game_events import MS, centre, lands
 from tests.helpers import check_access, referee
-from tests.web.sheet_helpers import box, play_round, press, table, totals
+from tests.web.sheet_helpers import box, play_round, press, table, totals, type_in
+
+IMPOSSIBLE = [
+    ("Cards Ben has left", "44", "in a Demon pile of 13"),
+    ("Cards Ben played", "45", "from a deck of 40"),
+    ("Cards Cy played", "38", "a deck has 40 cards"),
+    ("Cards Ben played", "1.5", "A count must be a whole number"),
+]
 
 
-@pytest.mark.parametrize(
-    ("label", "typed", "why"),
-    [
-        ("Cards Ben has left", "44", "in a Demon pile of 13"),
-        ("Cards Ben played", "45", "from a deck of 40"),
-        ("Cards Cy played", "38", "a deck has 40 cards"),
-        ("Cards Ben played", "1.5", "A count must be a whole number"),
-    ],
-)
-def test_an_impossible_number_is_refused_in_plain_words(page, label, typed, why):
+def test_an_impossible_number_is_refused_in_plain_words_and_an_unlikely_one_is_queried(page):
     with table(page, deck_cards=40) as host:
         play_round(host, 5, 3, 4, left=3)
         before = totals(host)
-        box(page, label).fill(typed)
-        page.keyboard.press("Tab")
-        expect(page.locator("#sheet .refused")).to_contain_text(why)
-        expect(box(page, label)).not_to_have_value(typed)
-        assert totals(host) == before
-
-
-def test_an_unlikely_number_is_queried(page):
-    with table(page) as host:
-        play_round(host, 49, 3, 4, left=0)
-        expect(page.locator("#sheet .query").first).to_have_text(
-            "49 played is nearly a whole deck."
-        )
-        expect(page.locator("#sheet .query").last).to_have_text("None left: did Cy call Demon?")
+        for label, typed, why in IMPOSSIBLE:
+            type_in(page, box(page, label), typed)
+            expect(page.locator("#sheet .refused", has_text=why)).to_be_visible()
+            expect(box(page, label)).not_to_have_value(typed)
+            assert totals(host) == before
+        play_round(host, 39, 3, 4, left=0)
+        queries = page.locator("#sheet .query")
+        expect(queries.first).to_have_text("39 played is nearly a whole deck.")
+        expect(queries.last).to_have_text("None left: did Cy call Demon?")
 
 
 def test_a_cost_cannot_be_a_gain(page, tmp_path):
@@ -53,9 +45,8 @@ def test_a_cost_cannot_be_a_gain(page, tmp_path):
     assert "in a Demon pile of 13" in referee(*score, "--left=Ada=44").stderr
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_kings_are_asked_for_and_the_sheet_holds_every_column(new_page, width):
-    page, own = new_page(viewport={"width": width, "height": 800}), new_page()
+def test_kings_are_asked_for_and_the_sheet_holds_every_column(new_page):
+    page, own = new_page(), new_page()
     with table(page, king_bonus=5, misplay=-1) as host:
         host.tell("phones", on=True)
         own.goto(host.link("players"))
@@ -72,7 +63,8 @@ def test_kings_are_asked_for_and_the_sheet_holds_every_column(new_page, width):
         expect(box(page, "Ben's kings")).to_have_value("1")
         expect(page.locator("#match .caution")).to_contain_text("Ada's Kings")
         assert totals(host)["Ben"] == 11
-        for _ in range(2):
+        for width in (1280, 1280, 390, 390):
+            page.set_viewport_size({"width": width, "height": 800})
             assert page.locator("#sheet .lines").evaluate("e => e.scrollWidth <= e.clientWidth")
             page.get_by_label("Bonuses and penalties").click()
 
