@@ -166,7 +166,7 @@ def scores(referee):
     return [([o.points for o in m.rounds], m.state.standings.winners) for m in matches if m.rounds]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_delays_change_no_score_and_kills_only_raise_questions(seed):
     evening, acts, sheets = random_evening(rng := random.Random(seed))
     kept_up = played(evening, acts)

@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -41,18 +42,24 @@ def halved(frame):
     return Frame.of_picture(frame.resized(960), frame.time_ns)
 
 
+@cache
+def observed(from_s, to_s, is_halved=False):
+    observer = Observer(Models())
+    frames = VideoFile(CENTRE_CLIP).between(round(from_s * 1e9), round(to_s * 1e9))
+    return [observer.see(halved(frame) if is_halved else frame) for frame in frames]
+
+
 @pytest.mark.parametrize(
-    ("after", "is_restarted"), [(lambda frame: frame, False), (halved, False), (lambda f: f, True)]
+    ("is_halved", "is_restarted"), [(False, False), (True, False), (False, True)]
 )
-def test_what_changed_in_a_gap_becomes_questions(after, is_restarted):
-    match, observer, film = RoundOptions(SEATS).match(), Observer(Models()), VideoFile(CENTRE_CLIP)
-    watcher = RoundWatcher(match)
-    for frame in film.between(0, round(LOST_S * 1e9)):
-        watcher.see(observer.see(frame))
+def test_what_changed_in_a_gap_becomes_questions(is_halved, is_restarted):
+    watcher = RoundWatcher(match := RoundOptions(SEATS).match())
+    for seen in observed(0, LOST_S):
+        watcher.see(seen)
     if is_restarted:
         watcher = RoundWatcher(match)
-    for frame in film.between(round(BACK_S * 1e9), round(END_S * 1e9)):
-        watcher.see(observer.see(after(frame)))
+    for seen in observed(BACK_S, END_S, is_halved):
+        watcher.see(seen)
     outcome = match.round(1)
     (gap,) = outcome.record.gaps
     assert gap.after_ns <= LOST_S * 1e9 < BACK_S * 1e9 <= gap.by_ns

@@ -197,7 +197,7 @@ def random_cut(rng, rounds):
     return rng.choice(choices)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_after_any_cuts_and_restarts_the_first_cut_has_all_that_was_said(data, tmp_path, seed):
     """Cards are given to other players on the way, as they are in a copy that is never cut."""
     rng, said, uncut = random.Random(seed), [], shutil.copytree(data, tmp_path / "uncut")

@@ -9,11 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from datasets.simulator.network_camera import NetworkCamera
+from referee.cli.main import app
 from referee.game.events import Landing, RoundStarted, Together
 from referee.game.rules import Rules
 from referee.service.deck_teaching import DeckTeacher
 from referee.service.game_night import GameNight
 from referee.service.match import Match
+from referee.service.startup import StartOptions, open_game_night
 from referee.store.event_log import FILE_NAME, EventLog
 from scripts.harness import CENTRE_CLIP, dashboard
 from tests.game_events import SEATS, centre, lands
@@ -114,7 +116,7 @@ def test_the_answers_of_a_review_are_there_the_next_time(tmp_path):
     assert "Add --review for the answers" in referee(*score).stderr
 
 
-def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path):
+def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path, capsys):
     data = ["--data", tmp_path]
     with (
         NetworkCamera(centre_frames(0, 1)[0]) as camera,
@@ -133,16 +135,19 @@ def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path):
     with closing(EventLog(tmp_path / FILE_NAME)) as log:
         assert {RoundStarted, Landing, Together} <= {type(event) for event in log.events(1, 1)}
 
-    listed = referee("replay", *data).stdout
+    app(["replay", "--data", str(tmp_path)], standalone_mode=False)
+    listed = capsys.readouterr().out
     play = re.search(rf"(1\.\d+) .* The table decided: {LOSER['player']} first", listed)[1]
-    assert referee("replay", play, "--out", tmp_path / "race", *data).returncode == 0
+    out = ["--out", str(tmp_path / "race"), "--data", str(tmp_path)]
+    app(["replay", play, *out], standalone_mode=False)
     with av.open(tmp_path / "race.mp4") as clip:
         stream = clip.streams.video[0]
         assert (stream.codec_context.name, stream.codec_context.pix_fmt) == ("h264", "yuv420p")
         assert clip.duration / av.time_base > 6
     assert cv2.imread(str(tmp_path / "race.png")).shape[1] == 4 * 320
 
-    with dashboard("play", "--source", CENTRE_CLIP, "--no-record", *data) as client:
+    options = StartOptions(str(CENTRE_CLIP))
+    with open_game_night(tmp_path, options, "english", None) as night, served(night) as client:
         page.goto(str(client.base_url))
         page.get_by_role("button", name="Matches").click()
         press(page, "Open round 1")
