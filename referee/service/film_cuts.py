@@ -104,7 +104,9 @@ class FilmCuts:
             if times not in known
         }
 
-    def cut(self, wanted: Sequence[Times], seen: Mapping[Times, Sequence[ev.Event]]) -> set[str]:
+    def cut(
+        self, wanted: Sequence[Times], seen: Mapping[Times, Sequence[ev.Event]], is_undo: bool
+    ) -> set[str]:
         """`seen` are the events of the spans. It takes in all that people have said by now, and
         returns a warning for whatever has no place."""
         match, history, before = self._match, self._history(), self.present
@@ -120,7 +122,7 @@ class FilmCuts:
             raise RefereeError("A call was moved meanwhile. Move the rounds again.")
         first = len(match.state.outcomes) + 1
         rounds = [unchanged.get(t) or recut.with_what_was_said(t, seen[t]) for t in wanted]
-        is_undo = history.earlier[-1:] == [list(wanted)]
+        is_undo &= history.earlier[-1:] == [list(wanted)]
         earlier = history.earlier[:-1] if is_undo else [*history.earlier, before]
         slots = [*history.slots, *range(first, first + len(rounds))]
         write_whole(self._path, _HISTORY.dump_json(_History(slots, earlier)))

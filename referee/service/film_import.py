@@ -158,7 +158,9 @@ class FilmImport:
                 self._folder.trim(cap_bytes, kept)
         return match, evening.warnings
 
-    def move_rounds(self, match_id: int, wanted: Sequence[Times], may_leave_out: bool) -> None:
+    def move_rounds(
+        self, match_id: int, wanted: Sequence[Times], may_leave_out: bool, is_undo: bool
+    ) -> None:
         """What people have said goes with the plays and the endings that it is about. Unless it
         `may_leave_out` what has no place, the table is asked first."""
         path = self._night.archive.whole_film(match_id)
@@ -172,7 +174,7 @@ class FilmImport:
             rounds = evening.events(list(spans.values()), start.seats) if spans else []
             with self._night.runner.turn_when_caught_up(patience_s=None) as state:
                 cuts = FilmCuts(state.match_of(match_id), path)
-                left_out = cuts.cut(wanted, dict(zip(spans, rounds, strict=True)))
+                left_out = cuts.cut(wanted, dict(zip(spans, rounds, strict=True)), is_undo)
             return match, evening.warnings | left_out
 
         self._claim(match.state.title or "The film")

@@ -87,8 +87,8 @@ def times(host):
     return host.get("api/matches/1/film").json()["rounds"]
 
 
-def cut(host, rounds, replace=False):
-    host.tell("matches/1/film", rounds=rounds, replace=replace)
+def cut(host, rounds, replace=False, undo=False):
+    host.tell("matches/1/film", rounds=rounds, replace=replace, undo=undo)
     return job_of(host)
 
 
@@ -119,7 +119,7 @@ def test_a_moved_boundary_keeps_all_that_was_said_and_undo_outlasts_a_restart(da
             assert (times(host)[0], sheets(host)) == (pytest.approx(moved), before)
     with opened(data) as host:
         while earlier := host.get("api/matches/1/film").json()["earlier"]:
-            cut(host, earlier)
+            cut(host, earlier, undo=True)
         assert (times(host), sheets(host)) == ([first, second], before)
 
 

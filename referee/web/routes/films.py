@@ -28,10 +28,12 @@ Seconds = Annotated[float, Field(ge=0, lt=1e6)]
 
 
 class Rounds(BaseModel):
-    """Each one's start, and when its play stops. Unless it may `replace`, it loses no answer."""
+    """Each one's start, and when its play stops. Unless it may `replace`, it loses no answer.
+    To `undo` is to go back to the `earlier` rounds, and forget these."""
 
     rounds: Annotated[list[tuple[Seconds, Seconds | None]], Field(max_length=999)]
     replace: bool = True
+    undo: bool = False
 
 
 def _seconds(rounds: Sequence[Times]) -> list[list[float | None]]:
@@ -90,7 +92,7 @@ def film_routes(night: GameNight, films: FilmImport) -> APIRouter:
             (round(began * 1e9), None if stop is None else round(stop * 1e9))
             for began, stop in body.rounds
         ]
-        films.move_rounds(match, wanted, body.replace)
+        films.move_rounds(match, wanted, body.replace, body.undo)
 
     @router.get("/matches/{match}/film/video")
     def video(match: int) -> Response:

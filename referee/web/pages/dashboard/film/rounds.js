@@ -97,9 +97,9 @@ async function load(match) {
 
 const refresh = () => load(film.match).catch(showError);
 
-async function move(rounds) {
+async function move(rounds, undo = false) {
   byId("span-actions").disabled = true;
-  if (await send(path(), { rounds, replace: false })) {
+  if (await send(path(), { rounds, undo, replace: false })) {
     const { fault, warnings = [] } = await followJob(({ seconds_left }) => {
       byId("span-advice").textContent = `Refereeing again. ${timeLeft(seconds_left)}`;
     });
@@ -140,7 +140,7 @@ video.ontimeupdate = () => {
 };
 byId("film-still").onload = showStill;
 slider.oninput = () => seek(now());
-byId("undo-spans").onclick = () => move(film.earlier);
+byId("undo-spans").onclick = () => move(film.earlier, true);
 byId("round").addEventListener("close", () => dialog.open && refresh());
 dialog.addEventListener("close", () => {
   video.removeAttribute("src");
