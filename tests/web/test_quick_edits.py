@@ -85,6 +85,7 @@ def test_every_tap_on_the_sheet_counts_and_undo_shows(page, host):
     host.tell("call", player="Ada")
     more = page.get_by_label("Cards Ben has left: one more")
     left = page.get_by_label("Cards Ben has left", exact=True)
+    expect(more).to_be_visible()
     hear = hold_news_of(page, more.click)
     more.click()
     hear()
