@@ -136,6 +136,7 @@ def test_a_backup_is_saved_on_one_page_and_restored_on_another(page, tmp_path):
         chooser.set_input_files(backup)
         expect(page.locator("#restored")).to_contain_text("Added 1 match.")
         expect(page.locator("#matches li")).to_have_count(2)
+        expect(page.locator("#history .notices p")).to_have_count(0)
         assert host.get("api/rules/saved").json() == ["Gran's"]
         with pytest.raises(RefereeError, match="The referee is running"):
             restore_from(ours, ours / FILE_NAME)

@@ -125,6 +125,7 @@ def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path, 
         page.goto(str(client.base_url))
         client.start_round()
         camera.show(centre_frames(0, END_S))
+        client.wait_for(lambda state: not state["behind_s"], patience_s=300)
         expect(page.locator("#feed .beaten")).to_be_visible()
         page.locator(".pile", has_text=LOSER["card"][:-1]).locator("polygon").click()
         expect(page.locator("#still")).to_be_visible()
@@ -132,6 +133,7 @@ def test_a_live_round_is_challenged_and_opens_again_another_day(page, tmp_path, 
         expect(page.locator("#verdict")).to_contain_text("The table decided")
         client.tell("call", player=None)
         client.tell("new-match")
+        client.wait_for(lambda state: not state["behind_s"], patience_s=300)
     with closing(EventLog(tmp_path / FILE_NAME)) as log:
         assert {RoundStarted, Landing, Together} <= {type(event) for event in log.events(1, 1)}
 

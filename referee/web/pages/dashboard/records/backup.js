@@ -1,7 +1,7 @@
 // Saving every match as one file, and adding the matches of such a file.
 
 import { byId } from "../common/dom.js";
-import { fetchJson, showError } from "../common/server.js";
+import { fetchJson, notice, showError } from "../common/server.js";
 import { saveButton } from "../save.js";
 
 /** `onRestored` is called once matches may have been added. */
@@ -12,6 +12,7 @@ export function offerBackups(onRestored) {
   chooser.onchange = async () => {
     const [file] = chooser.files;
     if (!file) return;
+    notice("refusal", "");
     said.textContent = `Reading ${file.name}…`;
     const query = new URLSearchParams({ name: file.name });
     const answer = await fetchJson(`backup?${query}`, { method: "POST", body: file }).catch(
