@@ -137,6 +137,7 @@ def test_a_shout_with_no_empty_pile_asks_who_called_even_a_round_later(page):
         expect(page.locator("#question h2")).to_contain_text("Who called?")
         host.tell("start")
         host.tell("call", player="Ben")
+        expect(page.locator("#sheet h2")).to_have_text("Round 2")
         press(page, "Match", exact=True)
         press(page, "Open round 1")
         page.locator("#round-question").get_by_role("button", name="Ada").click()
