@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from datasets.drawing.hands import DARKEST, PALEST, ArmStyle
-from datasets.drawing.random_choices import Colour, Rng, as_colour, heading, pick
-from datasets.simulator.layout import Seat, Vector
+from datasets.drawing.hands import DARKEST, PALEST, WRIST, ArmSprite, ArmStyle, retoned
+from datasets.drawing.random_choices import Colour, Rng, as_colour, pick
+from datasets.simulator.layout import CARD_LENGTH, Seat, Vector
 from datasets.simulator.motion import HandPose
+from referee.vision.geometry import Picture
 
 START, END, ACROSS, RADII, PAINT, STRIPE = (
     slice(0, 3), slice(3, 6), slice(6, 9), slice(9, 13), slice(13, 16), slice(16, 19),
@@ -58,7 +61,7 @@ def _unit(vector: Vector) -> Vector:
 
 
 def _level(angle: float) -> Vector:
-    return np.append(heading(angle), 0)
+    return np.array([math.cos(angle), math.sin(angle), 0])
 
 
 def _limb(
@@ -91,20 +94,25 @@ def _hand_axes(pointing: float, pitch: float, roll: float, side: int) -> Vector:
 
 @dataclass(frozen=True)
 class Body:
-    """`stoop` is how far forward the shoulders are at rest."""
+    """`stoop` is how far forward the shoulders are at rest. With a `photo`, that is drawn in place
+    of the playing hand."""
 
     seat: Seat
     look: ArmStyle
     skin: Colour
     hair: Colour
     stoop: float
+    photo: ArmSprite | None
 
     @classmethod
-    def random(cls, rng: Rng, seat: Seat) -> Body:
+    def random(cls, rng: Rng, seat: Seat, photos: Sequence[Picture]) -> Body:
         look = ArmStyle.random(rng)
         flush = rng.uniform((0.88, 0.95, 1.02), (0.98, 0.99, 1.05))
         skin = as_colour((PALEST + (DARKEST - PALEST) * look.tone) * flush)
-        return cls(seat, look, skin, pick(rng, HAIR), rng.uniform(0, 0.06))
+        photo = None
+        if photos:
+            photo = ArmSprite.of(look, retoned(pick(rng, photos)[:, :: seat.side], look))
+        return cls(seat, look, skin, pick(rng, HAIR), rng.uniform(0, 0.06), photo)
 
     @property
     def _size(self) -> float:
@@ -134,38 +142,63 @@ class Body:
             *self._stock_arm(shoulders[-side], stock),
         ])  # fmt: skip
 
+    def _pointing(self, hand: HandPose) -> float:
+        """The way of the playing hand's fingers, which turn inwards as the elbow bends."""
+        x, y = hand.at[:2] - self.seat.shoulder
+        bent = max(0, 0.6 - math.hypot(x, y))
+        return math.atan2(y, x) + self.seat.side * (0.08 + 1.1 * bent) + hand.twist
+
+    def on_photo(self, hand: HandPose, places: Vector) -> Vector:
+        """Where places in the photo's box are in the room. It slopes up from the fingertips."""
+        assert self.photo
+        pointing = self._pointing(hand)
+        axes = np.array([_level(pointing - math.pi / 2), 0.25 * UP - _level(pointing)])
+        tips = hand.at + np.append(hand.grip, 0.008)
+        return np.asarray(tips + (places - self.photo.tip) @ axes * CARD_LENGTH * self._size)
+
     def _playing_arm(self, shoulder: Vector, hand: HandPose) -> list[Vector]:
-        side, way = self.seat.side, hand.at - shoulder
-        bent = max(0, 0.6 - math.hypot(way[0], way[1]))
-        pointing = math.atan2(way[1], way[0]) + side * (0.08 + 1.1 * bent)
+        side, pointing = self.seat.side, self._pointing(hand)
+        if self.photo:
+            wrist = self.on_photo(hand, WRIST)
+            return self._arm(shoulder, wrist, _level(pointing - math.pi / 2), side)
         axes = _hand_axes(pointing, 0.16 - 0.16 * hand.pinch, 0.1 + 0.15 * hand.pinch, side)
         joints = _joints(_FLAT + (_PINCH - _FLAT) * hand.pinch) * self._size @ axes
         wrist = hand.at + np.append(hand.grip, 0.008) - joints[1, 3]
         wrist[2] += joints[1, 3, 2] - joints[..., 2].min()
-        return self._arm(shoulder, wrist, joints, axes, side)
+        return [*self._arm(shoulder, wrist, axes[0], side), *self._hand(wrist, joints, axes)]
 
     def _stock_arm(self, shoulder: Vector, stock: Vector) -> list[Vector]:
+        wrist, across, hand = self._cupped_hand
+        hand = hand.copy()
+        hand[:, START] += stock
+        hand[:, END] += stock
+        return [*self._arm(shoulder, stock + wrist, across, -self.seat.side), hand]
+
+    @cached_property
+    def _cupped_hand(self) -> tuple[Vector, Vector, Vector]:
+        """Under a stock at 0: its wrist, the way across that, and its limbs."""
         side = -self.seat.side
         axes = _hand_axes(self.seat.facing + side * 1.05, 0, math.pi - 0.1, side)
-        wrist = stock - np.array([0, 0.088, -0.019]) * self._size @ axes
-        return self._arm(shoulder, wrist, _joints(_CUPPED) * self._size @ axes, axes, side)
+        wrist = np.array([0, -0.088, 0.019]) * self._size @ axes
+        joints = _joints(_CUPPED) * self._size @ axes
+        return wrist, axes[0], np.vstack(self._hand(wrist, joints, axes))
 
-    def _arm(
-        self, shoulder: Vector, wrist: Vector, joints: Vector, axes: Vector, side: int
-    ) -> list[Vector]:
-        """`joints` are measured from the wrist."""
-        look, size, skin, across = self.look, self._size, self.skin, axes[0]
-        elbow = self._elbow(shoulder, wrist, side)
-        knuckles = wrist + joints[1:, 0].mean(0) - axes[1] * 0.012
+    def _arm(self, shoulder: Vector, wrist: Vector, across: Vector, side: int) -> list[Vector]:
+        look, size, elbow = self.look, self._size, self._elbow(shoulder, wrist, side)
         limbs = [
             _limb(shoulder, elbow, across, _UPPER_ARM_RADII * size, look.sleeve, look.stripe),
-            _limb(elbow, wrist, across, _FOREARM_RADII * size, skin),
-            _limb(wrist + axes[1] * 0.012, knuckles, across, _PALM_RADII * size, skin),
+            _limb(elbow, wrist, across, _FOREARM_RADII * size, self.skin),
         ]  # fmt: skip
         if (bare := 0.035 + look.cuff * 0.088) < FOREARM:
             cuff = wrist + _unit(elbow - wrist) * bare
             limbs.append(_limb(elbow, cuff, across, _SLEEVE_RADII * size, look.sleeve, look.stripe))
-        return [*limbs, self._digits(wrist + joints, axes)]
+        return limbs
+
+    def _hand(self, wrist: Vector, joints: Vector, axes: Vector) -> list[Vector]:
+        """`joints` are measured from the wrist."""
+        inset, knuckles = axes[1] * 0.012, wrist + joints[1:, 0].mean(0)
+        palm = _limb(wrist + inset, knuckles - inset, axes[0], _PALM_RADII * self._size, self.skin)
+        return [palm, self._digits(wrist + joints, axes)]
 
     def _digits(self, joints: Vector, axes: Vector) -> Vector:
         """Three bones and a nail for each."""

@@ -91,6 +91,11 @@ class Seat:
         return self.on_table((0, -self.edge))
 
     @property
+    def shoulder(self) -> Vector:
+        """Roughly the place under the shoulder of the arm that plays."""
+        return self.on_table((0.165 * self.side, -self.edge - 0.14))
+
+    @property
     def stock_place(self) -> Vector:
         """Where the other hand holds the stock, with its height."""
         across = 0.3 * self.row.waste[0] - 0.075 * self.side

@@ -25,6 +25,7 @@ class HandPose:
     at: Vector
     grip: Vector
     pinch: float
+    twist: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +69,14 @@ class Motion:
         index = max(1, bisect_right(self._starts_s[player], time_s) - 1)
         before, reach = reaches[index - 1], reaches[index]
         done = _eased(share := _share(time_s, reach.start_s, reach.end_s))
+        done += (share - done) * 0.4 * reach.crisp
         way, bulge = reach.to - before.to, math.sin(math.pi * share) ** 1.5
         aside = heading(math.atan2(way[1], way[0]) + math.pi / 2) * reach.swerve
         return HandPose(
             before.to + way * done + np.append(aside, reach.arc) * bulge,
             before.grip + (reach.grip - before.grip) * done,
             before.pinch + (reach.pinch - before.pinch) * done,
+            before.twist + (reach.twist - before.twist) * done,
         )
 
     def stock(self, player: int, time_s: float) -> Vector:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from datasets.drawing.random_choices import Rng, heading
+from datasets.drawing.random_choices import Rng, heading, pick
 from datasets.simulator.layout import Seat, Vector
 from datasets.simulator.piles import Carry, DealtCard, Pile, Place, Role
 
@@ -38,7 +38,8 @@ class Reach:
     `arc` on the way and swings aside by `swerve`.
 
     It ends with its fingertips at `grip` from there, and `pinch` is then 0 for flat fingers and 1
-    for a pinch.
+    for a pinch. The wrist is bent by `twist`. A reach that is `crisp`, from 0 to 1, hardly slows
+    at either end.
     """
 
     start_s: float
@@ -48,6 +49,31 @@ class Reach:
     pinch: float
     arc: float = 0
     swerve: float = 0
+    twist: float = 0
+    crisp: float = 0
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How one player handles cards. `pinch` and `crisp` are as in a `Reach`, and `arc` scales its
+    rise. The fingertips are about `grip` metres from a card's middle, so that it lies under the
+    hand or beside it. The hand stays on a played card for about `press_s`."""
+
+    pinch: float
+    crisp: float
+    arc: float
+    grip: float
+    press_s: float
+
+    @classmethod
+    def random(cls, rng: Rng) -> Habits:
+        return cls(
+            rng.uniform(0.35, 1),
+            pick(rng, (0, 0, rng.random())),
+            rng.uniform(0.4, 1.3),
+            pick(rng, (0.008, 0.02, 0.028, 0.028, 0.038)),
+            pick(rng, (0.02, 0.08, 0.12, 0.12, 0.25)),
+        )
 
 
 class Hand:
@@ -59,7 +85,7 @@ class Hand:
     ) -> None:
         self._rng, self._clock, self._player, self._seat = rng, clock, player, seat
         self._pace, self._skid, self._lift_s = pace, skid, 0.0
-        self._usual_pinch = rng.uniform(0.35, 1)
+        self.habits = Habits.random(rng)
         self.home = np.append(seat.on_table((0.13 * seat.side, 0.08 - seat.edge)), 0.03)
         self.reaches = [Reach(clock.now_s - 1, clock.now_s, self.home, np.zeros(2), 0.4)]
         self.held: list[DealtCard] = []
@@ -69,25 +95,28 @@ class Hand:
         return place.at + self._seat.stock_place if place.pile.role is Role.STOCK else place.at
 
     def go(self, to: Vector, arc: float = 0.03, seconds: float | None = None) -> Waits:
-        rng, last, seat = self._rng, self.reaches[-1], self._seat
+        rng, last, seat, habits = self._rng, self.reaches[-1], self._seat, self.habits
         distance = math.dist(to, last.to)
         seconds = seconds or (0.13 + 0.58 * math.sqrt(distance)) * self._pace * rng.uniform(
             0.9, 1.2
         )
-        grip, pinch = last.grip, last.pinch
+        grip, pinch, twist = last.grip, last.pinch, last.twist
         if not self.held:
-            way = seat.facing + math.pi + seat.side * rng.uniform(-0.1, 0.9)
-            grip = heading(way) * rng.uniform(0.02, 0.037)
-            pinch = min(1, self._usual_pinch + rng.normal(0, 0.15))
-        now_s, arc = self._clock.now_s, arc * (0.6 + 3 * distance)
+            way = seat.facing + math.pi + seat.side * rng.uniform(-0.5, 1)
+            grip = heading(way) * (habits.grip + rng.uniform(-0.009, 0.009))
+            pinch, twist = min(1, habits.pinch + rng.normal(0, 0.15)), rng.normal(0, 0.15)
+        now_s, arc = self._clock.now_s, arc * habits.arc * (0.6 + 3 * distance)
         swerve = rng.normal(0, 0.05) * distance
-        self.reaches.append(Reach(now_s, now_s + seconds, to, grip, pinch, arc, swerve))
+        self.reaches.append(
+            Reach(now_s, now_s + seconds, to, grip, pinch, arc, swerve, twist, habits.crisp)
+        )
         yield seconds
 
-    def stop_short(self, height: float) -> None:
-        """Changes the reach that has just ended, so that it stopped early and this high up."""
+    def stop_short(self, share: float, height: float) -> None:
+        """Changes the reach that has just ended, so that it went this share of the way, and stopped
+        this high up."""
         before, reach = self.reaches[-2:]
-        at = before.to[:2] + (reach.to - before.to)[:2] * 0.85
+        at = before.to[:2] + (reach.to - before.to)[:2] * share
         self.reaches[-1] = replace(reach, to=np.append(at, height))
 
     def withdraw(self, seconds: float) -> Waits:
@@ -101,6 +130,10 @@ class Hand:
         if math.dist(to := self.point(pile.cards[-count].place), self.reaches[-1].to) > 0.02:
             yield from self.go(to)
         yield self._rng.uniform(0.04, 0.1) * self._pace
+        self.lift(pile, count)
+
+    def lift(self, pile: Pile, count: int = 1) -> None:
+        """The top cards, which the hand is already on."""
         self.held, self._lift_s = pile.cards[-count:], self._clock.now_s
         del pile.cards[-count:]
 

@@ -28,7 +28,8 @@ SPREAD_STEP, SPREAD_BEYOND_CENTRE = 0.021, 0.115
 class GameSpec:
     """Someone goes out within `play_s` of each round's start. `demon_sizes` are handicaps, which
     the seats take in turn. After a round the table is still for `pause_s`. With `spreads`, the
-    leftovers are first laid out to be counted. The last round is swept up only with `sweeps`."""
+    leftovers are first laid out to be counted. The last round is swept up only with `sweeps`. The
+    luckiest player has at least this much `luck`."""
 
     rules: Rules = field(default_factory=Rules)
     style: PlayStyle = field(default_factory=PlayStyle)
@@ -38,6 +39,7 @@ class GameSpec:
     pause_s: float = 2
     spreads: bool = False
     sweeps: bool = False
+    luck: float = 0.3
 
 
 class Round:
@@ -119,7 +121,7 @@ class Game:
         for number in range(1, spec.rounds + 1):
             from_s, reaches = clock.now_s, [copy.copy(hand.reaches) for hand in hands]
             for deal in range(DEALS):
-                played = Round(rng, layout, spec, clock, hands, min(1, 0.3 + 0.03 * deal))
+                played = Round(rng, layout, spec, clock, hands, min(1, spec.luck + 0.03 * deal))
                 if played.calls.caller is not None:
                     break
                 clock.now_s = from_s

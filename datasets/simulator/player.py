@@ -12,7 +12,7 @@ import numpy as np
 
 from datasets.drawing.random_choices import Rng, pick
 from datasets.simulator.centre import Centre, Foundation, Play
-from datasets.simulator.layout import Seat
+from datasets.simulator.layout import Seat, Vector
 from datasets.simulator.moves import Clock, Hand, Waits
 from datasets.simulator.own_cards import OwnCards
 from datasets.simulator.piles import DealtCard, Pile
@@ -21,8 +21,8 @@ from referee.game.rules import Rules
 
 TOO_LATE_TO_STOP_S = 0.45
 """A player who is beaten by more than this pulls back without touching the pile."""
-HOVER_HEIGHT = 0.045
-"""Metres. A card that is not played comes no lower over its foundation."""
+HOVER_HEIGHTS = 0.035, 0.08
+"""Metres: the least and the most at which a card that is not played is held over its pile."""
 CALL_AFTER_S = 0.3
 """From the last Demon card's landing to the call."""
 
@@ -40,9 +40,17 @@ class PlayStyle:
     spacing: float = 0.11
     race: float = 0.6
     """That a card which has just come up is the one that a rival is reaching for."""
+    waits_for_a_rival: float = 0
+    """That a player puts off looking at a new card until someone else reaches for the centre."""
     tall_piles: float = 0.3
     """That a lucky card goes on the tallest foundation, so that some are finished."""
+    waste_luck: float = 0.45
+    """That a card which is turned up from the stock can be played."""
     misplay: float = 0.03
+    holds_on: float = 0.3
+    """That a card which does not stand is pulled back without being let go."""
+    pat: float = 0.02
+    """That a player who cannot play squares a foundation with an empty hand."""
     feint: float = 0.03
     nudge: float = 0.02
     rest: float = 0
@@ -119,12 +127,21 @@ class Player:
             yield from self.hand.withdraw(think_s + 0.15 * is_out_far)
             for _, called_s in self.calls.false:
                 yield max(0, called_s + 2 - self.clock.now_s)
+            if self._happens(self.style.waits_for_a_rival):
+                yield from self._wait_for_a_rival()
             if not self._is_over:
                 yield from self._next_move()
         yield from self.hand.withdraw(0.45)
         if self.calls.caller == self.number:
             yield from self.hand.raise_up()
         yield from self.hand.go(self.hand.home)
+
+    def _wait_for_a_rival(self) -> Waits:
+        tops = (pile.cards[-1] for pile in (self.own.demon, self.own.waste) if pile.cards)
+        if any(card.place.face_up and card.chosen_face is None for card in tops):
+            from_s, intended = self.clock.now_s, self.centre.intended
+            while self.clock.now_s < from_s + 0.7 and all(s < from_s for s, _ in intended.values()):
+                yield 0.04
 
     @property
     def _is_over(self) -> bool:
@@ -141,7 +158,7 @@ class Player:
             self.calls.false.append((self.number, self.clock.now_s))
             return self.hand.raise_up()
         self._look(own.demon, self.luck)
-        self._look(own.waste, 0.45)
+        self._look(own.waste, style.waste_luck)
         moves = list(own.moves())
         for source in (pile for pile in own.on_table if pile.cards):
             card = source.cards[-1].face
@@ -170,9 +187,15 @@ class Player:
                     return self._play_to(source, one)
         if self._happens(self.style.nudge):
             return self._nudge(pick(self.rng, [None, *quiet]))
+        if quiet and self._happens(self.style.pat):
+            return self._pat(pick(self.rng, quiet))
         if self.style.rest and self._happens(self.style.rest):
             return self._rest()
         return self._turn_stock()
+
+    def _pat(self, foundation: Foundation) -> Waits:
+        yield from self.hand.go(foundation.pile.cards[-1].place.at)
+        yield self.rng.uniform(0.05, 0.4)
 
     def _rest(self) -> Waits:
         yield from self.hand.go(np.append(self.seat.on_table(self.rng.normal((0, 0.12), 0.04)), 0))
@@ -220,9 +243,7 @@ class Player:
         play = Play(card, source.role, foundation, self.clock.now_s, place.at[:2], ruling)
         self.centre.record(play)
         if ruling is None:
-            hand.stop_short(1.5 * HOVER_HEIGHT)
-            over_it = place.at + np.array([0, 0, HOVER_HEIGHT])
-            yield from hand.go(over_it, 0, rng.uniform(0.15, 0.3))
+            yield from self._hover(place.at)
             yield from hand.put(source)
             return
         hand.release([place.on_top()])
@@ -231,7 +252,14 @@ class Player:
             self._count_gone(source, play.time_s)
         elif source is self.own.demon or not self._happens(self.style.left_lying):
             yield from self._take_back(play, source)
-        yield rng.uniform(0.05, 0.2) * self.style.pace
+        yield rng.uniform(0.4, 1.6) * hand.habits.press_s * self.style.pace
+
+    def _hover(self, over: Vector) -> Waits:
+        """The reach that has just ended stops short. It may then drift on, above the pile."""
+        height = self.rng.uniform(*HOVER_HEIGHTS)
+        self.hand.stop_short(self.rng.uniform(0.7, 0.95), 1.3 * height)
+        if self._happens(0.6):
+            yield from self.hand.go(over + np.array([0, 0, height]), 0, self.rng.uniform(0.15, 0.4))
 
     def _ruling(self, card: Card, foundation: Foundation, is_mistaken: bool) -> str | None:
         """None if the player sees in time that the card cannot go there."""
@@ -247,11 +275,17 @@ class Player:
 
     def _take_back(self, play: Play, source: Pile) -> Waits:
         play.foundation.is_open = False
-        yield self.rng.uniform(0.15, 0.35)
-        if play.ruling != "beaten" or self._happens(0.6):
-            yield from self.hand.withdraw(0.45)
-            yield self.rng.uniform(0.1, 0.8)
-        yield from self.hand.take(play.foundation.pile)
+        if math.dist(play.at, self.hand.reaches[-1].to[:2]) < 0.02 and self._happens(
+            self.style.holds_on
+        ):
+            yield self.rng.uniform(0.06, 0.45)
+            self.hand.lift(play.foundation.pile)
+        else:
+            yield self.rng.uniform(0.05, 0.35)
+            if play.ruling != "beaten" or self._happens(0.8):
+                yield from self.hand.withdraw(self.rng.uniform(0.2, 0.45))
+                yield self.rng.uniform(0, 0.8)
+            yield from self.hand.take(play.foundation.pile)
         play.lifted_s, play.foundation.is_open = self.clock.now_s, True
         yield from self.hand.put(source)
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from datasets.drawing.hands import HAND_BOX
 from datasets.drawing.random_choices import heading
 from datasets.simulator.bodies import END, RADII, START
 from datasets.simulator.camera import Camera
@@ -22,6 +23,7 @@ SHADOW_SCALE = 4
 """Shadows are soft, so they are drawn this many times smaller."""
 DETAIL = 1.5
 """A card's picture has this many times the pixels, each way, that it takes up in the film."""
+_PHOTO_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * HAND_BOX
 
 
 def _over(top: Picture, under: Picture, lit: Picture | None = None) -> Picture:
@@ -74,14 +76,32 @@ class Renderer:
         lying, moving = motion.cards(time_s)
         self._update_table(lying)
         moving = _outermost(moving)
+        bodies = self._scenery.bodies
+        hands = [motion.hand(player, time_s) for player in range(len(bodies))]
         limbs = np.vstack([
-            body.limbs(motion.hand(player, time_s), motion.stock(player, time_s))
-            for player, body in enumerate(self._scenery.bodies)
+            body.limbs(hands[player], motion.stock(player, time_s))
+            for player, body in enumerate(bodies)
         ])  # fmt: skip
         above = self._gl.moving(self._rows(moving), limbs)
-        for player in range(len(self._scenery.bodies)):
+        for body, hand in sorted(zip(bodies, hands, strict=True), key=lambda pair: pair[1].at[2]):
+            if body.photo:
+                self._lay_photo(above, body.photo.hand, body.on_photo(hand, _PHOTO_CORNERS))
+        for player in range(len(bodies)):
             self._blur_hand(above, player, time_s)
         return _over(above, self._table, self._light_on_table(moving, limbs))
+
+    def _lay_photo(self, above: Picture, photo: Picture, corners: Vector) -> None:
+        if not (box := self._box(corners.mean(0), 0.16)):
+            return
+        left, top, width, height = box
+        onto = cv2.getPerspectiveTransform(
+            (_PHOTO_CORNERS * len(photo) / HAND_BOX[1]).astype(np.float32),
+            (self._camera.pixels(corners) - (left, top)).astype(np.float32),
+        )
+        laid = cv2.warpPerspective(cv2.cvtColor(photo, cv2.COLOR_RGBA2mRGBA), onto, (width, height))
+        clear = cv2.merge([cv2.bitwise_not(cv2.extractChannel(laid, 3))] * 4)
+        part = above[top : top + height, left : left + width]
+        part[:] = cv2.add(laid, cv2.multiply(part, clear, scale=1 / 255))
 
     def _rows(self, poses: Sequence[CardPose]) -> Vector:
         rows = []
@@ -152,7 +172,8 @@ class Renderer:
         for n in order.tolist():  # What is high up casts a fainter shadow.
             depth = 255 * max(0.1, 1 - 3 * heights[n])
             cv2.line(shadow, starts[n], ends[n], depth, max(1, round(widths[n])), shift=4)
-        for pose in (pose for pose in cards if pose.at[2] > 0):
+        packets = {(*np.round(pose.at[:2] * 100), pose.roll): pose for pose in cards}
+        for pose in (pose for pose in packets.values() if pose.at[2] > 0):
             along = np.append(heading(pose.angle), 0) * CARD_LENGTH / 2
             across = np.append(heading(pose.angle - math.pi / 2), 0) * CARD_WIDTH / 2
             across *= math.cos(pose.roll)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
 
 from datasets.drawing.artwork import HELD_OUT, DeckArt, load_decks
 from datasets.drawing.font_decks import draw_back, draw_deck
+from datasets.drawing.hand_photos import load_hands
 from datasets.drawing.numbered_decks import draw_emblem_back, draw_numbered_deck
 from datasets.drawing.random_choices import Rng, heading, pick
 from datasets.drawing.surfaces import SURFACES, plain, wood
@@ -20,6 +22,7 @@ from datasets.simulator.spec import FilmSpec
 from referee.vision.geometry import Picture
 
 TABLE_HEIGHT, TABLE_THICKNESS = 0.74, 0.03
+_hand_photos, _artwork = cache(load_hands), cache(load_decks)
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,8 @@ class Scenery:
 
     @classmethod
     def random(cls, rng: Rng, spec: FilmSpec, layout: Layout) -> Scenery:
-        bodies = [Body.random(rng, seat) for seat in layout.seats]
+        photos = _hand_photos(spec.hands) if spec.hands else []
+        bodies = [Body.random(rng, seat, photos) for seat in layout.seats]
         slant = rng.uniform(0.2, 0.6)
         way = np.append(heading(rng.uniform(0, math.tau)) * math.sin(slant), math.cos(slant))
         light = (
@@ -85,7 +89,7 @@ def _decks(rng: Rng, spec: FilmSpec) -> list[tuple[DeckArt, Picture]]:
         return [(boxed, draw_emblem_back(rng)) for _ in range(spec.players)]
     loaded = [
         deck
-        for deck in (load_decks(spec.artwork) if spec.artwork else [])
+        for deck in (_artwork(spec.artwork) if spec.artwork else [])
         if deck.language == "english" and (spec.held_out or deck.name not in HELD_OUT)
     ]
     return [

@@ -33,6 +33,7 @@ class FilmSpec:
     the film starts just before play does.
 
     With no `artwork`, every deck is drawn. `held_out` allows the designs that training leaves out.
+    With a folder of photos of `hands`, those are laid over the hands that play.
     `harsh` light has hard shadows and a slow shutter, and `lamp` tints blue, green and red. `noise`
     is the sensor's, in grey levels, and `quality` is H.264's rate factor.
     """
@@ -50,6 +51,7 @@ class FilmSpec:
     fps: int = 30
     surface: Callable[[Rng, Size], Picture] | None = None
     artwork: Path | None = None
+    hands: Path | None = None
     held_out: bool = False
     harsh: bool = False
     lamp: tuple[float, float, float] = (1, 1, 1)
@@ -72,7 +74,7 @@ class FilmSpec:
             spacing=rng.uniform(0.095, 0.12), misplay=0.07, tall_piles=pick(rng, (0, 0.9)),
             throw=pick(rng, (0.03, 0.25)),
             false_call=pick(rng, (0, 0, 0.1)), face_up_demon=pick(rng, (0, 0.5, 1)),
-            rest=0.04 * (seed % 3 == 0),
+            rest=0.04 * (seed % 3 == 0), holds_on=pick(rng, (0, 0.3, 0.8)),
         )  # fmt: skip
         sizes = [max(1, min(rules.demon_pile, int(play_s / DEMON_CARD_S)))]
         game = GameSpec(rules, style, play_s, demon_sizes=sizes, sweeps=rng.random() < 0.3)

@@ -120,11 +120,17 @@ class _Marks:
             "path": [[self.time(s), *self.pixel(to, s)] for s, to in pile.path if s < until_s],
         }
 
+    def _arm(self, play: Play) -> list[int]:
+        """A pixel on the line of the forearm that brought the card, which rises from the table."""
+        way = self._staging.game.layout.seats[play.card.owner].shoulder - play.at
+        return self.pixel(np.append(play.at + way / math.hypot(*way) * 0.25, 0.07), play.time_s)
+
     def _play(self, play: Play) -> Json:
         said = {
             "card": str(play.card.face), "player": NAMES[play.card.owner],
             "pile": play.foundation.number, "time": self.time(play.time_s),
             "at": self.pixel(play.at, play.time_s + 0.2), "from": play.source.value,
+            "arm": self._arm(play),
         }  # fmt: skip
         if play.ruling:
             said["ruling"] = play.ruling
