@@ -219,8 +219,9 @@ class PileScanner:
             scan.readings.append(replace(plain, time_ns=now_ns))
             return
         if (card := self._top_card(place, reader)) is None:
-            # What was last read there may have been a card that was only carried past.
-            place.top, place.misses = place.lain or last, place.misses + 1
+            place.misses += 1
+            if place.misses == MOST_MISSES // 2:  # The last card read may have been carried past.
+                place.top = place.lain or last
             if place.misses >= MOST_MISSES:
                 self._places.remove(place)
                 scan.bare.append(last.at)
