@@ -1,9 +1,9 @@
-"""Films seeded rounds, scores them with `referee score`, and marks the results.
+"""Scores rounds whose truth is known with `referee score`, and marks the results.
 
-    python -m datasets.evaluation.rounds --seeds 100 120
+    python -m datasets.evaluation.rounds reporting
 
-Films are kept, with their truth and their observations beside them, and are not made again. Any
-other film or observations with such a truth can be marked by naming them.
+Name films or saved observations, each with a truth of the same name ending .json, or sets of streams
+that `python -m datasets.streams` has made.
 """
 
 from __future__ import annotations
@@ -13,40 +13,14 @@ import json
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
+from datasets import streams
 from datasets.evaluation.metrics import Json, count_results
-from datasets.evaluation.numbered import LAMPS
-from datasets.simulator.spec import FilmSpec
-from referee.store.house_rules import rules_named
 from referee.tracking.stream import SUFFIX
 
 ROOT = Path(__file__).resolve().parents[2]
 TONES = ("pale", "middle", "dark")
-BARE_CENTRE_PX = 110
-
-
-def spec_for(seed: int, seconds: float, artwork: Path | None, rules: str | None) -> FilmSpec:
-    """A round to be scored with its seats and centre given, and with no call: so it has no deal, no
-    late cards and no sweeping up. Every third seed shows only the centre."""
-    spec = FilmSpec.random(seed, seconds, rules_named(rules) if rules else None, artwork)
-    game = replace(spec.game, style=replace(spec.game.style, late=0), sweeps=False, pause_s=0)
-    spec = replace(spec, game=game, shows_deal=False, held_out=True)
-    if seed % 3 == 0:
-        spec = replace(spec, centre_px=BARE_CENTRE_PX, tilt=spec.tilt / 2)
-    return replace(spec, lamp=[*LAMPS.values()][seed // 3 % len(LAMPS)]) if rules else spec
-
-
-def ensure_film(
-    seed: int, seconds: float, folder: Path, artwork: Path | None = None, rules: str | None = None
-) -> Path:
-    path = folder / (f"{Path(rules).stem}-{seed}.mp4" if rules else f"{seed}.mp4")
-    if not path.with_suffix(".json").exists():
-        from datasets.simulator.film import film  # Marking a film needs no OpenGL.
-
-        film(spec_for(seed, seconds, artwork, rules), path, {"rules": rules} if rules else {})
-    return path
 
 
 def _referee(*arguments: object) -> bytes:
@@ -80,20 +54,12 @@ def evaluate(path: Path, is_marked: bool = True) -> Counter[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("films", nargs="*", type=Path, help="films with a truth of the same name, ending .json")
-    add("--seeds", nargs=2, type=int, default=(0, 0), metavar=("FIRST", "STOP"))
-    add("--seconds", type=float, default=30, help="someone goes out within this much play")
-    add("--artwork", type=Path, help="a folder of card designs to deal from")
-    add("--rules", help="as `referee score` takes them; the lamp is then white, warm or blue")
-    add("--folder", type=Path, default=ROOT / "datasets" / "generated")
+    parser.add_argument("rounds", nargs="+", help=f"files, or any of {', '.join(streams.SEEDS)}")
+    parser.add_argument("--folder", type=Path, default=streams.FOLDER, help="where the sets are")
     args = parser.parse_args()
-    made = (
-        ensure_film(seed, args.seconds, args.folder, args.artwork, args.rules)
-        for seed in range(*args.seeds)
-    )
+    named = (streams.made(n, args.folder) if n in streams.SEEDS else [Path(n)] for n in args.rounds)
     total: Counter[str] = Counter()
-    for path in [*args.films, *made]:
+    for path in (path for paths in named for path in paths):
         n = evaluate(path)
         total.update(n, rounds=1, clean=not n["silent"])
         print(

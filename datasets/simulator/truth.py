@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from datasets.simulator.centre import Play
-from datasets.simulator.layout import CARD_LENGTH, CARD_WIDTH, Vector
+from datasets.simulator.layout import CARD_LENGTH, CARD_WIDTH, Seat, Vector
 from datasets.simulator.piles import Pile
 from datasets.simulator.play import Round
 from datasets.simulator.player import CALL_AFTER_S, Player
@@ -30,7 +30,7 @@ def truth_of(staging: Staging) -> Json:
         "size": list(spec.size), "card_px": round(camera.card_px, 1), "tilt": round(spec.tilt, 1),
         "table": layout.shape.value, "homography": (to_pixels / to_pixels[2, 2]).tolist(),
         "card_mm": [CARD_WIDTH * 1000, CARD_LENGTH * 1000],
-        "seats": {NAMES[n]: marks.hour(seat.at_edge) for n, seat in enumerate(layout.seats)},
+        "seats": {NAMES[n]: marks.hour(seat) for n, seat in enumerate(layout.seats)},
     }  # fmt: skip
     preset = next((name for name, rules in PRESETS.items() if rules == spec.game.rules), None)
     if preset not in (None, DEFAULT_PRESET):
@@ -57,7 +57,11 @@ class _Marks:
         x, y, _ = pose @ np.append(self._staging.camera.pixels(at), 1)
         return [round(float(x)), round(float(y))]
 
-    def hour(self, at: Vector) -> float:
+    def hour(self, seat: Seat) -> float:
+        """Over a bare centre nobody is in view, so a seat is given by where its arm comes in."""
+        at = seat.at_edge
+        if self._staging.spec.centre_px:
+            at = np.append((at + seat.shoulder) / 4, 0.08)
         x, y = self._staging.camera.pixels(at) - np.array(self._size) / 2
         return round(math.atan2(x, -y) * 6 / math.pi % 12, 1) or 12
 

@@ -28,6 +28,11 @@ def clarity(reading: Reading) -> float:
     return _shown(reading) * reading.confidence
 
 
+def name_question(deck: Deck, is_in_hand: bool) -> str:
+    """Which weights tell how often a name is right."""
+    return f"{'number' if deck.is_numbered else 'name'}{' in hand' * is_in_hand}"
+
+
 @dataclass(frozen=True)
 class CardVotes:
     """`odds` sum to about 1. `clearest` is the best reading that agrees with them, `weight` about
@@ -88,23 +93,10 @@ class CardVotes:
             "weight": math.log(1 + min(self.weight, 8)),
         }
 
-    def chance(self, weights: Weights) -> float:
+    def chance(self, weights: Weights, deck: Deck, is_in_hand: bool = False) -> float:
         """That the likeliest name is right. Fingers that hide a pip make another card of it, in
         every frame alike. Nor does any number of frames settle a near tie between two names."""
         most = 1 - weights.priors["misread, though never clear"] * (1 - self.clearest) ** 3
         first, second, *_ = *self.odds.values(), FLOOR, FLOOR
-        fitted = weights.chance("name", self.features)
+        fitted = weights.chance(name_question(deck, is_in_hand), self.features)
         return min(most, first**2 / (first**2 + second**2), fitted) if self.name else 0
-
-    def likeliest(self, weights: Weights, deck: Deck) -> tuple[str | None, float]:
-        """With its chance, and with a 9 told from a 6 as far as the picture does that."""
-        card = deck.by_name.get(self.name or "")
-        if card and (nine := deck.upside_down(card)):
-            share = max(self.nine, 1 - self.nine)
-            return str(nine if self.nine > 0.5 else card), share * self.chance(weights)
-        return self.name, self.chance(weights)
-
-    def agreement(self, other: CardVotes) -> float:
-        """From -1, if they are plainly two cards, to 1 if they plainly have one name."""
-        both = sum(chance * other.odds.get(name, 0) for name, chance in self.odds.items())
-        return max(-1, min(1, math.log(both + 1e-4) / 2.5 + 1)) * min(self.clearest, other.clearest)

@@ -72,8 +72,8 @@ class GapReconciler:
             if record.gone_ns(a) is None
             and (a.pile not in last or last[a.pile].landing.window.by_ns <= a.window.by_ns)
         ]
-        self._covered: dict[int, tuple[ev.Landing, Card | None]] = {}
-        """For each pile on which a misplay still lies: that, and the card under it."""
+        self._covered: dict[Hashable, tuple[ev.Landing, Card | None]] = {}
+        """For each place on which a misplay still lies: that, and the card under it."""
         self._uncovered: set[int] = set()
         piles = [*record.found, *(landing.pile for landing in record.landings.values())]
         self._new_play = itertools.count(max(record.landings, default=0) + 1).__next__
@@ -82,7 +82,7 @@ class GapReconciler:
         self._piles: dict[int, int] = defaultdict(self._new_pile)
         self._placed: set[Hashable] = set()
         self._unnumbered: dict[Hashable, int] = {}
-        self._to_name: dict[Hashable, int] = {}
+        self._to_name: set[Hashable] = set()
         self._filled: dict[Hashable, _Filled] = {}
         self._supposed: dict[int, list[ev.Landing]] = {}
         self._most_cards = 1 + gap.width_ns // QUICKEST_CARD_NS
@@ -95,10 +95,9 @@ class GapReconciler:
     def take_foundations(self, places: Sequence[Place]) -> list[tuple[Place, Card | None]]:
         """Those that the log knows for foundations, and has not yet named. With each comes the card
         that it stands at, if what it shows is a misplay."""
-        found = [
-            (place, self._to_name.pop(place.key)) for place in places if place.key in self._to_name
-        ]
-        return [(place, self._covered.get(pile, (None, None))[1]) for place, pile in found]
+        found = [place for place in places if place.key in self._to_name]
+        self._to_name -= {place.key for place in found}
+        return [(place, self._covered.get(place.key, (None, None))[1]) for place in found]
 
     def join(
         self, events: Sequence[ev.Event], places: Sequence[Place], now_ns: int
@@ -110,15 +109,13 @@ class GapReconciler:
                 self._placed.add(place.key)
                 joined += self._hidden_plays(place, places)
                 if place.key in self._unnumbered:
-                    self._to_name[place.key] = self._unnumbered[place.key]
-            joined += self._read_again(place)
+                    self._to_name.add(place.key)
+            joined += self._read_again(place) + self._misplay_lifted(place, now_ns)
             if place.number and place.key in self._unnumbered:
                 self._piles.setdefault(place.number, self._unnumbered.pop(place.key))
         if self._has_found_one and now_ns - self._gap.by_ns > MISSED_AFTER_NS:
             joined += self._carried_off(places)
         for event in events:
-            if isinstance(event, ev.Landing) and (lifted := self._misplay_lifted(event)):
-                joined.append(lifted)
             if isinstance(event, ev.Landing) and (known := self._shown_again(event)):
                 self._piles.setdefault(event.pile, known.pile)
                 self._uncovered.add(event.play)
@@ -154,17 +151,13 @@ class GapReconciler:
                 return known
         return None
 
-    def _misplay_lifted(self, landing: ev.Landing) -> ev.TakenBack | None:
-        """The card under a misplay has not landed when it shows again."""
-        misplay, under = self._covered.get(pile := self.pile(landing.pile), (None, None))
-        if misplay is None or landing.play in self._plays:
-            return None
-        if self._deck.follows(landing.card, under):
-            del self._covered[pile]
-        elif landing.card == under:
-            self._uncovered.add(landing.play)
-            return ev.TakenBack(misplay.play, landing.window.by_ns)
-        return None
+    def _misplay_lifted(self, place: Place, now_ns: int) -> list[ev.Event]:
+        """The card under it shows again."""
+        misplay, under = self._covered.get(place.key, (None, None))
+        if misplay is None or place.found != under:
+            return []
+        del self._covered[place.key]
+        return [ev.TakenBack(misplay.play, now_ns)]
 
     def _as_it_was(self, place: Place, places: Sequence[Place]) -> _Known | None:
         """The pile that lay here, or else a missing one like it: the camera may have moved."""
@@ -185,7 +178,7 @@ class GapReconciler:
             (a for a in self._misplays if a.card == card and _is_at(place, a.at)), None
         ):
             under = self._known.pop(misplay.pile, None)
-            self._covered[misplay.pile] = misplay, under.top if under else None
+            self._covered[place.key] = misplay, under.top if under else None
             self._unnumbered[place.key], self._has_found_one = misplay.pile, True
             return []
         if known := self._as_it_was(place, places):

@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from referee.game.events import Window
 from referee.game.seats import Seat
 from referee.inference.arms import Arms
-from referee.inference.arrivals import SLOW
-from referee.inference.candidates import Candidate
-from referee.inference.matching import Choice
-from referee.inference.observations import MS, CameraPose, Reading, Snapshot
+from referee.inference.observations import MS, CameraPose, Snapshot
 from referee.inference.owners import ArmEvidence
-from referee.inference.piles import MOST_BURIED, ON_TOP, Pile, nearest
-from referee.inference.stacks import close_off, stack_of
-from referee.inference.table_map import SAME_PILE
-from referee.inference.tracks import KEPT_NS, Tracks
+from referee.inference.pile_clips import RecentPoints, Surroundings
+from referee.inference.pile_evidence import PileWatch
+from referee.inference.pile_rules import UNREAD, NoRules, Role
+from referee.inference.pile_sequence import PileSequence
+from referee.inference.piles import Pile
+from referee.inference.table_piles import TablePiles
 from referee.inference.visibility import Trouble, Visibility
 from referee.inference.weights import Weights, fitted
 
@@ -24,6 +23,10 @@ AFTER_STUTTER_NS = 400 * MS
 """A card that lands this soon after frames were missed may have had a rival in them."""
 SECOND_THOUGHTS_NS = 15_000 * MS
 """What is seen at a player's own pile is kept this long, in case it proves to be a foundation."""
+LOOK_EVERY_NS = 400 * MS
+"""A busy pile changes in every frame, so it is looked at only this often, or when it plainly shows
+a new card."""
+LEAST_NAMED = 0.4
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,8 @@ class SeenLanding:
 
 
 class LandingFinder:
-    """Give it snapshots that follow on from each other. `stacks` has each pile's candidates, from
-    the bottom up. `known` are arms from before a gap."""
+    """Give it snapshots that follow on from each other. `stacks` has each pile's evidence. `known`
+    are arms from before a gap."""
 
     def __init__(
         self,
@@ -52,104 +55,85 @@ class LandingFinder:
     ) -> None:
         self.weights = weights or fitted()
         self.last, self.visibility = first, Visibility(first)
-        self.stacks: dict[Pile, list[Candidate]] = {}
-        self.choices: dict[Pile, list[Choice]] = {}
-        self.arms, self._tracks = (
-            Arms(first, seats, self.weights, known),
-            Tracks(self.stacks, first),
-        )
-        self._closed: dict[Pile, list[Candidate]] = {}
+        self.stacks: dict[Pile, PileWatch] = {}
+        self.arms = Arms(seats, self.weights, known)
+        self._table, self._points = TablePiles(first), RecentPoints()
+        self._stirring_since_ns: dict[Pile, int] = {}
         self._cameras: list[tuple[int, CameraPose]] = [(first.time_ns, first.camera)]
         self._stutters: list[Window] = []
+        self._first_ns = self._tidied_ns = self._looked_ns = first.time_ns
 
-    def see(self, seen: Snapshot) -> list[Pile]:
-        """The piles whose stacks have changed, or that have gone."""
+    def see(self, seen: Snapshot, wait_ns: int = 0) -> list[Pile]:
+        """The piles whose evidence has changed, or that have gone. News may be `wait_ns` late."""
         now_ns, px, middle = seen.time_ns, seen.card_px, complex(*seen.size) / 2
         if seen.stutters:
             self._stutters.append(Window(self.last.time_ns, now_ns))
         if abs(seen.camera.in_picture(middle) - self._cameras[-1][1].in_picture(middle)) > 0.1 * px:
             self._cameras.append((now_ns, seen.camera))
-        is_redrawn, self.last = seen.table is not self.last.table, seen
-        for known in self.stacks if is_redrawn else ():
-            self._give_role(known)
+        self.last = seen
         self.visibility.see(seen)
-        self.arms.see(seen)
-        self.arms.note_stops(self._tracks.see(seen))
-        for card in seen.cards:
-            is_slow = abs(card.velocity) < SLOW * px
-            if card.reading and is_slow and not seen.table.is_far_from_play(card.at):
-                self._add(card.reading, card.arm * card.held * abs(card.arm))
-        for reading in seen.readings:
-            self._add(reading)
-        for at in seen.bare:
-            pile = nearest(self.stacks, at, SAME_PILE * px, seen.ruler_at(at))
-            if pile and not pile.is_bare and abs(pile.rests[-1].clearest.at - at) < 0.35 * px:
-                pile.note_bare(now_ns)
-        return self._weigh_again(may_wait=True)
+        self._points.see(seen)
+        self._table.see(seen, self.visibility.steady_ns)
+        for pile in self._table.piles:
+            if pile.stirred_ns == now_ns and not pile.is_own:
+                self._stirring_since_ns.setdefault(pile, now_ns)
+        gone = self._tidy() if now_ns - self._tidied_ns > LOOK_EVERY_NS else []
+        return [*gone, *(self._look(LOOK_EVERY_NS) if now_ns - self._looked_ns >= wait_ns else ())]
 
     def settle(self) -> list[Pile]:
-        """Every track ends where it is."""
-        self.arms.note_stops(self._tracks.end())
-        return self._weigh_again(may_wait=False)
+        """Takes in all that has been seen so far."""
+        return self._look(0)
 
-    def _give_role(self, pile: Pile) -> None:
-        """A place that has been bare keeps its role, so that what was played there stays."""
-        is_past = pile.role is not None and pile.is_bare
-        table = self.last.table
-        if (role := table.role_at(pile.at)) and role is not pile.role and not is_past:
-            was_own, pile.role = pile.is_own, role
-            if was_own != pile.is_own or table.is_named_foundation(pile.at):
-                pile.touch(self.last.time_ns, 0)
-
-    def _add(self, reading: Reading, arm: complex = 0) -> None:
-        if reading.buried > MOST_BURIED or reading.confidence < 0.15:
-            return
-        last = self.last
-        reach_px = SAME_PILE * (last.card_px if last.is_tilted else reading.length)
-        if (pile := nearest(self.stacks, reading.at, reach_px, last.ruler_at(reading.at))) is None:
-            if reading.buried > ON_TOP:
-                return
-            self.stacks[pile := Pile(reading.at, self.visibility.steady_ns)] = []
-            self._give_role(pile)
-        was_firm = pile.is_firm if pile.rests else None
-        pile.add(reading, arm)
-        if pile.is_firm != was_firm:
-            self._tracks.share_out_again()
-
-    def _weigh_again(self, may_wait: bool) -> list[Pile]:
-        now_ns = self.last.time_ns
-        gone = [p for p in self.stacks if now_ns - p.rests[-1].last_ns > KEPT_NS and not p.is_firm]
-        for old in (pile for pile in self.stacks if pile.is_stale and pile.is_bare):
-            gone += filter(
-                None, [next((p for p in self.stacks if p not in gone and old.takes_in(p)), None)]
-            )
-        for pile in gone:
-            del self.stacks[pile]
-            self.choices.pop(pile, None)
-            self._closed.pop(pile, None)
-        stale = [
-            p for p in self.stacks if p.is_stale and now_ns - p.weighed_ns >= p.wait_ns * may_wait
-        ]
-        for pile in stale:
+    def _look(self, wait_ns: int) -> list[Pile]:
+        now_ns = self._looked_ns = self.last.time_ns
+        urgent, changed = self._table.urgent, []
+        for pile in self._table.piles:
+            watch, since_ns = self.stacks.get(pile), self._stirring_since_ns.get(pile)
             if pile.is_own:
-                self._pass_over(pile)
+                if watch:
+                    self.arms.note(self.stacks.pop(pile).touches, ())
+                    changed.append(pile)
                 continue
-            closed = self._closed.setdefault(pile, [])
-            stack, self.choices[pile] = stack_of(pile, closed, self.weights)
-            self.stacks[pile] = [*closed, *stack]
-            pile.note_weighed(now_ns)
-            self.arms.note_cards(stack)
-            closed += close_off(stack, pile, now_ns)
-        return [*gone, *stale]
+            if watch is None and (pile.is_firm or pile.rests[-1].lying_ns):
+                from_ns = max(self._first_ns, now_ns - SECOND_THOUGHTS_NS)
+                watch = self.stacks[pile] = PileWatch(pile, from_ns, self.weights.network)
+                since_ns = pile.rests[0].first_ns - 2 * LOOK_EVERY_NS
+                urgent.add(pile)
+            if watch and (pile in urgent or (since_ns and now_ns - watch.looked_ns >= wait_ns)):
+                before, around = watch.touches, Surroundings(pile, self._table.piles, self.last)
+                watch.look(around, self._points, now_ns if since_ns is None else since_ns)
+                self.arms.note(before, watch.touches if pile.is_firm else ())
+                self._stirring_since_ns[pile] = since_ns or now_ns
+                if watch.is_final_until(pile.stirred_ns):
+                    del self._stirring_since_ns[pile]
+                changed.append(pile)
+        urgent.clear()
+        return changed
 
-    def _pass_over(self, pile: Pile) -> None:
-        """A player's own pile only keeps the cards that stop at it from its neighbours."""
-        old_ns = self.last.time_ns - SECOND_THOUGHTS_NS
-        self.arms.forget(self.stacks[pile])
-        self.stacks[pile] = self._closed.get(pile, [])
-        firm = [rest for rest in pile.rests if rest.is_released][-1:]
-        pile.forget_before(old_ns, firm, (), old_ns)
-        pile.note_weighed(self.last.time_ns)
+    def _tidy(self) -> list[Pile]:
+        """Forgets what can no longer matter. Returns the piles that have gone."""
+        piles, self._tidied_ns = self._table.piles, self.last.time_ns
+        self._points.forget_before(old_ns := self.last.time_ns - SECOND_THOUGHTS_NS)
+        gone = self._table.faded()
+        for pile in piles:
+            if pile.is_own:
+                pile.forget_before(old_ns)
+            elif pile.is_bare and pile in self._stirring_since_ns and pile not in gone:
+                places = (new for new in piles if new not in gone and pile.was_pushed_to(new))
+                if new := next((new for new in places if not self._was_laid(new)), None):
+                    pile.take_in(new)
+                    gone.append(new)
+        for pile in gone:
+            piles.remove(pile)
+            self._stirring_since_ns.pop(pile, None)
+            self.arms.note(self.stacks[pile].touches if pile in self.stacks else (), ())
+        return [pile for pile in gone if self.stacks.pop(pile, None)]
+
+    def _was_laid(self, pile: Pile) -> bool:
+        """Whether its first card was brought by a hand."""
+        by_ns = next(rest.last_ns for rest in pile.rests if rest.is_released)
+        touches = self.stacks[pile].touches if pile in self.stacks else ()
+        return any(touch.time_ns < by_ns and touch.spotted.chance > 0.5 for touch in touches)
 
     def in_picture(self, at: complex, time_ns: int) -> complex:
         """Where a place on the table was shown, just after that time."""
@@ -165,29 +149,29 @@ class LandingFinder:
     def landings(self, first_pile: int = 1) -> Iterator[SeenLanding]:
         """In order."""
         sure, numbers = self.weights.sure, dict[Pile, int]()
+        rules = NoRules(self.last.deck, self.weights.priors)
         landed = [
-            (c, p)
-            for p, stack in self.stacks.items()
-            for c in stack
-            if c.chance > 0.5 and not c.found
+            (card, pile)
+            for pile, watch in self.stacks.items()
+            for card in PileSequence(rules, self.weights).decode(watch.evidence)
+            if card.role is not Role.FOUND and card.chance() > 0.5
         ]
-        landed.sort(key=lambda pair: pair[0].time_ns)
-        cards = [card for card, _ in landed]
-        for (card, pile), seats in zip(landed, self.arms.seat_chances(cards), strict=True):
-            name, chance = card.names.likeliest(self.weights, self.last.deck)
+        landed.sort(key=lambda pair: pair[0].window.middle_ns)
+        chances = self.arms.seat_chances([{card.touch: 1} for card, _ in landed])
+        for (card, pile), seats in zip(landed, chances, strict=True):
+            named = 0 if card.name == UNREAD else card.chance(name=card.name)
             is_sure = (
-                card.chance >= sure["landed"]
-                and (card.is_released or card.is_held_down)
-                and chance >= sure["name"]
+                named >= sure["landed"]
+                and bool(card.rests)
                 and seats.max() >= sure["seat"]
-                and not self.visibility.at(card.time_ns)
+                and not self.visibility.at(card.window.middle_ns)
                 and not self.follows_a_stutter(card.window)
             )
             yield SeenLanding(
-                name if chance > 0.4 else None,
+                card.name if named > LEAST_NAMED else None,
                 self.arms.seats[int(seats.argmax())].name,
                 numbers.setdefault(pile, first_pile + len(numbers)),
-                self.in_picture(card.landed_at, card.time_ns),
+                self.in_picture(card.at, card.window.middle_ns),
                 card.window,
                 bool(is_sure),
             )

@@ -14,7 +14,8 @@ from referee.inference.landings import LandingFinder
 from referee.inference.observations import MS
 from referee.inference.own_cards import SETTLED_NS, OwnCards
 from referee.inference.owners import one_each
-from referee.inference.pile_sequence import Role, decode
+from referee.inference.pile_rules import FoundationRules, Role
+from referee.inference.pile_sequence import PileSequence
 from referee.inference.piles import Pile
 from referee.inference.play_estimates import Foundation, PlayEstimate, foundations
 from referee.inference.settled_races import SettledRaces, is_open
@@ -70,11 +71,7 @@ class _Reported:
     def details(self) -> tuple[object, ...]:
         """These are told with the next news, or after DETAILS_NS."""
         estimate = self.estimate
-        arms = (
-            [(a and a.key, round(p, 2)) for a, p in estimate.seen.bringers]
-            if estimate.seen
-            else None
-        )
+        arms = [(t and t.spotted.key, round(p, 2)) for t, p in estimate.bringers.items() if p > 0.005]
         return arms, estimate.window, estimate.at, estimate.gone_ns
 
 
@@ -87,7 +84,8 @@ class PlayReporter:
         self._runs: dict[Pile, list[Foundation]] = {}
         self._numbers: dict[tuple[Pile, int], int] = {}
         self._reported: dict[Pile, list[_Reported]] = {}
-        self._under: dict[Pile, Card] = {}
+        self._rules = FoundationRules(self._deck, finder.weights.priors)
+        self._sequences: dict[Pile, PileSequence] = {}
         self._found: dict[int, Card] = {}
         self._waiting: set[Pile] = set()
         self._plays, self._piles = itertools.count(1), itertools.count(1)
@@ -128,7 +126,7 @@ class PlayReporter:
         it showed was a misplay, the pile stands at the card `under` that."""
         for pile, runs in self._runs.items():
             if pile is place.key and under:
-                self._under[pile] = under
+                self._sequences[pile] = PileSequence(self._rules, self.finder.weights, str(under))
             if pile is place.key and (pile, 0) not in self._numbers:
                 self._number(pile, 0, runs[0])
                 self._waiting.add(pile)
@@ -144,35 +142,33 @@ class PlayReporter:
         return events
 
     def _number(self, pile: Pile, index: int, run: Foundation) -> int:
+        """What lay on it at first is told too, and again if later evidence changes that."""
         if (pile, index) not in self._numbers:
-            number = self._numbers[pile, index] = next(self._piles)
-            self._tell_found(number, run.found)
+            self._numbers[pile, index] = next(self._piles)
         number = self._numbers[pile, index]
-        if (told := self._found.get(number)) and run.found == self._deck.upside_down(told):
-            self._tell_found(number, run.found)  # The next card has shown a 6 to be a 9.
+        if run.found and run.found != self._found.get(number):
+            self._found[number] = run.found
+            self._events.append(PileFound(number, run.found))
         return number
-
-    def _tell_found(self, number: int, card: Card | None) -> None:
-        if card:
-            self._found[number] = card
-            self._events.append(PileFound(number, card))
 
     def update(self, changed: Sequence[Pile], now_ns: float) -> list[Event]:
         """The events that follow from the finder's `changed` piles. With an infinite `now_ns`
         nothing is held back: a card that is still under a hand is taken as it lies."""
         weights = self.finder.weights
         for pile in changed:
-            stack, under = self.finder.stacks.get(pile, []), self._under.get(pile)
-            steps = decode(stack, weights, self._deck, under)
-            self._runs[pile] = foundations(steps, weights, self._deck)
-        due = [p for p in self._runs if p in self._waiting and now_ns - p.changed_ns >= PATIENCE_NS]
+            if pile not in self._sequences:
+                self._sequences[pile] = PileSequence(self._rules, weights)
+            watch = self.finder.stacks.get(pile)
+            cards = self._sequences[pile].decode(watch.evidence if watch else ())
+            self._runs[pile] = foundations(cards, weights, self._deck)
+        due = [p for p in self._runs if p in self._waiting and now_ns - p.stirred_ns >= PATIENCE_NS]
         if self._table is not self.finder.last.table:
             self._read_map()
             due += self._with_open_races(now_ns)
         for pile in dict.fromkeys([*changed, *due]):
             self._report_by_ns = min(self._report_by_ns, now_ns + self._revise(pile, now_ns))
         for pile in (pile for pile in changed if pile not in self.finder.stacks):
-            del self._runs[pile], self._reported[pile]
+            del self._runs[pile], self._reported[pile], self._sequences[pile]
         if now_ns >= self._report_by_ns:
             self._report()
         events, self._events = self._events, []
@@ -204,7 +200,7 @@ class PlayReporter:
             return not pile.is_own
         if self._zoned or self.finder.last.table.is_named_foundation(pile.at):
             return bool(run.estimates) or (run.found is not None and pile.is_firm)
-        if index and (pile, index - 1) not in self._numbers:
+        if index and not run.is_on_bare and (pile, index - 1) not in self._numbers:
             return False
         first = next((estimate for estimate in run.estimates if estimate.gone_ns is None), None)
         if (
@@ -237,19 +233,15 @@ class PlayReporter:
         if (
             now_ns
             - max(
-                min(pile.changed_ns, estimate.window.by_ns + 3 * PATIENCE_NS), estimate.window.by_ns
+                min(pile.stirred_ns, estimate.window.by_ns + 3 * PATIENCE_NS), estimate.window.by_ns
             )
             >= PATIENCE_NS
         ):
             return True
         if seen is None or set(estimate.doubts) - {Doubt.ORDER}:
             return False
-        return (
-            seen.is_released
-            or seen.gone_ns is not None
-            or (seen.is_held_down and estimate.role is not Role.MISPLAY)
-            or (estimate.role is Role.FAIR and bool(seen.rests))
-        )
+        is_plain = estimate.role is Role.FAIR or (bool(seen.rests) and estimate.role is Role.RIVAL)
+        return is_plain or seen.is_released or seen.gone_ns is not None
 
     def _revise(self, pile: Pile, now_ns: float) -> float:
         """Brings the pile's plays up to date, and returns how long the news of that can wait. Any
@@ -307,7 +299,7 @@ class PlayReporter:
             key=lambda t: t.estimate.window.by_ns,
         )
         every, seats = every[-MOST_REVISED:], self.finder.arms.seats
-        chances = self.finder.arms.seat_chances([reported.estimate.seen for reported in every])
+        chances = self.finder.arms.seat_chances([reported.estimate.bringers for reported in every])
         spans = [(t.estimate.window.middle_ns, t.estimate.gone_ns or math.inf) for t in every]
         for row, reported in zip(chances, every, strict=True):
             self._weigh_own_cards(reported)
