@@ -26,9 +26,9 @@ from referee.tracking import stream
 
 FOLDER = Path(__file__).with_name("generated")
 SEEDS = {
-    "fitting": range(1000, 1100),
-    "choosing": range(2000, 2012),
-    "reporting": range(3000, 3048),
+    "fitting": range(1000, 1050),
+    "choosing": range(2000, 2008),
+    "reporting": range(3000, 3050),
     "numbered": range(4000, 4008),
 }
 """Weights are fitted on the first. Designs and levels are chosen on the second. The others are only
@@ -51,6 +51,8 @@ def busy_round(seed: int, artwork: Path | None, hands: Path | None) -> FilmSpec:
         think_s=rng.uniform(0.1, 0.3), pace=pick(rng, (0.6, 0.75, 0.9, 1.2)), misplay=0.15,
         feint=0.08, pat=0.06, nudge=0.03, left_lying=pick(rng, (0.1, 0.4)),
     )  # fmt: skip
+    if seed % 50 >= 40:
+        style = replace(style, detour=0.55, hides=0.5)
     sizes = [round(PLAY_S / (2.2 * style.pace + 0.8))]
     game = GameSpec(spec.game.rules, style, 2 * PLAY_S, demon_sizes=sizes, pause_s=0, luck=0.8)
     players = pick(rng, (3, 4, 4, 4, 5, 6, 6))

@@ -2,8 +2,8 @@
 
     python -m datasets.evaluation.rounds reporting
 
-Name films or saved observations, each with a truth of the same name ending .json, or sets of streams
-that `python -m datasets.streams` has made.
+Name films or saved observations, each with a truth of the same name ending .json, or sets of
+streams that `python -m datasets.streams` has made.
 """
 
 from __future__ import annotations

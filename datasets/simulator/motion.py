@@ -13,7 +13,7 @@ from datasets.simulator.layout import CARD_WIDTH, Vector
 from datasets.simulator.piles import Carry, DealtCard, Place, Role
 from datasets.simulator.play import Game
 
-SKID_S = 0.12
+SKID_S, TURN_S = 0.12, 0.22
 DROP_S = 0.14
 """A card makes up the last of its way to a pile, apart from the hand, in this time."""
 
@@ -131,6 +131,8 @@ class Motion:
         roll = _roll(source) + (_roll(target) - _roll(source)) * done
         aloft = math.sin(math.pi * share) * min(1, max(0, at[2]) / 0.03)
         roll += 0.18 * aloft * self._game.layout.seats[player].side
+        if carry.is_hidden:
+            roll += math.pi * _eased(min(1, (time_s - lift_s) / TURN_S, (land_s - time_s) / TURN_S))
         if at[2] > 0:
             at[2] = max(at[2], abs(math.sin(roll)) * CARD_WIDTH / 2)
         return CardPose(card, at, angle, roll, 0.004 * aloft)

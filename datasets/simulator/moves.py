@@ -141,7 +141,7 @@ class Hand:
         """Where the held cards would lie on the pile."""
         return pile.next_places(self._rng, len(self.held), face_up)
 
-    def release(self, places: list[Place]) -> None:
+    def release(self, places: list[Place], was_hidden: bool = False) -> None:
         """The held cards land now. A packet that has been turned over is in the reverse order."""
         pile, now_s = places[0].pile, self._clock.now_s
         is_turned = self.held[-1].place.face_up != places[-1].face_up
@@ -150,7 +150,7 @@ class Hand:
             # Either end of a card may point up the pile, so it takes the shorter turn.
             turn = math.remainder(place.angle - card.place.angle, math.pi)
             to = replace(place, angle=card.place.angle + turn)
-            card.carries.append(Carry(self._player, self._lift_s, now_s, to, skid))
+            card.carries.append(Carry(self._player, self._lift_s, now_s, to, skid, was_hidden))
             pile.cards.append(card)
         pile.path.append((now_s, pile.at))
         self.held = []

@@ -42,13 +42,15 @@ class Place:
 
 @dataclass(frozen=True)
 class Carry:
-    """A player's hand lifts a card and puts it down. It skids the last `skid` of the way."""
+    """A player's hand lifts a card and puts it down. It skids the last `skid` of the way. One
+    that `is_hidden` is face down for the middle of it."""
 
     player: int
     lift_s: float
     land_s: float
     to: Place
     skid: Vector
+    is_hidden: bool = False
 
 
 @dataclass(eq=False)

@@ -56,6 +56,10 @@ class PlayStyle:
     rest: float = 0
     """That a player who cannot play leaves a hand lying by the centre for a few seconds."""
     throw: float = 0.05
+    detour: float = 0
+    """That a card is brought beyond or beside its pile, and only then to it."""
+    hides: float = 0
+    """That a card is carried face down, and turned over as it lands."""
     left_lying: float = 0.1
     """That a card which does not stand is never taken back. A Demon card always is."""
     late: float = 0.4
@@ -235,6 +239,11 @@ class Player:
         foundation.coming += 1
         yield from hand.take(source)
         (place,) = hand.aim(pile)
+        if self.style.detour and self._happens(self.style.detour):
+            aside = np.append(
+                rng.normal((pile.at - source.at) * 0.05, 0.03), rng.uniform(0.01, 0.04)
+            )
+            yield from hand.go(place.at + aside)
         # The hand stops just above the pile, or well short of it to throw, and the card drops.
         short = (source.at - pile.at) * 0.18 * self._happens(self.style.throw)
         yield from hand.go(place.at + np.append(short, 0.008 + 0.4 * math.hypot(*short)), 0.04)
@@ -246,7 +255,7 @@ class Player:
             yield from self._hover(place.at)
             yield from hand.put(source)
             return
-        hand.release([place.on_top()])
+        hand.release([place.on_top()], bool(self.style.hides) and self._happens(self.style.hides))
         self._creep(pile)
         if ruling == "stands":
             self._count_gone(source, play.time_s)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.game.cards import Card
-from referee.game.events import Landing
+from referee.game.events import Doubt, Landing
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
 from referee.game.text import describe, margin
@@ -18,6 +18,17 @@ SETTLING_NS = 1_500_000_000
 
 def _name(landing: Landing) -> str:
     return landing.player or "Somebody"
+
+
+def _may_change_a_score(ruling: Ruling, record: Record) -> bool:
+    """A beaten card scores nothing, whoever played it and whether or not it touched. Nor does a
+    late one, nor a wrong one that was taken back, unless the rules make misplays cost."""
+    doubts = set(ruling.doubts)
+    if ruling.verdict in (Verdict.BEATEN, Verdict.LATE):
+        return bool(doubts - {Doubt.PLAYER, Doubt.TOUCH})
+    if ruling.verdict is Verdict.ILLEGAL and not record.start.rules.misplay:
+        return bool(doubts) and record.gone_ns(ruling.landing) is None
+    return bool(doubts)
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,10 @@ class Contest:
         if standing[0].reason is Reason.LEFT_ON_PILE:
             return f"{_name(winner)}'s card stays: {_name(rival)} took theirs back"
         return f"{_name(winner)} first{margin(winner, rival) or ', by the card underneath'}"
+
+    def may_change_a_score(self, record: Record) -> bool:
+        """Whether any of its doubts is worth putting to the table."""
+        return any(_may_change_a_score(ruling, record) for ruling in self.rulings)
 
     def freezes(self, record: Record, now_ns: int) -> bool:
         """Whether play must stop: nobody can tell who was first, and both cards lie there."""

@@ -52,11 +52,12 @@ class Outcome:
 
     @cached_property
     def questions(self) -> list[Contest]:
-        """Those that are in doubt, or that a player has challenged."""
+        """Those with a doubt that can change a score, or that a player has challenged."""
         return [
             contest
             for contest in self.contests
-            if any(not r.sure or r.landing.play in self.record.challenged for r in contest.rulings)
+            if contest.may_change_a_score(self.record)
+            or any(landing.play in self.record.challenged for landing in contest.landings)
         ]
 
     @cached_property

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from referee.game.seats import Seat
 from referee.inference.owners import ArmEvidence
 from referee.inference.pile_evidence import Touch
-from referee.inference.seat_chances import SeatFit, seat_chances, seat_fits
+from referee.inference.seat_chances import seat_chances, seat_features
 from referee.inference.weights import Weights
 
 MOST_KNOWN, SURELY, LEAST_CHANCE = 200, 0.9, 1e-4
@@ -22,7 +22,9 @@ Bringers = Mapping[Touch | None, float]
 class Arms:
     """`known` are arms from before a gap, which say how each seat's looks."""
 
-    def __init__(self, seats: Sequence[Seat], weights: Weights, known: Sequence[ArmEvidence]) -> None:
+    def __init__(
+        self, seats: Sequence[Seat], weights: Weights, known: Sequence[ArmEvidence]
+    ) -> None:
         self.seats, self._weights = seats, weights
         self._known: dict[Hashable, ArmEvidence] = {arm: arm for arm in known}
 
@@ -41,17 +43,28 @@ class Arms:
         while len(self._known) > MOST_KNOWN:
             del self._known[next(iter(self._known))]
 
-    def fits(self, touches: Iterable[Touch]) -> tuple[list[ArmEvidence], list[SeatFit]]:
-        """For the known arms, and then those of these touches."""
+    def seat_features(self, touches: Iterable[Touch]) -> dict[ArmEvidence, NDArray[Any]]:
+        """Each arm is compared with those that surely brought another card."""
         known = self.known
-        arms = list(dict.fromkeys([*known, *(touch.arm for touch in touches)]))
-        return arms, seat_fits(arms, self.seats, self._weights, len(known)) if arms else []
+        if not (arms := list(dict.fromkeys([*known, *(touch.arm for touch in touches)]))):
+            return {}
+        features = seat_features(arms, self.seats, self._weights, len(known))
+        return dict(zip(arms, features, strict=True))
 
     def seat_chances(self, cards: Sequence[Bringers]) -> NDArray[Any]:
         """Shaped (cards, seats), from the arms alone."""
-        cards = [{t: chance for t, chance in card.items() if chance > LEAST_CHANCE} for card in cards]
-        arms, fits = self.fits(touch for card in cards for touch in card if touch)
-        by_arm = dict(zip(arms, seat_chances(fits, self.seats, self._weights) if arms else (), strict=True))
+        cards = [
+            {t: chance for t, chance in card.items() if chance > LEAST_CHANCE} for card in cards
+        ]
+        features = self.seat_features(touch for card in cards for touch in card if touch)
+        every = np.array([*features.values()])
+        by_arm = dict(
+            zip(
+                features,
+                seat_chances(every, self.seats, self._weights) if features else (),
+                strict=True,
+            )
+        )
         chances = np.full((len(cards), len(self.seats)), 1e-9)
         for row, card in zip(chances, cards, strict=True):
             for touch, chance in card.items():

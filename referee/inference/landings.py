@@ -120,7 +120,7 @@ class LandingFinder:
                 pile.forget_before(old_ns)
             elif pile.is_bare and pile in self._stirring_since_ns and pile not in gone:
                 places = (new for new in piles if new not in gone and pile.was_pushed_to(new))
-                if new := next((new for new in places if not self._was_laid(new)), None):
+                if new := next((new for new in places if self._came_unlaid(new)), None):
                     pile.take_in(new)
                     gone.append(new)
         for pile in gone:
@@ -129,11 +129,12 @@ class LandingFinder:
             self.arms.note(self.stacks[pile].touches if pile in self.stacks else (), ())
         return [pile for pile in gone if self.stacks.pop(pile, None)]
 
-    def _was_laid(self, pile: Pile) -> bool:
-        """Whether its first card was brought by a hand."""
-        by_ns = next(rest.last_ns for rest in pile.rests if rest.is_released)
-        touches = self.stacks[pile].touches if pile in self.stacks else ()
-        return any(touch.time_ns < by_ns and touch.spotted.chance > 0.5 for touch in touches)
+    def _came_unlaid(self, pile: Pile) -> bool:
+        """Whether its first card is known not to have been laid there."""
+        by_ns, watch = next(r.last_ns for r in pile.rests if r.is_released), self.stacks.get(pile)
+        if watch is None or watch.looked_ns < pile.rests[0].first_ns:
+            return False
+        return not any(one.time_ns < by_ns and one.spotted.chance > 0.5 for one in watch.touches)
 
     def in_picture(self, at: complex, time_ns: int) -> complex:
         """Where a place on the table was shown, just after that time."""
@@ -154,15 +155,16 @@ class LandingFinder:
             (card, pile)
             for pile, watch in self.stacks.items()
             for card in PileSequence(rules, self.weights).decode(watch.evidence)
-            if card.role is not Role.FOUND and card.chance() > 0.5
+            if card.role is not Role.FOUND and max(card.chance(), sum(card.holders.values())) > 0.5
         ]
         landed.sort(key=lambda pair: pair[0].window.middle_ns)
-        chances = self.arms.seat_chances([{card.touch: 1} for card, _ in landed])
+        chances = self.arms.seat_chances([card.bringers for card, _ in landed])
         for (card, pile), seats in zip(landed, chances, strict=True):
-            named = 0 if card.name == UNREAD else card.chance(name=card.name)
+            named = max(card.chance(name=card.name), sum(card.holders.values())) * (
+                card.name != UNREAD
+            )
             is_sure = (
                 named >= sure["landed"]
-                and bool(card.rests)
                 and seats.max() >= sure["seat"]
                 and not self.visibility.at(card.window.middle_ns)
                 and not self.follows_a_stutter(card.window)

@@ -10,6 +10,8 @@ from referee.inference.card_votes import CardVotes
 from referee.inference.weights import Weights
 
 WORTH_TRYING = 0.01
+CLEAR_YET_WRONG = 1e-6
+"""So small that the rules never outvote a clear view of a card."""
 
 
 def _likeness(read: Card, true: Card) -> int:
@@ -47,6 +49,8 @@ class NameChances:
         if not names.name:
             return cls({}, 1 / len(deck.cards))
         first, read = names.chance(weights, deck, is_in_hand), deck.by_name.get(names.name)
+        if first >= weights.sure["name"] and not is_in_hand:
+            first = 1 - CLEAR_YET_WRONG
         seconds = dict(list(names.odds.items())[1:4])
         # With pips under fingers, the true name need not be among the reader's next best.
         unlisted = 0.05 + weights.priors["misread as none of the next best"] * (1 - names.clearest)

@@ -156,8 +156,8 @@ class Snapshot:
 
     `card_px` is 0 until a card has been seen; that snapshot also has the points of the frames just
     before it. `readings` are of cards that lie on top of a pile, and `bare` are places where a card
-    lay and none does now. A pile that begins to stir gives its reading again, timed to the frame
-    before. A snapshot that `begins` follows on from no other: places and tracks
+    lay and none does now. A reading that is given again says only that its card was in view and
+    unchanged, as a pile's is for the frame before it stirs. A snapshot that `begins` follows on from no other: places and tracks
     start afresh. One that `stutters` comes after missed frames in which something moved. If it
     `is_zoned`, only cards in the centre were read. If it `is_lost`, nothing told whether the camera
     had moved. `frozen_ns` is since when the picture had stood, if it has just jumped, and it

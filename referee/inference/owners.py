@@ -49,16 +49,9 @@ class ArmEvidence:
         card_px: float,
         size: complex,
     ) -> ArmEvidence:
-        """From the points of one arm as it came to a pile `at`, leading roughly that `way`. Those
-        that disagree give little."""
-        votes = [
-            _bearing(point.at, point.arm, size, card_px, SHOULDER_BEYOND_EDGE)
-            * (point.score * point.held * min(1, abs(point.arm)) ** 4)
-            for point in (*cards, *hands)
-        ]
-        votes.append(_bearing(at, way, size, card_px, SHOULDER_BEYOND_EDGE) / 3)
-        camps = (sum(v for v in votes if _is_parallel(v, way)) for way in votes[::2])
-        arm = max(camps, key=abs, default=0j) / (sum(map(abs, votes)) + 0.7)
+        """From the points of one arm as it came to a pile `at`, and the `way` that it led."""
+        shown = sum(point.score for point in (*cards, *hands))
+        arm = _bearing(at, way, size, card_px, SHOULDER_BEYOND_EDGE) * shown / (shown + 0.4)
         start = max((point.at for point in cards or hands), key=lambda p: abs(p - at), default=at)
         path = _bearing(start, start - at, size, card_px, HOME_BEYOND_EDGE)
         sleeve = np.full((3, 3), np.nan)
@@ -66,10 +59,6 @@ class ArmEvidence:
             if len(seen := [c for p in hands if p.sleeve and (c := p.sleeve[part])]) > 1:
                 sleeve[part] = [median(colour) for colour in zip(*seen, strict=True)]
         return cls(arm, path * max(0, min(1, (abs(start - at) / card_px - 0.3) / 2)), sleeve)
-
-
-def _is_parallel(a: complex, b: complex) -> bool:
-    return (a * b.conjugate()).real >= 0.9 * abs(a * b)
 
 
 def _bearing(at: complex, way: complex, size: complex, card_px: float, beyond: float) -> complex:

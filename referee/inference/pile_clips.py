@@ -106,7 +106,7 @@ class Surroundings:
 
         def as_steps(times_ns: Sequence[int]) -> NDArray[Any]:
             first, stop = (bisect_left(times_ns, ns) for ns in span)
-            return (np.array(times_ns[first:stop]) - from_ns) / STEP_NS
+            return np.array([(ns - from_ns) / STEP_NS for ns in times_ns[first:stop]])
 
         readings = between(self._pile.readings, *span)
         looks = [

@@ -17,11 +17,13 @@ from referee.inference.piles import MOST_BURIED, SLOW, Pile, Rest, is_posed_alik
 from referee.inference.spotting import Spotted, Spotter
 from referee.inference.touch_network import TOUCH, Parameters
 
-APPROACH_NS, STAY_NS = 450 * MS, 300 * MS
+APPROACH_NS, STAY_NS = 330 * MS, 300 * MS
 """How long before a touch, and after it, its arm and its card are looked for."""
-ARM_STRAYS, BESIDE_THE_LINE = math.radians(35), 0.7
+ARM_STRAYS, BESIDE_THE_LINE = math.radians(27), 0.7
 """How far a point of one arm can stray from its way, and in card lengths from its line."""
 NARROWEST_NS, WIDEST_NS = 66 * MS, 260 * MS
+TIMING_ERROR_NS = 60 * MS
+"""A view of a free card is moved this far into its rest, clear of the touches on either side."""
 OPENING_NS = 1000 * MS
 """A card that is first read this soon after the watching began may have lain there before."""
 
@@ -106,7 +108,8 @@ class PileWatch:
         """The last moment of each rest, and the first too if something may have come between."""
         from_ns = after_ns = self._pile.from_ns
         for rest in (rest for rest in self._pile.rests if rest.lying_ns):
-            first_ns, last_ns = rest.lying_ns[0], rest.lying_ns[-1]
+            first_ns = rest.lying_ns[0] + TIMING_ERROR_NS * rest.is_released
+            last_ns = max(first_ns, rest.lying_ns[-1] - TIMING_ERROR_NS * rest.is_released)
             has_two = bisect_left(events_ns, first_ns) < bisect_left(events_ns, last_ns)
             times_ns = (first_ns, last_ns)[: 1 + has_two] if rest.is_released else (last_ns,)
             is_early = rest.first_ns - from_ns < OPENING_NS
@@ -132,7 +135,9 @@ class PileWatch:
         hands = [p for p in around.near(points.hands, *span) if is_its(p)]
         way = around.in_picture(event.way)
         arm = ArmEvidence.of(cards, hands, at, way, length, complex(*around.last.size))
-        seen_ns = [r.last_ns for r in pile.rests if r.lying_ns and r.first_ns < time_ns - STAY_NS][-1:]
+        seen_ns = [r.last_ns for r in pile.rests if r.lying_ns and r.first_ns < time_ns - STAY_NS][
+            -1:
+        ]
         seen_ns += [ns for ns in pile.bare_ns if ns < time_ns]
         return Touch(
             event,

@@ -16,7 +16,7 @@ from referee.game.events import Window
 from referee.inference.name_chances import NameChances
 from referee.inference.observations import MS
 from referee.inference.pile_evidence import NARROWEST_NS, Bare, Evidence, Touch, View
-from referee.inference.pile_rules import RACE_NS, NoRules, Role, Standing
+from referee.inference.pile_rules import RACE_NS, NoRules, Role
 from referee.inference.pile_states import BARE, UNKNOWN, Change, Changes, Layer, State
 from referee.inference.piles import Rest
 from referee.inference.weights import Weights
@@ -59,9 +59,17 @@ class LaidCard:
     def is_released(self) -> bool:
         return any(rest.is_released for rest in self.rests)
 
+    @property
+    def bringers(self) -> dict[Touch | None, float]:
+        """For a card that stays, any arm may have brought the one of its name."""
+        stays = self.gone_ns is None and (self.role is Role.FAIR or self.is_promoted)
+        return self.holders if stays and self.holders else {self.touch: 1}
+
     def chance(self, role: Role | None = None, name: str | None = None) -> float:
         """With neither, that it touched at all."""
-        return sum(p for (r, n), p in self.chances.items() if role in (None, r) and name in (None, n))
+        return sum(
+            p for (r, n), p in self.chances.items() if role in (None, r) and name in (None, n)
+        )
 
 
 class _Step(NamedTuple):
@@ -99,7 +107,10 @@ class PileSequence:
         columns = self._columns
         for index, one in enumerate(evidence, 1):
             later = self._names_after(evidence, index) if isinstance(one, Touch) else []
-            if index == len(columns) or (columns[index].evidence, columns[index].later) != (one, later):
+            if index == len(columns) or (columns[index].evidence, columns[index].later) != (
+                one,
+                later,
+            ):
                 columns[index:] = [self._next(columns[index - 1], one, later)]
         del columns[len(evidence) + 1 :]
         cards = self._likeliest()
@@ -112,7 +123,9 @@ class PileSequence:
         known = filter(None, map(self._deck.by_name.get, names))
         return [*names, *map(str, filter(None, map(self._deck.upside_down, known)))]
 
-    def _explainer(self, evidence: Evidence, later: Sequence[str]) -> Callable[[State], Iterator[Change]]:
+    def _explainer(
+        self, evidence: Evidence, later: Sequence[str]
+    ) -> Callable[[State], Iterator[Change]]:
         changes = self._changes
         if isinstance(evidence, Touch):
             read = NameChances.of(evidence.names, self._weights, self._deck, is_in_hand=True)
@@ -149,10 +162,10 @@ class PileSequence:
     def _likeliest(self) -> list[LaidCard]:
         _, step = max(self._columns[-1].best, key=lambda pair: pair[0])
         path = []
-        for before, column in zip(self._columns[-2::-1], self._columns[:0:-1], strict=True):
-            assert step and column.evidence
-            path.append((column.evidence, before.states[step.before], step.change))
-            _, step = before.best[step.before]
+        for last, column in zip(self._columns[-2::-1], self._columns[:0:-1], strict=True):
+            if step and column.evidence:
+                path.append((column.evidence, last.states[step.before], step.change))
+                _, step = last.best[step.before]
         cards: list[LaidCard] = []
         by_key: dict[Hashable, LaidCard] = {}
         for evidence, before, change in reversed(path):
@@ -171,8 +184,12 @@ class PileSequence:
         return cards
 
     def _give_chances(self, cards: Sequence[LaidCard]) -> None:
-        chances: dict[Hashable, dict[tuple[Role, str], float]] = defaultdict(lambda: defaultdict(float))
-        held: dict[str, dict[tuple[Touch | None, int], float]] = defaultdict(lambda: defaultdict(float))
+        chances: dict[Hashable, dict[tuple[Role, str], float]] = defaultdict(
+            lambda: defaultdict(float)
+        )
+        held: dict[str, dict[tuple[Touch | None, int], float]] = defaultdict(
+            lambda: defaultdict(float)
+        )
         backward = [1.0] * len(self._columns[-1].states)
         for last, column in zip(self._columns[-2::-1], self._columns[:0:-1], strict=True):
             onward = [(n, c, c.weight * backward[after]) for n, after, c in column.steps]
@@ -202,4 +219,6 @@ def _window(evidence: Evidence) -> Window:
         return evidence.window
     assert isinstance(evidence, View)
     by_ns = evidence.rest.first_ns
-    return Window(min(max(evidence.after_ns, by_ns - LONGEST_UNSEEN_NS), by_ns - NARROWEST_NS), by_ns)
+    return Window(
+        min(max(evidence.after_ns, by_ns - LONGEST_UNSEEN_NS), by_ns - NARROWEST_NS), by_ns
+    )

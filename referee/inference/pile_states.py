@@ -44,7 +44,7 @@ BARE, UNKNOWN = (Layer(name, name, Role.FOUND, Standing()) for name in ("bare", 
 
 class Change(NamedTuple):
     """A card is `laid`, one is `gone`, and one is `shown`. A rival is `promoted` when the fair
-    card under it goes. If `is_cleared`, the whole pile has been taken away."""
+    card under it goes."""
 
     state: State
     weight: float
@@ -53,7 +53,6 @@ class Change(NamedTuple):
     gone: Layer | None = None
     shown: Layer | None = None
     promoted: Layer | None = None
-    is_cleared: bool = False
 
 
 def chance_of_order(first: Spotted, second: Spotted) -> float:
@@ -111,8 +110,13 @@ class Changes:
         if layer.role in (Role.RIVAL, Role.MISPLAY):
             return 1 / self._priors["left lying"]
         if layer.role is Role.FOUND:
-            return self._priors["any card lifted"]
+            return self._priors["found card lifted"]
         return self._rules.fair_card_lifted
+
+    def _clearing(self, top: Layer) -> float:
+        """How usual it is for the whole pile to be taken away. Its cards still count."""
+        is_done = self._rules.is_finished(top.after) and top.role is not Role.MISPLAY
+        return self._priors["finished and cleared" if is_done else "cleared"]
 
     def of_lift(self, state: State, lift: Lift) -> Iterator[Change]:
         """Players take back their own cards."""
@@ -128,6 +132,7 @@ class Changes:
         if len(state) < 2:
             return
         yield Change(state[:-1], chance * self._lifting(top) * by_its_arm(top), gone=top)
+        yield Change((BARE,), chance * self._clearing(top))
         under = state[-2]
         if top.role is Role.RIVAL and under.role is Role.FAIR and top.touch and under.touch:
             swapped = 1 - chance_of_order(under.touch.spotted, top.touch.spotted)
@@ -151,7 +156,9 @@ class Changes:
         weight = min(1, chance / top.worst) * self._again(top, view)
         if top.role is not Role.FOUND and not top.rest and view.rest.clearest.was_there:
             weight *= self._priors["new, though it was there"]
-        rest = view.rest if view.is_released or not (top.rest and top.rest.is_released) else top.rest
+        rest = (
+            view.rest if view.is_released or not (top.rest and top.rest.is_released) else top.rest
+        )
         return (*state[:-1], top._replace(rest=rest, worst=min(top.worst, chance))), weight
 
     def of_view(self, state: State, view: View, read: NameChances) -> Iterator[Change]:
@@ -193,7 +200,6 @@ class Changes:
             yield Change((BARE,), 1)
             return
         yield Change(state, priors["only seemed bare"])
-        is_done = self._rules.is_finished(top.after) and top.role is not Role.MISPLAY
-        yield Change((BARE,), 1 if is_done else priors["cleared"], is_cleared=True)
+        yield Change((BARE,), self._clearing(top))
         if state[-2:-1] == (BARE,):
             yield Change((BARE,), priors["lift not seen"] * self._lifting(top), gone=top)

@@ -48,10 +48,15 @@ class Rest:
     is_pushed: bool = False
 
     def add(self, reading: Reading) -> None:
-        if reading.alone or (self.readings and reading.time_ns - self.first_ns >= HELD_DOWN_NS):
+        is_held_down = self.readings and reading.time_ns - self.first_ns >= HELD_DOWN_NS
+        if reading.alone or (is_held_down and not self.is_released):
             self.lying_ns.append(reading.time_ns)
         last = self.readings[-1] if self.readings else None
-        is_same = last and (last.at, last.odds, last.alone) == (reading.at, reading.odds, reading.alone)
+        is_same = last and (last.at, last.odds, last.alone) == (
+            reading.at,
+            reading.odds,
+            reading.alone,
+        )
         if not is_same and (len(self.readings) < MOST_KEPT or reading.alone > self.is_released):
             self.readings.append(reading)
             for kept in ("names", "clearest"):

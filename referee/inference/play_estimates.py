@@ -91,16 +91,20 @@ def _doubt_of_misplay(
     return Doubt.FOUL if laid.chance() >= sure["play"] else Doubt.TOUCH
 
 
-def _doubt_of_fair(laid: LaidCard, later: Sequence[LaidCard], weights: Weights, deck: Deck) -> Doubt | None:
+def _doubt_of_fair(
+    laid: LaidCard, later: Sequence[LaidCard], weights: Weights, deck: Deck
+) -> Doubt | None:
     """Whether such a card stays on the pile, whoever brought it."""
     names, card, level = votes_for(laid), deck.by_name[laid.name], weights.sure["play"]
-    is_built_on = any(other.role is Role.FAIR for other in later)
+    over = (other for other in later if other.gone_ns is None and other.role is not Role.RIVAL)
+    is_built_on = next((other.role is Role.FAIR for other in over), False)
     if names.either_way_up(card, deck)[card] < OTHER_MARK and not is_built_on:
         return Doubt.CARD  # The rules have made a 6 of what looks like a 9, or a 9 of a 6.
     if _name_chance(laid, weights, deck) < READ:
         if laid.rests and names.chance(weights, deck) > weights.sure["name under a foul"]:
             return Doubt.CARD
-        if not is_built_on or laid.chance() < level:
+        is_raced = any(other.role is Role.RIVAL and other.name == laid.name for other in later)
+        if not (is_built_on or is_raced) or laid.touch is None:
             return Doubt.CARD if laid.rests else Doubt.UNSEEN
     if laid.gone_ns is not None or sum(laid.holders.values()) >= level:
         return None
@@ -109,7 +113,11 @@ def _doubt_of_fair(laid: LaidCard, later: Sequence[LaidCard], weights: Weights, 
 
 def _is_worth_reporting(laid: LaidCard, weights: Weights) -> bool:
     """A card that may not have touched, and scores nothing either way, is not worth a question."""
-    if laid.role is Role.MISPLAY or laid.is_promoted or (laid.role is Role.FAIR and not laid.gone_ns):
+    if (
+        laid.role is Role.MISPLAY
+        or laid.is_promoted
+        or (laid.role is Role.FAIR and not laid.gone_ns)
+    ):
         return True
     return laid.touch is not None and laid.chance(name=laid.name) >= weights.sure["beaten"]
 
@@ -125,17 +133,14 @@ def _unseen(laid: LaidCard, deck: Deck) -> Iterator[PlayEstimate]:
 def _estimate(
     cards: Sequence[LaidCard], index: int, run: Foundation, weights: Weights, deck: Deck
 ) -> PlayEstimate:
-    """Any arm that may have brought the card which stays is one of its `bringers`."""
     laid, doubt = cards[index], None
-    bringers = {laid.touch: 1.0}
     if laid.role is Role.MISPLAY:
         doubt = _doubt_of_misplay(laid, run.estimates, weights, deck)
     elif laid.role is Role.FAIR or laid.is_promoted:
         doubt = _doubt_of_fair(laid, cards[index + 1 :], weights, deck)
-        bringers = laid.holders if laid.gone_ns is None else bringers
     card, doubts = deck.by_name[laid.name], [doubt] if doubt else []
     return PlayEstimate(
-        laid.key, card, laid.role, laid.window, laid.at, laid, doubts, laid.gone_ns, bringers
+        laid.key, card, laid.role, laid.window, laid.at, laid, doubts, laid.gone_ns, laid.bringers
     )
 
 
@@ -173,7 +178,9 @@ def foundations(cards: Sequence[LaidCard], weights: Weights, deck: Deck) -> list
                 run.found, run.was_there = deck.at_height(height - 1, card.suit), True
             run.estimates += _unseen(laid, deck)
             estimate = _estimate(cards, index, run, weights, deck)
-            fair = (one for one in run.estimates[::-1] if one.card == card and one.role is Role.FAIR)
+            fair = (
+                one for one in run.estimates[::-1] if one.card == card and one.role is Role.FAIR
+            )
             if laid.role is Role.RIVAL and (first := next(fair, None)):
                 _settle_race(first, estimate, weights)
             run.estimates.append(estimate)

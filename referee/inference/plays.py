@@ -71,7 +71,9 @@ class _Reported:
     def details(self) -> tuple[object, ...]:
         """These are told with the next news, or after DETAILS_NS."""
         estimate = self.estimate
-        arms = [(t and t.spotted.key, round(p, 2)) for t, p in estimate.bringers.items() if p > 0.005]
+        arms = [
+            (t and t.spotted.key, round(p, 2)) for t, p in estimate.bringers.items() if p > 0.005
+        ]
         return arms, estimate.window, estimate.at, estimate.gone_ns
 
 
@@ -199,17 +201,24 @@ class PlayReporter:
         if pile.is_own or (pile, index) in self._numbers:
             return not pile.is_own
         if self._zoned or self.finder.last.table.is_named_foundation(pile.at):
-            return bool(run.estimates) or (run.found is not None and pile.is_firm)
-        if index and not run.is_on_bare and (pile, index - 1) not in self._numbers:
-            return False
+            has_lain = any(one.seen and one.seen.rests for one in run.estimates)
+            return has_lain or (pile.is_firm and bool(run.estimates or run.found))
         first = next((estimate for estimate in run.estimates if estimate.gone_ns is None), None)
+        if index and not run.is_on_bare and (pile, index - 1) not in self._numbers:
+            # A patterned cloth can read as a back. A player's own pile has shown other cards.
+            under = self._runs[pile][index - 1]
+            is_carried = first and any(t and abs(t.arm.path) > 0.5 for t in first.bringers)
+            if under.estimates or under.found or not (is_carried or run.built > 1):
+                return False
         if (
             first
             and not run.was_there
             and first.role is Role.FAIR
             and self._deck.starts(first.card)
         ):
-            return first.seen is not None or run.built > 1 or not self._shows_own_piles()
+            if (first.seen and first.seen.rests) or (run.built > 1 and self._strays(run) < 2):
+                return True
+            return pile.is_firm and self._strays(run) < 2 and not self._shows_own_piles()
         return run.built > 2 * self._strays(run)
 
     @staticmethod

@@ -45,7 +45,9 @@ class SettledRaces:
         return [one for one in (after.get(estimate, estimate) for estimate in run) if one]
 
     def _look(self, claims: Sequence[PlayEstimate], own: OwnCards, now_ns: float) -> None:
-        chances = self._arms.seat_chances([claim.bringers for claim in claims]) if own.layouts else ()
+        chances = (
+            self._arms.seat_chances([claim.bringers for claim in claims]) if own.layouts else ()
+        )
         players = [self._arms.seats[int(row.argmax())].name for row in chances]
         if len(set(players)) < len(claims):
             return

@@ -14,8 +14,16 @@ from numpy.typing import NDArray
 
 from referee.inference.observations import MS
 from referee.inference.pile_clips import STEP_NS, RecentPoints, Surroundings
-from referee.inference.touch_network import CONTEXT, LIFT, SECTORS, TOUCH, WAYS, Parameters
-from referee.inference.touch_network import inputs, logits
+from referee.inference.touch_network import (
+    CONTEXT,
+    LIFT,
+    SECTORS,
+    TOUCH,
+    WAYS,
+    Parameters,
+    inputs,
+    logits,
+)
 
 STEPS_EACH_WAY = 4
 """One event's rate is spread over this many steps either side of its peak, and over one sector."""
@@ -27,8 +35,8 @@ SAME_EVENT_NS, SAME_ARM = 140 * MS, math.radians(40)
 
 @dataclass(frozen=True)
 class Spotted:
-    """`kind` is TOUCH or LIFT. `spread_ns` is the standard error of `time_ns`, and `way` a step of 1
-    towards the arm's shoulder, on the table. `key` stays the same as more is seen."""
+    """`kind` is TOUCH or LIFT. `spread_ns` is the standard error of `time_ns`, and `way` a step of
+    1 towards the arm's shoulder, on the table. `key` stays the same as more is seen."""
 
     kind: int
     time_ns: int
@@ -56,7 +64,9 @@ def peaks(rates: NDArray[Any], kind: int, first_step: int) -> Iterator[Spotted]:
             spread = math.sqrt(float(part.sum(1) @ (steps - middle) ** 2) / rate)
             way = complex(part.sum(0) @ WAYS[sectors])
             time_ns = round((first_step + middle) * STEP_NS)
-            yield Spotted(kind, time_ns, round(spread * STEP_NS), way / abs(way), -math.expm1(-rate))
+            yield Spotted(
+                kind, time_ns, round(spread * STEP_NS), way / abs(way), -math.expm1(-rate)
+            )
 
 
 class Spotter:

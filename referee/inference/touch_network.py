@@ -19,6 +19,8 @@ SECTORS, SECTOR_SPREAD = 12, 0.35
 """The second is in radians: about how far an arm's measured direction strays."""
 WAYS = np.exp(2j * np.pi * np.arange(SECTORS) / SECTORS).astype("c8")
 TOUCH, LIFT = 0, 1
+IS_TO_COME = -12
+"""Which of the pile's inputs marks the steps that have not been seen yet."""
 LAYERS = (1, 1, 0, 2, 3, 0, 4, 1)
 """How far each layer looks back and ahead. One with 0 looks at the other sectors instead. All but
 the first and the last work on pairs of steps."""
@@ -40,7 +42,9 @@ def _steps(times: NDArray[Any], clip: Clip) -> NDArray[Any]:
     return np.asarray(np.clip(times.round().astype(int), 0, clip.steps - 1))
 
 
-def _by_sector(clip: Clip, points: NDArray[Any], suits: NDArray[Any], is_card: bool) -> NDArray[Any]:
+def _by_sector(
+    clip: Clip, points: NDArray[Any], suits: NDArray[Any], is_card: bool
+) -> NDArray[Any]:
     """Shaped (steps, sectors, features), for the point that best suits each step and sector.
     Places and velocities are measured along the sector's way, and across it."""
     steps, turned = _steps(points["time"], clip), WAYS.conj()[: suits.shape[1]]
@@ -78,7 +82,7 @@ def inputs(clip: Clip) -> tuple[NDArray[Any], NDArray[Any]]:
     looks = np.zeros((clip.steps, clip.looks["says"].shape[1] + 3), "f4")
     looks[_steps(clip.looks["time"], clip), 3:] = clip.looks["says"]
     looks[_steps(clip.frames, clip), 0] = looks[_steps(clip.bare, clip), 1] = 1
-    looks[:, 2] = np.arange(clip.steps) > clip.now + 0.5
+    looks[:, IS_TO_COME] = np.arange(clip.steps) > clip.now + 0.5
     nearest = _by_sector(clip, cards, np.ones((len(cards), 1), "f4"), True)
     return np.dstack(own), np.dstack([nearest, looks[:, None]])
 

@@ -22,8 +22,8 @@ from scipy.special import logsumexp
 
 from datasets import streams
 from referee.inference.weights import NETWORK_FILE, WEIGHTS_FILE, Features, Weights, fitted
-from scripts.training import touch_examples
 from scripts.training.threshold_search import tuned
+from scripts.training.touch_examples import examples
 from scripts.training.weight_examples import Example, Replay
 
 PULL = 3.0
@@ -50,12 +50,15 @@ def fitted_choices(asked: Sequence[Example], start: Features) -> dict[str, float
     return dict(zip(names, minimize(loss, first).x.round(2).tolist(), strict=True))
 
 
-def _with_network(weights: Weights, fitting: list[Path], choosing: list[Path], passes: int) -> Weights:
+def _with_network(
+    weights: Weights, fitting: list[Path], choosing: list[Path], passes: int, is_afresh: bool
+) -> Weights:
     from scripts.training.touches import trained  # Only this part needs PyTorch.
 
-    sets = ([e for p in paths for e in touch_examples.examples(p)] for paths in (fitting, choosing))
-    *_, network = trained(*sets, passes=passes)
-    return replace(weights, network=network)
+    clips, checks = ([e for p in paths for e in examples(p)] for paths in (fitting, choosing))
+    for network in trained(clips, checks, passes, None if is_afresh else weights.network):
+        weights = _saved(replace(weights, network=network))
+    return weights
 
 
 def _with_choices(weights: Weights, fitting: Sequence[Path]) -> Weights:
@@ -75,14 +78,19 @@ def _saved(weights: Weights) -> Weights:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=streams.FOLDER)
-    parser.add_argument("--passes", type=int, default=30, help="with 0, the network is kept")
+    parser.add_argument("--passes", type=int, default=16, help="with 0, the network is kept")
+    parser.add_argument(
+        "--afresh", action="store_true", help="do not start from the present network"
+    )
     args = parser.parse_args()
     fitting, choosing = (streams.made(name, args.folder) for name in ("fitting", "choosing"))
     if not (fitting and choosing):
-        parser.error(f"{args.folder} lacks streams. Run python -m datasets.streams fitting choosing")
+        parser.error(
+            f"{args.folder} lacks streams. Run python -m datasets.streams fitting choosing"
+        )
     weights = fitted()
     if args.passes:
-        weights = _saved(_with_network(weights, fitting, choosing, args.passes))
+        weights = _with_network(weights, fitting, choosing, args.passes, args.afresh)
     weights = _saved(_with_choices(weights, fitting))
     _saved(tuned([Replay.of(path, weights) for path in choosing], weights))
 

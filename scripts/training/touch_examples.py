@@ -54,6 +54,10 @@ def plays_on(pile: Pile, truth: Json, snapshots: Sequence[Snapshot]) -> list[Jso
     return plays
 
 
+def _within(events: NDArray[Any], until: float) -> NDArray[Any]:
+    return np.asarray(events[(events["time"] > 0) & (events["time"] < until)])
+
+
 def _busy_spans(whole: Clip, events: NDArray[Any]) -> Iterator[tuple[int, int]]:
     near = (points["time"][np.abs(points["at"]) < 1] for points in (whole.hands, whole.cards))
     times = np.unique(np.concatenate([*near, events["time"]]).round().astype(int))
@@ -85,7 +89,7 @@ def examples(path: Path) -> Iterator[Example]:
             if pile.rests[0].first_ns < (first + steps) * STEP_NS and first * STEP_NS < end_ns:
                 own = events.copy()
                 own["time"] -= first
-                yield Example(around.clip(points, first, steps), own)
+                yield Example(around.clip(points, first, steps), _within(own, steps - 1))
 
 
 def spoiled(rng: Rng, example: Example) -> Example:
@@ -99,10 +103,10 @@ def spoiled(rng: Rng, example: Example) -> Example:
     frames = clip.frames[rng.random(len(clip.frames)) >= pick(rng, (0, 0, 0, 0.05, 0.2, 0.5))]
 
     def moved(ways: NDArray[Any]) -> NDArray[Any]:
-        return (ways.conj() if is_mirrored else ways) * turn
+        return np.asarray((ways.conj() if is_mirrored else ways) * turn)
 
     def noise(count: int, size: float) -> NDArray[Any]:
-        return rng.normal(0, size, (count, 2)) @ np.array([1, 1j])
+        return np.asarray(rng.normal(0, size, (count, 2)) @ [1, 1j])
 
     def shown(rows: NDArray[Any], lost: float) -> NDArray[Any]:
         is_kept = np.isin(rows["time"].round(1), frames.astype("f4").round(1))
@@ -112,7 +116,9 @@ def spoiled(rng: Rng, example: Example) -> Example:
 
     def points(rows: NDArray[Any], lost: float, off: float) -> NDArray[Any]:
         rows, size = shown(rows, lost), rng.uniform(0.9, 1.1)
-        shake = noise(len(rows), rng.uniform(0, 0.02)) + noise(1, off)
+        if rng.random() < 0.25:  # It is lost for a spell, as under an arm.
+            rows = rows[np.abs(rows["time"] - rng.uniform(0, steps)) > rng.uniform(2, 8)]
+        shake = noise(len(rows), rng.uniform(0, 0.03)) + noise(1, off)
         rows["at"] = moved(rows["at"]) * size + shake
         rows["arm"] = moved(rows["arm"]) * (1 + noise(len(rows), 0.05) + noise(1, 0.06))
         rows["velocity"] = moved(rows["velocity"]) * size / slower
@@ -127,4 +133,4 @@ def spoiled(rng: Rng, example: Example) -> Example:
         cards=points(clip.cards, pick(rng, (0, 0, 0.1, 0.3)), 0.02),
         looks=shown(clip.looks, pick(rng, (0, 0, 0.3))),
     )  # fmt: skip
-    return Example(clip, events[(events["time"] > 0) & (events["time"] < min(now, steps - 1))])
+    return Example(clip, _within(events, min(now, steps - 1)))

@@ -12,11 +12,19 @@ import torch
 from numpy.typing import NDArray
 
 from referee.inference.spotting import STEPS_EACH_WAY
-from referee.inference.touch_network import LAYERS, SECTORS, WAYS, inputs, logits
+from referee.inference.touch_network import (
+    IS_TO_COME,
+    LAYERS,
+    SECTORS,
+    WAYS,
+    Parameters,
+    inputs,
+    logits,
+)
 from scripts.training.muon import Muon
 from scripts.training.touch_examples import Example, spoiled
 
-CHANNELS, BATCH_STEPS, RATE, DECAY = 32, 900, 0.008, 0.1
+CHANNELS, BATCH_STEPS, RATE, DECAY = 32, 900, 0.005, 0.1
 ARM_STRAYS = math.radians(45)
 """A rate this near to the true way of the arm counts for its event."""
 PRECISION = 0.3
@@ -43,7 +51,9 @@ class Batch:
         own, shared = map(np.concatenate, zip(*(inputs(e.clip) for e in examples), strict=True))
         starts = np.cumsum([0, *(example.clip.steps for example in examples)])
         events = np.concatenate([example.events for example in examples])
-        times = np.concatenate([e.events["time"] + s for e, s in zip(examples, starts, strict=False)])
+        times = np.concatenate(
+            [e.events["time"] + s for e, s in zip(examples, starts, strict=False)]
+        )
         steps = times.round().astype(int)[:, None] + np.arange(-STEPS_EACH_WAY, STEPS_EACH_WAY + 1)
         cells = ((steps % len(own))[..., None] * SECTORS + np.arange(SECTORS)) * 2
         cells = cells + events["kind"][:, None, None]
@@ -52,7 +62,7 @@ class Batch:
         least = np.full(len(own) * SECTORS * 2, np.inf)
         np.minimum.at(least, cells, apart)
         mask = (apart == least[cells]) & (astray[:, None] < ARM_STRAYS)
-        empty = ~np.broadcast_to(shared[..., -12:-11] > 0, (len(own), SECTORS, 2)).ravel()
+        empty = ~np.broadcast_to(shared[..., [IS_TO_COME]] > 0, (len(own), SECTORS, 2)).ravel()
         empty[cells[mask]] = False
         targets = np.maximum(0, 1 - np.abs(late)), np.maximum(0, 1 - astray * SECTORS / math.tau)
         arrays = own, shared, cells, mask, *(t.astype("f4") for t in targets), empty
@@ -60,7 +70,9 @@ class Batch:
 
     def losses(self, parameters: Tensors) -> tuple[torch.Tensor, torch.Tensor]:
         """For finding the events and nothing else, and for placing them. Both are sums."""
-        rates = torch.nn.functional.softplus(logits(parameters, self.own, self.shared, torch)).ravel()
+        rates = torch.nn.functional.softplus(
+            logits(parameters, self.own, self.shared, torch)
+        ).ravel()
         own = rates[self.cells] * self.mask + 1e-9
         whole = own.sum((1, 2))
         finding = (rates * self.empty).sum() - torch.log(1e-4 - torch.expm1(-whole)).sum()
@@ -83,9 +95,12 @@ def _untrained(first: Batch) -> Tensors:
         return torch.randn(rows, columns) * gain / math.sqrt(rows)
 
     parameters = {
-        "own": weights(first.own.shape[2], gain=2), "shared": weights(first.shared.shape[2], gain=1),
-        "bias": torch.zeros(CHANNELS), "out": weights(CHANNELS, 2), "out bias": torch.full((2,), -7.0),
-    }  # fmt: skip
+        "own": weights(first.own.shape[2], gain=2),
+        "shared": weights(first.shared.shape[2], gain=1),
+        "bias": torch.zeros(CHANNELS),
+        "out": weights(CHANNELS, 2),
+        "out bias": torch.full((2,), -7.0),
+    }
     for number, reach in enumerate(LAYERS):
         parameters[f"layer {number}"] = weights(3 * CHANNELS)
         parameters[f"bias {number}"] = torch.zeros(CHANNELS)
@@ -97,11 +112,12 @@ def trained(
     fitting: Sequence[Example],
     choosing: Sequence[Example],
     passes: int,
-    start: dict[str, NDArray[Any]] | None = None,
+    start: Parameters | None,
 ) -> Iterator[dict[str, NDArray[Any]]]:
     """The parameters after each pass over the `fitting` clips. The others are only reported on."""
     rng, checks = np.random.default_rng(0), list(_batches(choosing))
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)
     parameters = {k: torch.tensor(v) for k, v in start.items()} if start else _untrained(checks[0])
     every = [parameter.requires_grad_() for parameter in parameters.values()]
     inner = [p for p in every if p.ndim == 2 and p.shape[1] == CHANNELS]

@@ -63,8 +63,7 @@ class Replay:
     def examples(self) -> Iterator[Example]:
         deck, arms = self.finder.last.deck, self.finder.arms
         names, touches = [seat.name for seat in arms.seats], dict(self.true_touches())
-        every, fits = arms.fits(touches)
-        features = dict(zip(every, max(fits, key=lambda fit: fit.merit).features, strict=True))
+        features = arms.seat_features(touches)
         for touch, play in touches.items():
             options = [dict(zip(FEATURES, row, strict=True)) for row in features[touch.arm]]
             yield Example("seat", options, names.index(play["player"]))

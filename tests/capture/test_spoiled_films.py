@@ -1,6 +1,7 @@
 """Films that are spoiled as public bug reports describe."""
 
 import json
+import random
 import subprocess
 from dataclasses import replace
 
@@ -48,6 +49,31 @@ def check_clean(outcome, late_s=0):
     assert (outcome.foundation_cards, outcome.questions) == (true_counts(to_s=END_S), [])
     times = [r.landing.window.middle_ns / 1e9 - late_s for r in outcome.rulings if r.stands]
     assert times == pytest.approx([play["time"] for play in STOOD], abs=0.1)
+
+
+def mild_spoilings(seed):
+    uniform = random.Random(seed).uniform
+    border = round(uniform(20, 60))
+    return {
+        "border": f"pad=iw+{2 * border}:ih+{2 * border}:{border}:{border}",
+        "contrast": f"eq=contrast={uniform(0.7, 0.85)}:brightness={uniform(-0.08, 0.08)}",
+        "scale": f"scale=trunc(iw*{uniform(0.8, 0.95)}/2)*2:-2",
+        "colour": f"eq=saturation={uniform(0.5, 0.7)}:gamma_b={uniform(0.85, 1.15)}",
+        "a frame's shift": "trim=start_frame=1,setpts=PTS-STARTPTS",
+    }
+
+
+@pytest.mark.parametrize("spoiling", mild_spoilings(0))
+def test_a_mildly_spoiled_race_is_never_surely_ruled_another_way(tmp_path, models, spoiling):
+    from_s, to_s = 3.5, 7.3
+    film = made(tmp_path / "a.mp4", f"-vf {mild_spoilings(0)[spoiling]}", from_s, to_s)
+    rulings = watched(film, models)[0].rulings
+    true = [
+        (p["player"], p["card"], p["ruling"]) for p in TRUTH["plays"] if from_s < p["time"] < to_s
+    ]
+    sure = [(r.landing.player, str(r.landing.card), r.verdict) for r in rulings if r.sure]
+    assert set(sure) <= set(true)
+    assert {str(ruling.landing.card) for ruling in rulings} == {card for _, card, _ in true}
 
 
 def test_one_stamp_that_is_wild_by_a_day(tmp_path, models):

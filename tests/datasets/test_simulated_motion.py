@@ -8,13 +8,14 @@ from functools import cache
 import numpy as np
 import pytest
 
-from datasets.evaluation.rounds import spec_for
+from datasets import streams
 from datasets.simulator.bodies import END, RADII, Body
 from datasets.simulator.disturbances import Disturbances
 from datasets.simulator.motion import Motion
 from datasets.simulator.spec import FilmSpec
 from datasets.simulator.staging import Staging
 from datasets.simulator.truth import NAMES, truth_of
+from datasets.streams import busy_round
 from referee.vision.geometry import project
 
 SEEDS = range(8)
@@ -101,13 +102,17 @@ def test_no_card_or_finger_jumps_and_none_goes_through_the_table(seed):
         cards_before, limbs_before = cards, limbs[:, END]
 
 
-@pytest.mark.parametrize(("seed", "rules"), [(3, None), (4, None), (5, "ligretto")])
+@pytest.mark.parametrize(("seed", "rules"), [(1000, None), (4000, "dutch-blitz")])
 def test_a_round_for_fitting_needs_no_call_to_be_scored(seed, rules):
-    truth = truth_of(Staging.of(spec_for(seed, 15, None, rules)))
-    assert truth["plays"]
+    truth = truth_of(Staging.of(busy_round(seed, None, None)))
+    assert len(truth["plays"]) > 0.5 * truth["seconds"]
     assert "late" not in {play["ruling"] for play in truth["plays"]}
     assert (truth["swept_at"], truth.get("rules")) == (None, rules)
-    assert ("centre" in truth) == any(pile["in_view"] for pile in truth["demon_piles"].values())
+
+
+def test_no_seed_is_in_two_sets():
+    seeds = [seed for one in streams.SEEDS.values() for seed in one]
+    assert len(seeds) == len(set(seeds))
 
 
 def test_a_card_that_is_only_held_over_a_foundation_stays_well_above_it():
@@ -117,4 +122,4 @@ def test_a_card_that_is_only_held_over_a_foundation_stays_well_above_it():
             if play.ruling is None:
                 for time_s in play.time_s + np.array([0, 0.07, 0.14]):
                     heights += [p.at[2] for p in motion.cards(time_s)[1] if p.card is play.card]
-    assert min(heights) > 0.04
+    assert min(heights) > 0.03

@@ -6,15 +6,13 @@ python -m tests.films.make [NAME...]
 import sys
 from dataclasses import replace
 
-from datasets.drawing.surfaces import checks, white, wood
-from datasets.evaluation.numbered import LAMPS
+from datasets.drawing.surfaces import white, wood
 from datasets.simulator.disturbances import Disturbances
 from datasets.simulator.film import film
 from datasets.simulator.layout import Shape
 from datasets.simulator.play import GameSpec
 from datasets.simulator.player import PlayStyle
 from datasets.simulator.spec import FilmSpec
-from referee.game.rules import PRESETS
 from tests.films import FOLDER
 
 CALM = PlayStyle(
@@ -44,15 +42,9 @@ SPECS = {
     # In the first, one arm reaches in first and alone, to claim a seat. The second has no race.
     "night-1": short(90, 6, Shape.LONG, NIGHT),
     "night-2": short(6, 6, Shape.LONG, NIGHT),
-    "six-players": short(231, 6, Shape.ROUND, busy(), surface=checks, size=(960, 720)),
     "knock-and-dip": short(
         202, 3, Shape.ROUND, busy(style=replace(BUSY, rest=0.2)), surface=white, size=(960, 720),
         disturbances=Disturbances(6, (0.02, -0.012, 1), dip_s=8, dropped=0.03),
-    ),
-    "own-cards": short(203, 3, Shape.SQUARE, busy(), centre_px=None),
-    "numbered": short(
-        206, 3, Shape.SQUARE, busy(rules=PRESETS["ligretto"]), size=(960, 720), held_out=True,
-        lamp=LAMPS["warm"],
     ),
 }  # fmt: skip
 

@@ -79,3 +79,24 @@ def test_cards_between_the_proposed_moment_and_the_button_are_asked_about():
     assert [r.doubts for r in rulings] == [(), (Doubt.CALL,), ()]
     dragged = judged(*plays, call, Called("Ada", 9500 * MS, call.pressed_ns))
     assert [(r.stands, r.sure) for r in dragged] == [(True, True), (True, True), (False, True)]
+
+
+@pytest.mark.parametrize(
+    ("card", "doubt", "goes_back", "rules", "is_asked"),
+    [
+        ("5H", Doubt.PLAYER, False, {}, False),
+        ("5H", Doubt.CARD, False, {}, True),
+        ("9S", Doubt.FOUL, True, {}, False),
+        ("9S", Doubt.FOUL, False, {}, True),
+        ("9S", Doubt.FOUL, True, {"misplay": -1}, True),
+        ("6H", Doubt.PLAYER, False, {}, True),
+    ],
+)
+def test_only_a_doubt_that_can_change_a_score_is_a_question(
+    card, doubt, goes_back, rules, is_asked
+):
+    doubted = lands(card, "Ben", 1300, doubts=(doubt,))
+    back = [TakenBack(doubted.play, 2000 * MS)] * goes_back
+    result = outcome(centre("4H"), lands("5H", "Ada", 1000), doubted, *back, **rules)
+    assert not result.ruling(doubted.play).sure
+    assert bool(result.questions) == is_asked

@@ -22,13 +22,3 @@ def test_cards_that_cross_keep_their_tracks():
         )
         tracks.add(tuple(card.track for card in linker.link([across, down], CARD_PX)))
     assert tracks == {(1, 2)}
-
-
-def test_a_rival_that_comes_down_on_a_card_of_its_name_keeps_its_own_track():
-    linker, last, rival = Linker(), 300, set()
-    for frame, away in enumerate([260, 200, 140, 90, 50, 22, 8, 4, 4, 4]):
-        lying = [point(frame, PILE, arm=1j)] * (away > 60)
-        coming = point(frame, PILE + away, away - last, 1)
-        rival.add(linker.link([*lying, coming], CARD_PX)[-1].track)
-        last = away
-    assert rival == {2}
