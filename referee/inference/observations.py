@@ -157,12 +157,13 @@ class Snapshot:
     `card_px` is 0 until a card has been seen; that snapshot also has the points of the frames just
     before it. `readings` are of cards that lie on top of a pile, and `bare` are places where a card
     lay and none does now. A reading that is given again says only that its card was in view and
-    unchanged, as a pile's is for the frame before it stirs. A snapshot that `begins` follows on from no other: places and tracks
-    start afresh. One that `stutters` comes after missed frames in which something moved. If it
-    `is_zoned`, only cards in the centre were read. If it `is_lost`, nothing told whether the camera
-    had moved. `frozen_ns` is since when the picture had stood, if it has just jumped, and it
-    `was_repeated` if the source shows each picture more than once. `shouts_ns` are when the calls
-    began that have just been heard. The cards were read as those of `deck`.
+    unchanged, as a pile's is for the frame before it stirs. A snapshot that `begins` follows on
+    from no other: places and tracks start afresh. One that `stutters` comes after missed frames in
+    which something moved. If it `is_zoned`, only cards in the centre were read. If it `is_lost`,
+    nothing told whether the camera had moved. `frozen_ns` is since when the picture had stood, if
+    it has just jumped, and it `was_repeated` if the source shows each picture more than once.
+    `shouts_ns` are when the calls began that have just been heard. The cards were read as those of
+    `deck`.
 
     `table` is worked out from the snapshots so far, and is never saved.
     """
