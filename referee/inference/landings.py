@@ -43,7 +43,7 @@ class SeenLanding:
 
 
 class LandingFinder:
-    """Give it snapshots that follow on from each other. `stacks` has each pile's evidence. `known`
+    """Give it snapshots that follow on from each other. `watches` has each pile's evidence. `known`
     are arms from before a gap."""
 
     def __init__(
@@ -55,7 +55,7 @@ class LandingFinder:
     ) -> None:
         self.weights = weights or fitted()
         self.last, self.visibility = first, Visibility(first)
-        self.stacks: dict[Pile, PileWatch] = {}
+        self.watches: dict[Pile, PileWatch] = {}
         self.arms = Arms(seats, self.weights, known)
         self._table, self._points = TablePiles(first), RecentPoints()
         self._stirring_since_ns: dict[Pile, int] = {}
@@ -88,15 +88,15 @@ class LandingFinder:
         now_ns = self._looked_ns = self.last.time_ns
         urgent, changed = self._table.urgent, []
         for pile in self._table.piles:
-            watch, since_ns = self.stacks.get(pile), self._stirring_since_ns.get(pile)
+            watch, since_ns = self.watches.get(pile), self._stirring_since_ns.get(pile)
             if pile.is_own:
                 if watch:
-                    self.arms.note(self.stacks.pop(pile).touches, ())
+                    self.arms.note(self.watches.pop(pile).touches, ())
                     changed.append(pile)
                 continue
             if watch is None and (pile.is_firm or pile.rests[-1].lying_ns):
                 from_ns = max(self._first_ns, now_ns - SECOND_THOUGHTS_NS)
-                watch = self.stacks[pile] = PileWatch(pile, from_ns, self.weights.network)
+                watch = self.watches[pile] = PileWatch(pile, from_ns, self.weights.network)
                 since_ns = pile.rests[0].first_ns - 2 * LOOK_EVERY_NS
                 urgent.add(pile)
             if watch and (pile in urgent or (since_ns and now_ns - watch.looked_ns >= wait_ns)):
@@ -126,12 +126,12 @@ class LandingFinder:
         for pile in gone:
             piles.remove(pile)
             self._stirring_since_ns.pop(pile, None)
-            self.arms.note(self.stacks[pile].touches if pile in self.stacks else (), ())
-        return [pile for pile in gone if self.stacks.pop(pile, None)]
+            self.arms.note(self.watches[pile].touches if pile in self.watches else (), ())
+        return [pile for pile in gone if self.watches.pop(pile, None)]
 
     def _came_unlaid(self, pile: Pile) -> bool:
         """Whether its first card is known not to have been laid there."""
-        by_ns, watch = next(r.last_ns for r in pile.rests if r.is_released), self.stacks.get(pile)
+        by_ns, watch = next(r.last_ns for r in pile.rests if r.is_released), self.watches.get(pile)
         if watch is None or watch.looked_ns < pile.rests[0].first_ns:
             return False
         return not any(one.time_ns < by_ns and one.spotted.chance > 0.5 for one in watch.touches)
@@ -153,7 +153,7 @@ class LandingFinder:
         rules = NoRules(self.last.deck, self.weights.priors)
         landed = [
             (card, pile)
-            for pile, watch in self.stacks.items()
+            for pile, watch in self.watches.items()
             for card in PileSequence(rules, self.weights).decode(watch.evidence)
             if card.role is not Role.FOUND and max(card.chance(), sum(card.holders.values())) > 0.5
         ]

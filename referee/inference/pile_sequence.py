@@ -24,7 +24,7 @@ from referee.inference.weights import Weights
 MOST_STATES, LEAST_SHARE = 16, 1e-5
 VIEWS_AHEAD = 3
 """A touch may have brought the card of any of this many views after it."""
-LONGEST_UNSEEN_NS = 1500 * MS
+LONGEST_UNSEEN_NS, ONLY_NOTICED = 1500 * MS, 0.005
 
 
 @dataclass(eq=False)
@@ -61,9 +61,12 @@ class LaidCard:
 
     @property
     def bringers(self) -> dict[Touch | None, float]:
-        """For a card that stays, any arm may have brought the one of its name."""
+        """For a card that stays, any arm may have brought the one of its name. The less its touch
+        looked like one, the likelier it is that the card was only noticed then."""
         stays = self.gone_ns is None and (self.role is Role.FAIR or self.is_promoted)
-        return self.holders if stays and self.holders else {self.touch: 1}
+        bringers = self.holders if stays and self.holders else {self.touch: 1}
+        noticed = ONLY_NOTICED / self.touch.spotted.chance if self.touch else 0
+        return {**bringers, None: bringers.get(None, 0) + noticed}
 
     def chance(self, role: Role | None = None, name: str | None = None) -> float:
         """With neither, that it touched at all."""

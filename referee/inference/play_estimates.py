@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from referee.game.cards import Card, Deck
 from referee.game.events import Doubt, Window
 from referee.inference.card_votes import CardVotes
+from referee.inference.name_chances import NameChances
 from referee.inference.observations import MS
 from referee.inference.pile_evidence import Touch
 from referee.inference.pile_rules import Role
@@ -60,7 +61,7 @@ class Foundation:
         return None if self.is_turned else lying[-1] if lying else self.found
 
 
-def votes_for(laid: LaidCard) -> CardVotes:
+def _votes_for(laid: LaidCard) -> CardVotes:
     """What was read of it on the pile, or else in the hand."""
     lying = CardVotes.of(dict.fromkeys(r for rest in laid.rests for r in rest.readings))
     return laid.touch.names if laid.touch and laid.touch.names.clearest > lying.clearest else lying
@@ -68,7 +69,7 @@ def votes_for(laid: LaidCard) -> CardVotes:
 
 def _name_chance(laid: LaidCard, weights: Weights, deck: Deck) -> float:
     """By the picture alone, and whichever way up it is."""
-    names, name = votes_for(laid), deck.read_as(deck.by_name[laid.name])
+    names, name = _votes_for(laid), deck.read_as(deck.by_name[laid.name])
     if names.name == name:
         return names.chance(weights, deck)
     return names.odds.get(name, 0) * min(1, 2 * names.clearest)
@@ -95,7 +96,7 @@ def _doubt_of_fair(
     laid: LaidCard, later: Sequence[LaidCard], weights: Weights, deck: Deck
 ) -> Doubt | None:
     """Whether such a card stays on the pile, whoever brought it."""
-    names, card, level = votes_for(laid), deck.by_name[laid.name], weights.sure["play"]
+    names, card, level = _votes_for(laid), deck.by_name[laid.name], weights.sure["play"]
     over = (other for other in later if other.gone_ns is None and other.role is not Role.RIVAL)
     is_built_on = next((other.role is Role.FAIR for other in over), False)
     if names.either_way_up(card, deck)[card] < OTHER_MARK and not is_built_on:
@@ -161,6 +162,22 @@ def _settle_race(first: PlayEstimate, second: PlayEstimate, weights: Weights) ->
         second.over = first
 
 
+def _allow_for_either_order(
+    under: PlayEstimate, over: PlayEstimate, weights: Weights, deck: Deck
+) -> None:
+    """Of two fair cards that land almost together, each arm may have brought the other's."""
+    if not (under.seen and over.seen and (a := under.seen.touch) and (b := over.seen.touch)):
+        return
+    order = chance_of_order(a.spotted, b.spotted)
+    first, second = (NameChances.of(t.names, weights, deck, is_in_hand=True) for t in (a, b))
+    kept = order * first[under.seen.name] * second[over.seen.name]
+    swapped = (1 - order) * first[over.seen.name] * second[under.seen.name]
+    for estimate, other in ((under, b), (over, a)):
+        own = {touch: chance * kept for touch, chance in estimate.bringers.items()}
+        own[other] = own.get(other, 0) + swapped
+        estimate.bringers = {touch: chance / (kept + swapped) for touch, chance in own.items()}
+
+
 def foundations(cards: Sequence[LaidCard], weights: Weights, deck: Deck) -> list[Foundation]:
     runs = [Foundation()]
     for index, laid in enumerate(cards):
@@ -183,6 +200,8 @@ def foundations(cards: Sequence[LaidCard], weights: Weights, deck: Deck) -> list
             )
             if laid.role is Role.RIVAL and (first := next(fair, None)):
                 _settle_race(first, estimate, weights)
+            if run.estimates and laid.role is run.estimates[-1].role is Role.FAIR:
+                _allow_for_either_order(run.estimates[-1], estimate, weights, deck)
             run.estimates.append(estimate)
             run.is_turned = False
     return runs

@@ -160,7 +160,7 @@ class PlayReporter:
         for pile in changed:
             if pile not in self._sequences:
                 self._sequences[pile] = PileSequence(self._rules, weights)
-            watch = self.finder.stacks.get(pile)
+            watch = self.finder.watches.get(pile)
             cards = self._sequences[pile].decode(watch.evidence if watch else ())
             self._runs[pile] = foundations(cards, weights, self._deck)
         due = [p for p in self._runs if p in self._waiting and now_ns - p.stirred_ns >= PATIENCE_NS]
@@ -169,7 +169,7 @@ class PlayReporter:
             due += self._with_open_races(now_ns)
         for pile in dict.fromkeys([*changed, *due]):
             self._report_by_ns = min(self._report_by_ns, now_ns + self._revise(pile, now_ns))
-        for pile in (pile for pile in changed if pile not in self.finder.stacks):
+        for pile in (pile for pile in changed if pile not in self.finder.watches):
             del self._runs[pile], self._reported[pile], self._sequences[pile]
         if now_ns >= self._report_by_ns:
             self._report()

@@ -141,7 +141,7 @@ class RoundWatcher:
         """Logs every card as it lies now."""
         if reporter := self._reporter:
             finder = reporter.finder
-            self._log(reporter, reporter.update([*finder.settle(), *finder.stacks], math.inf))
+            self._log(reporter, reporter.update([*finder.settle(), *finder.watches], math.inf))
             self._follow_demon_piles(reporter.own_cards)
 
     def follow_seats(self) -> None:

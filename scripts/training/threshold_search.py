@@ -30,7 +30,7 @@ def _cost(rounds: Sequence[Replay], weights: Weights) -> float:
     for one in rounds:
         finder, rules = one.finder, rules_named(one.truth.get("rules", "racing-demon"))
         finder.weights, match = weights, RoundOptions(finder.arms.seats, rules).match()
-        match.saw(1, PlayReporter(finder).update(list(finder.stacks), math.inf), 0)
+        match.saw(1, PlayReporter(finder).update(list(finder.watches), math.inf), 0)
         total.update(count_results(one.truth, round_json(match.round(1))["plays"]))
     return sum(total[what] * cost for what, cost in COSTS.items())
 

@@ -51,10 +51,10 @@ class Replay:
         for seen in snapshots:
             finder.see(seen, LOOK_EVERY_NS)
         finder.settle()
-        return cls(truth, finder, [plays_on(pile, truth, snapshots) for pile in finder.stacks])
+        return cls(truth, finder, [plays_on(pile, truth, snapshots) for pile in finder.watches])
 
     def true_touches(self) -> Iterator[tuple[Touch, Json]]:
-        for watch, plays in zip(self.finder.stacks.values(), self.plays, strict=True):
+        for watch, plays in zip(self.finder.watches.values(), self.plays, strict=True):
             for play in plays:
                 its = [touch for touch in watch.touches if _is_of(touch, play)]
                 if len(its) == 1 and sum(_is_of(its[0], other) for other in plays) == 1:
@@ -70,7 +70,7 @@ class Replay:
             if touch.names.name:
                 is_right = touch.names.name == deck.read_as(deck.by_name[play["card"]])
                 yield Example(name_question(deck, True), [{}, touch.names.features], is_right)
-        for watch, plays in zip(self.finder.stacks.values(), self.plays, strict=True):
+        for watch, plays in zip(self.finder.watches.values(), self.plays, strict=True):
             views = {one.rest: one for one in watch.evidence if isinstance(one, View)}
             for view in (view for view in views.values() if view.is_released):
                 if (top := _top(plays, view.time_ns / 1e9)) and view.names.name in deck.by_name:
