@@ -15,7 +15,7 @@ from referee.inference.pile_evidence import PileWatch
 from referee.inference.pile_rules import UNREAD, NoRules, Role
 from referee.inference.pile_sequence import PileSequence
 from referee.inference.piles import Pile
-from referee.inference.table_piles import TablePiles
+from referee.inference.table_piles import KEPT_NS, TablePiles
 from referee.inference.visibility import Trouble, Visibility
 from referee.inference.weights import Weights, fitted
 
@@ -23,7 +23,7 @@ AFTER_STUTTER_NS = 400 * MS
 """A card that lands this soon after frames were missed may have had a rival in them."""
 SECOND_THOUGHTS_NS = 15_000 * MS
 """What is seen at a player's own pile is kept this long, in case it proves to be a foundation."""
-LOOK_EVERY_NS = 400 * MS
+LOOK_EVERY_NS = 450 * MS
 """A busy pile changes in every frame, so it is looked at only this often, or when it plainly shows
 a new card."""
 LEAST_NAMED = 0.4
@@ -58,7 +58,6 @@ class LandingFinder:
         self.watches: dict[Pile, PileWatch] = {}
         self.arms = Arms(seats, self.weights, known)
         self._table, self._points = TablePiles(first), RecentPoints()
-        self._stirring_since_ns: dict[Pile, int] = {}
         self._cameras: list[tuple[int, CameraPose]] = [(first.time_ns, first.camera)]
         self._stutters: list[Window] = []
         self._first_ns = self._tidied_ns = self._looked_ns = first.time_ns
@@ -74,9 +73,9 @@ class LandingFinder:
         self.visibility.see(seen)
         self._points.see(seen)
         self._table.see(seen, self.visibility.steady_ns)
-        for pile in self._table.piles:
-            if pile.stirred_ns == now_ns and not pile.is_own:
-                self._stirring_since_ns.setdefault(pile, now_ns)
+        for pile, watch in self.watches.items():
+            if pile.stirred_ns == now_ns:
+                watch.note_stir(now_ns)
         gone = self._tidy() if now_ns - self._tidied_ns > LOOK_EVERY_NS else []
         return [*gone, *(self._look(LOOK_EVERY_NS) if now_ns - self._looked_ns >= wait_ns else ())]
 
@@ -85,28 +84,23 @@ class LandingFinder:
         return self._look(0)
 
     def _look(self, wait_ns: int) -> list[Pile]:
+        """At each pile that is due for it."""
         now_ns = self._looked_ns = self.last.time_ns
         urgent, changed = self._table.urgent, []
         for pile in self._table.piles:
-            watch, since_ns = self.watches.get(pile), self._stirring_since_ns.get(pile)
-            if pile.is_own:
-                if watch:
-                    self.arms.note(self.watches.pop(pile).touches, ())
-                    changed.append(pile)
-                continue
-            if watch is None and (pile.is_firm or pile.rests[-1].lying_ns):
-                from_ns = max(self._first_ns, now_ns - SECOND_THOUGHTS_NS)
-                watch = self.watches[pile] = PileWatch(pile, from_ns, self.weights.network)
-                since_ns = pile.rests[0].first_ns - 2 * LOOK_EVERY_NS
-                urgent.add(pile)
-            if watch and (pile in urgent or (since_ns and now_ns - watch.looked_ns >= wait_ns)):
-                before, around = watch.touches, Surroundings(pile, self._table.piles, self.last)
-                watch.look(around, self._points, now_ns if since_ns is None else since_ns)
-                self.arms.note(before, watch.touches if pile.is_firm else ())
-                self._stirring_since_ns[pile] = since_ns or now_ns
-                if watch.is_final_until(pile.stirred_ns):
-                    del self._stirring_since_ns[pile]
+            if pile.is_own and pile in self.watches:
+                self.arms.note(self.watches.pop(pile).touches, ())
                 changed.append(pile)
+            elif not pile.is_own and (pile.is_firm or pile.rests[-1].lying_ns):
+                if pile not in self.watches:
+                    from_ns = max(self._first_ns, now_ns - SECOND_THOUGHTS_NS)
+                    self.watches[pile] = PileWatch(pile, from_ns, self.weights.network)
+                    urgent.add(pile)
+                if pile in urgent or self.watches[pile].is_due(now_ns, wait_ns):
+                    before = (watch := self.watches[pile]).touches
+                    watch.look(Surroundings(pile, self._table.piles, self.last), self._points)
+                    self.arms.note(before, watch.touches if pile.is_firm else ())
+                    changed.append(pile)
         urgent.clear()
         return changed
 
@@ -118,14 +112,15 @@ class LandingFinder:
         for pile in piles:
             if pile.is_own:
                 pile.forget_before(old_ns)
-            elif pile.is_bare and pile in self._stirring_since_ns and pile not in gone:
+            elif (
+                pile.is_bare and pile.stirred_ns > self.last.time_ns - KEPT_NS and pile not in gone
+            ):
                 places = (new for new in piles if new not in gone and pile.was_pushed_to(new))
                 if new := next((new for new in places if self._came_unlaid(new)), None):
                     pile.take_in(new)
                     gone.append(new)
         for pile in gone:
             piles.remove(pile)
-            self._stirring_since_ns.pop(pile, None)
             self.arms.note(self.watches[pile].touches if pile in self.watches else (), ())
         return [pile for pile in gone if self.watches.pop(pile, None)]
 
@@ -155,7 +150,9 @@ class LandingFinder:
             (card, pile)
             for pile, watch in self.watches.items()
             for card in PileSequence(rules, self.weights).decode(watch.evidence)
-            if card.role is not Role.FOUND and max(card.chance(), sum(card.holders.values())) > 0.5
+            if card.role is not Role.FOUND
+            and not (card.name == UNREAD and card.gone_ns)
+            and max(card.chance(), sum(card.holders.values())) > 0.5
         ]
         landed.sort(key=lambda pair: pair[0].window.middle_ns)
         chances = self.arms.seat_chances([card.bringers for card, _ in landed])

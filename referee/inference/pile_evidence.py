@@ -7,6 +7,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from referee.game.events import Window
 from referee.inference.card_votes import CardVotes
@@ -14,14 +15,14 @@ from referee.inference.observations import MS, Reading, TrackPoint
 from referee.inference.owners import ArmEvidence
 from referee.inference.pile_clips import RecentPoints, Surroundings, between
 from referee.inference.piles import MOST_BURIED, SLOW, Pile, Rest, is_posed_alike
-from referee.inference.spotting import Spotted, Spotter
+from referee.inference.spotting import FINAL_AFTER_NS, Spotted, Spotter
 from referee.inference.touch_network import TOUCH, Parameters
 
 APPROACH_NS, STAY_NS = 330 * MS, 300 * MS
 """How long before a touch, and after it, its arm and its card are looked for."""
 ARM_STRAYS, BESIDE_THE_LINE = math.radians(27), 0.7
 """How far a point of one arm can stray from its way, and in card lengths from its line."""
-NARROWEST_NS, WIDEST_NS = 66 * MS, 260 * MS
+NARROWEST_NS, WIDEST_NS = 66 * MS, 300 * MS
 TIMING_ERROR_NS = 60 * MS
 """A view of a free card is moved this far into its rest, clear of the touches on either side."""
 OPENING_NS = 1000 * MS
@@ -35,6 +36,7 @@ class Touch:
     been out of sight."""
 
     spotted: Spotted
+    window: Window
     names: CardVotes
     arm: ArmEvidence
     at: complex
@@ -44,11 +46,6 @@ class Touch:
     @property
     def time_ns(self) -> int:
         return self.spotted.time_ns
-
-    @property
-    def window(self) -> Window:
-        half_ns = min(WIDEST_NS, max(NARROWEST_NS, 2 * self.spotted.spread_ns)) // 2
-        return Window(self.time_ns - half_ns, self.time_ns + half_ns)
 
 
 @dataclass(frozen=True)
@@ -73,6 +70,15 @@ Lift = Spotted
 Evidence = Touch | Lift | View | Bare
 
 
+def _window(event: Spotted, frames_ns: Sequence[int]) -> Window:
+    """As wide as the network's doubt, or as the frames round it leave open."""
+    index = bisect_left(frames_ns, event.time_ns)
+    steps_ns = (b - a for a, b in pairwise(frames_ns[max(0, index - 1) : index + 1]))
+    width_ns = max(NARROWEST_NS, 2 * event.spread_ns, max(steps_ns, default=0) * 5 // 3)
+    half_ns = min(WIDEST_NS, width_ns) // 2
+    return Window(event.time_ns - half_ns, event.time_ns + half_ns)
+
+
 class PileWatch:
     """Keeps one pile's `evidence` up to date. `looked_ns` is when it last did."""
 
@@ -81,18 +87,33 @@ class PileWatch:
         self.looked_ns = from_ns
         self._pile, self._spotter = pile, Spotter(from_ns, parameters)
         self._touches: dict[Spotted, Touch] = {}
+        self._stirring_since_ns: int | None = pile.rests[0].first_ns - OPENING_NS
 
     @property
     def touches(self) -> list[Touch]:
         return list(self._touches.values())
 
-    def is_final_until(self, time_ns: int) -> bool:
-        return self._spotter.final_ns >= time_ns
+    def note_stir(self, now_ns: int) -> None:
+        if self._stirring_since_ns is None:
+            self._stirring_since_ns = now_ns
 
-    def look(self, around: Surroundings, points: RecentPoints, stirred_ns: int) -> None:
-        """Nothing stirred at the pile between the last look and `stirred_ns`."""
-        open_ns, self.looked_ns = self._spotter.final_ns, around.last.time_ns
-        self._spotter.look(around, points, stirred_ns, self.looked_ns)
+    def is_due(self, now_ns: int, wait_ns: int) -> bool:
+        """A pile that stirs is looked at every `wait_ns`, and once more when nothing can change."""
+        if self._stirring_since_ns is None or now_ns - self.looked_ns < wait_ns:
+            return False
+        stirred_ns = self._pile.stirred_ns
+        return stirred_ns >= self.looked_ns or now_ns - stirred_ns > FINAL_AFTER_NS or not wait_ns
+
+    def look(self, around: Surroundings, points: RecentPoints) -> None:
+        open_ns, now_ns, since_ns = (
+            self._spotter.final_ns,
+            around.last.time_ns,
+            self._stirring_since_ns,
+        )
+        self._spotter.look(around, points, now_ns if since_ns is None else since_ns, now_ns)
+        self.looked_ns = now_ns
+        if self._spotter.final_ns >= self._pile.stirred_ns:
+            self._stirring_since_ns = None
         events, kept = self._spotter.events, self._touches
         self._touches = {
             event: (event.time_ns < open_ns and kept.get(event))
@@ -141,6 +162,7 @@ class PileWatch:
         seen_ns += [ns for ns in pile.bare_ns if ns < time_ns]
         return Touch(
             event,
+            _window(event, points.frames_ns),
             CardVotes.of(self._in_hand(event, [p.reading for p in cards if p.reading])),
             arm,
             at,

@@ -209,10 +209,12 @@ class PileSequence:
                     if one and (one.role is Role.FAIR or one is change.promoted):
                         time_ns = one.touch.time_ns if one.touch else one.after.top_ns
                         held[one.name][one.touch, time_ns] += sign * chance
+        staying = {c.touch for c in cards if c.touch and c.role is Role.FAIR and not c.gone_ns}
         for card in cards:
             card.chances = chances[card.key]
             for (touch, time_ns), chance in held[card.name].items():
-                if abs(time_ns - card.window.middle_ns) < 3 * RACE_NS:
+                is_free = touch is card.touch or touch not in staying
+                if is_free and abs(time_ns - card.window.middle_ns) < 3 * RACE_NS:
                     card.holders[touch] = card.holders.get(touch, 0) + max(0, chance)
 
 

@@ -107,7 +107,9 @@ def _doubt_of_fair(
         is_raced = any(other.role is Role.RIVAL and other.name == laid.name for other in later)
         if not (is_built_on or is_raced) or laid.touch is None:
             return Doubt.CARD if laid.rests else Doubt.UNSEEN
-    if laid.gone_ns is not None or sum(laid.holders.values()) >= level:
+    # If the cards under it were never there, the questions about those will say so.
+    misplayed = laid.chance(Role.MISPLAY, laid.name) if laid.unseen else 0
+    if laid.gone_ns is not None or sum(laid.holders.values()) + misplayed >= level:
         return None
     return Doubt.CARD if laid.chance() - laid.chance(name=laid.name) > 1 - level else Doubt.TOUCH
 
@@ -139,6 +141,8 @@ def _estimate(
         doubt = _doubt_of_misplay(laid, run.estimates, weights, deck)
     elif laid.role is Role.FAIR or laid.is_promoted:
         doubt = _doubt_of_fair(laid, cards[index + 1 :], weights, deck)
+    elif laid.chance(name=laid.name) < weights.sure["play"]:
+        doubt = Doubt.TOUCH
     card, doubts = deck.by_name[laid.name], [doubt] if doubt else []
     return PlayEstimate(
         laid.key, card, laid.role, laid.window, laid.at, laid, doubts, laid.gone_ns, laid.bringers

@@ -34,7 +34,8 @@ class TablePiles:
             if pile and not pile.is_bare and abs(pile.rests[-1].clearest.at - at) < 0.35 * px:
                 pile.bare_ns.append(seen.time_ns)
                 pile.stirred_ns = seen.time_ns
-        points = [point.at for point in (*seen.cards, *seen.hands)]
+        moving = (c for c in seen.cards if c.held > 0.3 or abs(c.velocity) > SLOW * px / 3)
+        points = [point.at for point in (*moving, *seen.hands)]
         for pile in (pile for pile in self.piles if points and not pile.is_own):
             if min(abs(at - pile.at) for at in points) < STIRS * pile.rests[-1].readings[0].length:
                 pile.stirred_ns = seen.time_ns
@@ -61,7 +62,8 @@ class TablePiles:
             self._give_role(pile)
         if pile.add(reading) and not pile.is_own:
             self.urgent.add(pile)
-        pile.stirred_ns = last.time_ns
+        if pile.rests[-1].readings[-1] is reading:  # It is not merely the last one again.
+            pile.stirred_ns = last.time_ns
 
     def _give_role(self, pile: Pile) -> None:
         """A place that has been bare keeps its role, so that what was played there stays."""

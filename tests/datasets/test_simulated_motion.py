@@ -88,7 +88,7 @@ def test_an_hour_points_from_the_middle_of_the_picture_to_the_seat():
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_card_or_finger_jumps_and_none_goes_through_the_table(seed):
     staging, motion, _ = staged(seed)
-    body = Body.random(np.random.default_rng(seed), staging.game.layout.seats[0])
+    body = Body.random(np.random.default_rng(seed), staging.game.layout.seats[0], [])
     step_s, cards_before, limbs_before = 1 / 60, {}, None
     for time_s in np.arange(0, staging.game.rounds[0].counted_s, step_s):
         cards = {pose.card: pose.at for poses in motion.cards(time_s) for pose in poses}
