@@ -23,7 +23,19 @@ CENTRE_CLIP = ROOT / "tests" / "data" / "bare-centre.mp4"
 """Four players, and only the centre in view. In its ending they call, and deal out what is left."""
 CENTRE_ENDING = CENTRE_CLIP.with_stem("bare-centre-ending")
 CENTRE_SEATS = {"South": 6, "West": 9.5, "North": 12, "East": 3}
+_FEATURES_OFF = (
+    # The address bar's own pages take a second of processor time for each window.
+    "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+    # This list replaces Playwright's, so it has those too.
+    "AimEnabled", "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades",
+    "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding",
+    "PreconnectToSearch", "SuppressFullscreenFromUnfocusedView", "TcpPortRandomizationWin",
+    "ThirdPartyStoragePartitioning", "msEdgeUpdateLaunchServicesPreferredVersion",
+    "msForceBrowserSignIn",
+)  # fmt: skip
 _QUIET = [
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
