@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from referee.game.events import Window
 from referee.inference.card_votes import CardVotes
@@ -25,6 +26,8 @@ ARM_STRAYS, BESIDE_THE_LINE = math.radians(27), 0.7
 NARROWEST_NS, WIDEST_NS = 66 * MS, 300 * MS
 TIMING_ERROR_NS = 60 * MS
 """A view of a free card is moved this far into its rest, clear of the touches on either side."""
+RAISED = 1.03
+"""How much longer than a pile's cards one looks that is held above them."""
 OPENING_NS = 1000 * MS
 """A card that is first read this soon after the watching began may have lain there before."""
 
@@ -33,7 +36,7 @@ OPENING_NS = 1000 * MS
 class Touch:
     """A card may have touched the pile. `names` are from what was read of it in the hand. It
     `is_early` if the pile may not have been in view yet, and `hidden_ns` is how long the pile had
-    been out of sight."""
+    been out of sight. It `is_raised` if it then looked too large to be lying there."""
 
     spotted: Spotted
     window: Window
@@ -42,6 +45,7 @@ class Touch:
     at: complex
     is_early: bool
     hidden_ns: int
+    is_raised: bool
 
     @property
     def time_ns(self) -> int:
@@ -160,6 +164,10 @@ class PileWatch:
             -1:
         ]
         seen_ns += [ns for ns in pile.bare_ns if ns < time_ns]
+        staying = filter(is_its, around.near(points.cards, time_ns, time_ns + STAY_NS))
+        lengths = [
+            p.reading.length for p in staying if p.reading and abs(p.velocity) < SLOW * length
+        ]
         return Touch(
             event,
             _window(event, points.frames_ns),
@@ -168,6 +176,7 @@ class PileWatch:
             at,
             time_ns - pile.from_ns < OPENING_NS,
             max(0, time_ns - max([pile.from_ns, *seen_ns])),
+            len(lengths) > 1 and median(lengths) > RAISED * length,
         )
 
     def _in_hand(self, event: Spotted, carried: Sequence[Reading]) -> list[Reading]:

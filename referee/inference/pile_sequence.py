@@ -60,6 +60,12 @@ class LaidCard:
         return any(rest.is_released for rest in self.rests)
 
     @property
+    def is_hovering(self) -> bool:
+        """Whether it looked raised, and went again without being let go. Its motion alone does not
+        tell that from a touch."""
+        return bool(self.touch and self.touch.is_raised and self.gone_ns) and not self.is_released
+
+    @property
     def bringers(self) -> dict[Touch | None, float]:
         """For a card that stays, any arm may have brought the one of its name. The less its touch
         looked like one, the likelier it is that the card was only noticed then."""

@@ -116,6 +116,8 @@ def _doubt_of_fair(
 
 def _is_worth_reporting(laid: LaidCard, weights: Weights) -> bool:
     """A card that may not have touched, and scores nothing either way, is not worth a question."""
+    if laid.role is Role.MISPLAY and laid.is_hovering:
+        return False
     if (
         laid.role is Role.MISPLAY
         or laid.is_promoted

@@ -23,7 +23,7 @@ from scipy.special import logsumexp
 from datasets import streams
 from referee.inference.weights import NETWORK_FILE, WEIGHTS_FILE, Features, Weights, fitted
 from scripts.training.threshold_search import tuned
-from scripts.training.touch_examples import examples, still_hovers
+from scripts.training.touch_examples import examples
 from scripts.training.weight_examples import Example, Replay
 
 PULL = 3.0
@@ -56,7 +56,6 @@ def _with_network(
     from scripts.training.touches import trained  # Only this part needs PyTorch.
 
     clips, checks = ([e for p in paths for e in examples(p)] for paths in (fitting, choosing))
-    clips += [hover for clip in clips for hover in still_hovers(clip)]
     for network in trained(clips, checks, passes, None if is_afresh else weights.network):
         weights = _saved(replace(weights, network=network))
     return weights

@@ -8,7 +8,6 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +29,6 @@ MARGIN, LONGEST = 14, 200
 """In steps: the calm that a clip keeps at either end, and the most that it lasts."""
 TURNING_NS = 1_500_000_000
 """The truth has no touch for turning a finished pile over, so that much before it is left out."""
-HELD_ON_STEPS, HOVERS_LARGER = 15, (0.4, 0.6, 0.9)
-"""The second are in tenths of the card's length."""
 EVENT = np.dtype([("kind", "i4"), ("time", "f4"), ("way", "c8")])
 
 
@@ -93,26 +90,6 @@ def examples(path: Path) -> Iterator[Example]:
                 own = events.copy()
                 own["time"] -= first
                 yield Example(around.clip(points, first, steps), _within(own, steps - 1))
-
-
-def still_hovers(example: Example) -> Iterator[Example]:
-    """A card that is held still above a pile moves as one does that touches and is pulled straight
-    back. It only looks larger. The simulator's hovers drift, so these are made from its touches."""
-    clip, events = example.clip, example.events
-    for first, second in pairwise(np.sort(events, order="time")):
-        is_one_arm = abs(np.angle(first["way"] / second["way"])) < 0.1
-        is_brief = second["time"] - first["time"] < HELD_ON_STEPS
-        if (first["kind"], second["kind"]) != (TOUCH, LIFT) or not (is_one_arm and is_brief):
-            continue
-        for larger in HOVERS_LARGER:
-            cards, looks = clip.cards.copy(), clip.looks.copy()
-            for times, said in ((cards["time"], cards["read"]), (looks["time"], looks["says"])):
-                is_up = (
-                    (times > first["time"] - 2) & (times < second["time"] + 2) & (said[:, 0] > 0)
-                )
-                said[is_up, 1] += larger
-            others = events[~np.isin(events["time"], (first["time"], second["time"]))]
-            yield Example(replace(clip, cards=cards, looks=looks), others)
 
 
 def spoiled(rng: Rng, example: Example) -> Example:

@@ -24,7 +24,7 @@ from referee.inference.touch_network import (
 from scripts.training.muon import Muon
 from scripts.training.touch_examples import Example, spoiled
 
-CHANNELS, BATCH_STEPS, RATE, DECAY = 32, 900, 0.003, 0.1
+CHANNELS, BATCH_STEPS, RATE, DECAY = 32, 900, 0.005, 0.1
 ARM_STRAYS = math.radians(45)
 """A rate this near to the true way of the arm counts for its event."""
 PRECISION = 0.3
