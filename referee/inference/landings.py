@@ -151,7 +151,7 @@ class LandingFinder:
             for pile, watch in self.watches.items()
             for card in PileSequence(rules, self.weights).decode(watch.evidence)
             if card.role is not Role.FOUND
-            and not (card.is_hovering or (card.name == UNREAD and card.gone_ns))
+            and not (card.gone_ns and (card.is_in_the_air or card.name == UNREAD))
             and max(card.chance(), sum(card.holders.values())) > 0.5
         ]
         landed.sort(key=lambda pair: pair[0].window.middle_ns)

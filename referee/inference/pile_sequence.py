@@ -60,10 +60,10 @@ class LaidCard:
         return any(rest.is_released for rest in self.rests)
 
     @property
-    def is_hovering(self) -> bool:
-        """Whether it looked raised, and went again without being let go. Its motion alone does not
-        tell that from a touch."""
-        return bool(self.touch and self.touch.is_raised and self.gone_ns) and not self.is_released
+    def is_in_the_air(self) -> bool:
+        """Whether it looked raised, and was never let go. A card's motion alone does not tell a
+        still hover from a touch."""
+        return self.touch is not None and self.touch.is_raised and not self.is_released
 
     @property
     def bringers(self) -> dict[Touch | None, float]:

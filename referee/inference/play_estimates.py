@@ -114,15 +114,12 @@ def _doubt_of_fair(
     return Doubt.CARD if laid.chance() - laid.chance(name=laid.name) > 1 - level else Doubt.TOUCH
 
 
-def _is_worth_reporting(laid: LaidCard, weights: Weights) -> bool:
+def _is_worth_reporting(laid: LaidCard, is_last: bool, weights: Weights) -> bool:
     """A card that may not have touched, and scores nothing either way, is not worth a question."""
-    if laid.role is Role.MISPLAY and laid.is_hovering:
-        return False
-    if (
-        laid.role is Role.MISPLAY
-        or laid.is_promoted
-        or (laid.role is Role.FAIR and not laid.gone_ns)
-    ):
+    if laid.role is Role.MISPLAY:
+        is_covered = laid.gone_ns is None and not is_last
+        return is_covered or not laid.is_in_the_air
+    if laid.is_promoted or (laid.role is Role.FAIR and laid.gone_ns is None):
         return True
     return laid.touch is not None and laid.chance(name=laid.name) >= weights.sure["beaten"]
 
@@ -192,7 +189,7 @@ def foundations(cards: Sequence[LaidCard], weights: Weights, deck: Deck) -> list
             run.found, run.was_there, run.is_turned = card, True, card is None
         elif laid.role is Role.TURNED:
             run.is_turned = run.is_turned or laid.gone_ns is None
-        elif card and _is_worth_reporting(laid, weights):
+        elif card and _is_worth_reporting(laid, laid is cards[-1], weights):
             height = deck.height(card) - laid.unseen
             is_used = any(one.role is Role.FAIR and not one.gone_ns for one in run.estimates)
             if laid.role is Role.FAIR and height == 1 and (is_used or run.was_there):
