@@ -13,7 +13,7 @@ from referee.inference.owners import ArmEvidence
 from referee.inference.pile_clips import RecentPoints, Surroundings
 from referee.inference.pile_evidence import PileWatch
 from referee.inference.pile_rules import UNREAD, NoRules, Role
-from referee.inference.pile_sequence import PileSequence
+from referee.inference.pile_sequence import LaidCard, PileSequence
 from referee.inference.piles import Pile
 from referee.inference.table_piles import KEPT_NS, TablePiles
 from referee.inference.visibility import Trouble, Visibility
@@ -42,6 +42,13 @@ class SeenLanding:
     sure: bool
 
 
+def _has_landed(card: LaidCard) -> bool:
+    """One that went again, and was never read or looked raised, may have been a mere hover."""
+    may_have_hovered = card.gone_ns is not None and (card.is_in_the_air or card.name == UNREAD)
+    is_likely = max(card.chance(), sum(card.holders.values())) > 0.5
+    return is_likely and card.role is not Role.FOUND and not may_have_hovered
+
+
 class LandingFinder:
     """Give it snapshots that follow on from each other. `watches` has each pile's evidence. `known`
     are arms from before a gap."""
@@ -56,6 +63,8 @@ class LandingFinder:
         self.weights = weights or fitted()
         self.last, self.visibility = first, Visibility(first)
         self.watches: dict[Pile, PileWatch] = {}
+        self._set_aside: dict[Pile, PileWatch] = {}
+        """For foundations that have since been taken for a player's own, perhaps by mistake."""
         self.arms = Arms(seats, self.weights, known)
         self._table, self._points = TablePiles(first), RecentPoints()
         self._cameras: list[tuple[int, CameraPose]] = [(first.time_ns, first.camera)]
@@ -89,12 +98,15 @@ class LandingFinder:
         urgent, changed = self._table.urgent, []
         for pile in self._table.piles:
             if pile.is_own and pile in self.watches:
-                self.arms.note(self.watches.pop(pile).touches, ())
+                self.arms.note((watch := self.watches.pop(pile)).touches, ())
+                self._set_aside |= {pile: watch} if pile.was_foundation else {}
                 changed.append(pile)
             elif not pile.is_own and (pile.is_firm or pile.rests[-1].lying_ns):
                 if pile not in self.watches:
                     from_ns = max(self._first_ns, now_ns - SECOND_THOUGHTS_NS)
-                    self.watches[pile] = PileWatch(pile, from_ns, self.weights.network)
+                    fresh = PileWatch(pile, from_ns, self.weights.network)
+                    self.watches[pile] = self._set_aside.pop(pile, fresh)
+                    self.watches[pile].note_stir(from_ns)
                     urgent.add(pile)
                 if pile in urgent or self.watches[pile].is_due(now_ns, wait_ns):
                     before = (watch := self.watches[pile]).touches
@@ -110,11 +122,10 @@ class LandingFinder:
         self._points.forget_before(old_ns := self.last.time_ns - SECOND_THOUGHTS_NS)
         gone = self._table.faded()
         for pile in piles:
-            if pile.is_own:
+            has_just_gone = pile.is_bare and pile.stirred_ns > self.last.time_ns - KEPT_NS
+            if pile.is_own and not pile.was_foundation:
                 pile.forget_before(old_ns)
-            elif (
-                pile.is_bare and pile.stirred_ns > self.last.time_ns - KEPT_NS and pile not in gone
-            ):
+            elif has_just_gone and pile not in gone:
                 places = (new for new in piles if new not in gone and pile.was_pushed_to(new))
                 if new := next((new for new in places if self._came_unlaid(new)), None):
                     pile.take_in(new)
@@ -150,16 +161,13 @@ class LandingFinder:
             (card, pile)
             for pile, watch in self.watches.items()
             for card in PileSequence(rules, self.weights).decode(watch.evidence)
-            if card.role is not Role.FOUND
-            and not (card.gone_ns and (card.is_in_the_air or card.name == UNREAD))
-            and max(card.chance(), sum(card.holders.values())) > 0.5
+            if _has_landed(card)
         ]
         landed.sort(key=lambda pair: pair[0].window.middle_ns)
         chances = self.arms.seat_chances([card.bringers for card, _ in landed])
         for (card, pile), seats in zip(landed, chances, strict=True):
-            named = max(card.chance(name=card.name), sum(card.holders.values())) * (
-                card.name != UNREAD
-            )
+            named = max(card.chance(name=card.name), sum(card.holders.values()))
+            named = 0 if card.name == UNREAD else named
             is_sure = (
                 named >= sure["landed"]
                 and seats.max() >= sure["seat"]

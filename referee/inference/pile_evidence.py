@@ -109,13 +109,9 @@ class PileWatch:
         return stirred_ns >= self.looked_ns or now_ns - stirred_ns > FINAL_AFTER_NS or not wait_ns
 
     def look(self, around: Surroundings, points: RecentPoints) -> None:
-        open_ns, now_ns, since_ns = (
-            self._spotter.final_ns,
-            around.last.time_ns,
-            self._stirring_since_ns,
-        )
+        open_ns, since_ns = self._spotter.final_ns, self._stirring_since_ns
+        self.looked_ns = now_ns = around.last.time_ns
         self._spotter.look(around, points, now_ns if since_ns is None else since_ns, now_ns)
-        self.looked_ns = now_ns
         if self._spotter.final_ns >= self._pile.stirred_ns:
             self._stirring_since_ns = None
         events, kept = self._spotter.events, self._touches
@@ -160,9 +156,7 @@ class PileWatch:
         hands = [p for p in around.near(points.hands, *span) if is_its(p)]
         way = around.in_picture(event.way)
         arm = ArmEvidence.of(cards, hands, at, way, length, complex(*around.last.size))
-        seen_ns = [r.last_ns for r in pile.rests if r.lying_ns and r.first_ns < time_ns - STAY_NS][
-            -1:
-        ]
+        seen_ns = [r.last_ns for r in pile.rests if r.lying_ns and r.first_ns < time_ns - STAY_NS]
         seen_ns += [ns for ns in pile.bare_ns if ns < time_ns]
         staying = filter(is_its, around.near(points.cards, time_ns, time_ns + STAY_NS))
         lengths = [

@@ -89,7 +89,8 @@ class Rest:
 class Pile:
     """A place where cards lie, and what was read there. `bare_ns` are when it was seen to be empty,
     and `stirred_ns` when a hand or a card was last near it. `from_ns` is since when the place has
-    been in view. `role` is the last that the map of the table gave it."""
+    been in view. `role` is the last that the map of the table gave it, and it
+    `was_foundation` if that ever was its role."""
 
     at: complex
     from_ns: int
@@ -98,6 +99,7 @@ class Pile:
     bare_ns: list[int] = field(default_factory=list)
     stirred_ns: int = 0
     role: PileRole | None = None
+    was_foundation: bool = False
     _places: list[tuple[int, complex, float]] = field(default_factory=list)
 
     @property

@@ -71,5 +71,6 @@ class TablePiles:
         table = self._last.table
         if (role := table.role_at(pile.at)) and role is not pile.role and not is_past:
             was_own, pile.role = pile.is_own, role
+            pile.was_foundation |= not pile.is_own
             if was_own != pile.is_own or table.is_named_foundation(pile.at):
                 self.urgent.add(pile)

@@ -1,4 +1,4 @@
-"""A round that is watched in parts, with gaps between them, beside the same round watched whole."""
+"""Piles that are picked up again: after a gap, after old cards, and after a mistake of the map."""
 
 import json
 import random
@@ -8,13 +8,16 @@ from pathlib import Path
 import pytest
 
 from datasets.evaluation.metrics import count_results, paired
+from referee.game.events import PileRole
 from referee.game.seats import Seat
 from referee.inference.observations import MS
+from referee.inference.plane import Plane
+from referee.inference.table_map import TableMap
 from referee.service.file_scoring import RoundOptions
 from referee.service.round_watcher import RoundWatcher
 from referee.store.round_json import round_json
 from referee.tracking import stream
-from tests.scripted_observations import MIDDLE, Script
+from tests.scripted_observations import MIDDLE, SEATS, Script, words
 
 SAVED = Path(__file__).parents[1] / "data" / "streams" / "2001.observations"
 TRUTH = json.loads(SAVED.with_suffix(".json").read_text("utf-8"))
@@ -75,3 +78,25 @@ def test_a_place_that_held_an_old_pile_at_the_start_is_played_on_once_it_is_swep
         watcher.see(one)
     watcher.finish()
     assert watcher.match.round(1).foundation_cards == {"Ada": 1, "Ben": 1}
+
+
+class MapOfOwnCards(TableMap):
+    def role_at(self, _):
+        return PileRole.WASTE
+
+
+def test_a_foundation_that_the_map_mistakes_for_a_long_while_gets_its_plays_back():
+    table = Script(top=None, zoned=False)
+    table.play("Ada", "AH", 1000)
+    table.play("Ben", "2H", 3000)
+    watcher, snapshots = RoundWatcher(RoundOptions(SEATS).match()), table.snapshots(32_000)
+
+    def credited(from_s, to_s, drawn):
+        for seen in snapshots[from_s * table.fps : to_s * table.fps]:
+            watcher.see(replace(seen, table=drawn))
+        return words(watcher.match.round(1).rulings)
+
+    right = TableMap(Plane(0, 0, 0.01, 0.01j), foundations=(MIDDLE / 100,))
+    assert credited(0, 8, right) == ["Ada AH stands", "Ben 2H stands"]
+    assert credited(8, 30, MapOfOwnCards()) == []
+    assert credited(30, 32, right) == ["Ada AH stands", "Ben 2H stands"]

@@ -1,7 +1,6 @@
 """What the table says of a pile changes what the camera reports, and can be undone."""
 
 from referee.game import actions
-from referee.game.events import PileRole
 from referee.game.seats import Seat
 from referee.inference.rounds import RoundFinder
 from referee.service.file_scoring import RoundOptions
@@ -27,7 +26,7 @@ def test_an_own_pile_gives_plays_only_while_the_table_calls_it_a_foundation():
 
     assert standing(0, 60) == []
     place = round(at.real), round(at.imag)
-    match.say(1, lambda o: actions.name_role(o.record, place, CARD_PX, PileRole.FOUNDATION))
+    match.say(1, lambda o: actions.name_role(o.record, place, CARD_PX, True))
     assert standing(60, 90) == ["AS"]
     match.undo(1)
     assert standing(90, 120) == []
