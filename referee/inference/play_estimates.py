@@ -83,6 +83,7 @@ def _doubt_of_misplay(
     under = next((estimate for estimate in reversed(below) if estimate.gone_ns is None), None)
     is_direct = under is None or (
         under.role is not Role.MISPLAY
+        and Doubt.TOUCH not in under.doubts
         and under.seen is not None
         and _name_chance(under.seen, weights, deck) >= sure["name under a foul"]
     )

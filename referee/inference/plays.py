@@ -219,7 +219,9 @@ class PlayReporter:
             if (first.seen and first.seen.rests) or (run.built > 1 and self._strays(run) < 2):
                 return True
             return pile.is_firm and self._strays(run) < 2 and not self._shows_own_piles()
-        return run.built > 2 * self._strays(run)
+        # A work pile that is taken apart uncovers cards, and no hand brings those.
+        is_brought = any(one.seen and one.seen.touch for one in run.estimates)
+        return is_brought and run.built > 2 * self._strays(run)
 
     @staticmethod
     def _strays(run: Foundation) -> int:
