@@ -9,17 +9,15 @@ from typing import Literal
 from referee.errors import NeedsConfirmationError, RefereeError
 from referee.game import events as ev
 from referee.game.calls import proposed_call
-from referee.game.events import Doubt, Tally
+from referee.game.events import Tally
 from referee.game.limits import check_left, check_tally, wants_kings
 from referee.game.outcome import Outcome
 from referee.game.record import Record, is_on
-from referee.game.ruling import Ruling, Verdict
 from referee.game.seats import seat_of
 
 Column = Tally | Literal["left"]
 Columns = Mapping[Column, Mapping[str, int | None]]
 """Counts, by what they count and then by player."""
-YES_OR_NO = (Doubt.TOUCH, Doubt.OWN_PILE, Doubt.FOUL, Doubt.TAKEN_BACK, Doubt.CALL)
 
 
 def _name(record: Record, player: str) -> str:
@@ -163,82 +161,6 @@ def add(outcome: Outcome, player: str, cards: int) -> ev.Added:
     record, player = outcome.record, _name(outcome.record, player)
     check_tally(record, player, Tally.PLAYED, outcome.foundation_cards[player] + cards)
     return ev.Added(player, cards)
-
-
-def challenge(outcome: Outcome, play: int, player: str) -> ev.Challenged | None:
-    outcome.contest(play)
-    event = ev.Challenged(play, _name(outcome.record, player))
-    return None if play in outcome.record.challenged else event
-
-
-def name_owner(outcome: Outcome, play: int, player: str) -> ev.OwnerNamed:
-    outcome.contest(play)
-    return ev.OwnerNamed(play, _name(outcome.record, player))
-
-
-def name_card(outcome: Outcome, play: int, card: str) -> ev.CardNamed:
-    outcome.contest(play)
-    try:
-        return ev.CardNamed(play, outcome.record.start.rules.deck.parse(card.strip()))
-    except ValueError as error:
-        raise RefereeError(str(error)) from None
-
-
-def answer(outcome: Outcome, play: int, doubt: Doubt, yes: bool) -> ev.Answered:
-    outcome.contest(play)
-    if doubt not in YES_OR_NO:
-        raise RefereeError("That question takes a player or a card, not yes or no.")
-    if doubt is Doubt.CALL and outcome.record.stop_ns is None:
-        raise RefereeError("Play has not been stopped, so no card is late.")
-    return ev.Answered(play, doubt, yes, outcome.record.stop_ns if doubt is Doubt.CALL else None)
-
-
-def _in_time(ruling: Ruling, record: Record) -> list[ev.Answer]:
-    if ruling.verdict is Verdict.LATE or Doubt.CALL in ruling.doubts:
-        return [ev.Answered(ruling.landing.play, Doubt.CALL, True, record.stop_ns)]
-    return []
-
-
-def _card_as_read(landing: ev.Landing) -> list[ev.Answer]:
-    return [ev.CardNamed(landing.play, landing.card)] if Doubt.CARD in landing.doubts else []
-
-
-def settle(outcome: Outcome, play: int, winners: Collection[int]) -> ev.Together:
-    """Of a play and its rivals, only `winners` score. Of a race, it settles only the order."""
-    contest, record = outcome.contest(play), outcome.record
-    if not set(winners) <= {landing.play for landing in contest.landings}:
-        raise RefereeError("That card was not in this race. Open the play again.")
-    if len(set(winners)) > 1 and not record.start.rules.ties_both_score:
-        raise RefereeError("These rules do not let both stay. Choose one, or play it again.")
-    if any(a.play in winners and a.player is None for a in contest.landings):
-        raise RefereeError("Nobody knows whose that card was. Choose a player for it.")
-    answers: list[ev.Answer] = [ev.Ruled(a.play, a.play in winners) for a in contest.landings]
-    first, *rivals = contest.rulings
-    if not rivals and winners:
-        owner = name_owner(outcome, play, first.landing.player or "")
-        answers += [owner, *_card_as_read(first.landing), *_in_time(first, record)]
-    elif not rivals and first.verdict is Verdict.LATE:
-        answers = [ev.Answered(play, Doubt.CALL, False, record.stop_ns)]
-    return ev.Together(tuple(answers))
-
-
-def decide(outcome: Outcome, play: int, player: str | None) -> ev.Together:
-    """One name for whatever is open. Asked whose or when, it is only the owner of a card that was
-    down in time, and the rules then judge it. Otherwise it scores for that player, or nobody."""
-    ruling, record = outcome.ruling(play), outcome.record
-    if player is None:
-        is_late = ruling.verdict is Verdict.LATE
-        no = ev.Answered(play, Doubt.CALL, False, record.stop_ns)
-        return ev.Together((no if is_late else ev.Ruled(play, False),))
-    owner = name_owner(outcome, play, player)
-    answers = [owner, *_card_as_read(ruling.landing), *_in_time(ruling, record)]
-    if {Doubt.PLAYER, Doubt.UNSEEN, Doubt.CALL} & set(ruling.doubts):
-        as_judged = {Doubt.TOUCH, Doubt.OWN_PILE, Doubt.FOUL, Doubt.TAKEN_BACK}
-        answers += [ev.Answered(play, d, True) for d in ruling.landing.doubts if d in as_judged]
-        return ev.Together(tuple(answers))
-    rivals = (a for a in outcome.contest(play).landings if a.play != play and record.ruled(a))
-    ousted = [] if record.start.rules.ties_both_score else [ev.Ruled(a.play, False) for a in rivals]
-    return ev.Together((ev.Ruled(play, True), *answers, *ousted))
 
 
 def undo(record: Record) -> ev.Undone:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.game.cards import Card
-from referee.game.events import Doubt, Landing
+from referee.game.events import Landing
+from referee.game.missed_plays import is_added
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
 from referee.game.text import describe, margin
@@ -18,17 +19,6 @@ SETTLING_NS = 1_500_000_000
 
 def _name(landing: Landing) -> str:
     return landing.player or "Somebody"
-
-
-def _may_change_a_score(ruling: Ruling, record: Record) -> bool:
-    """A beaten card scores nothing, whoever played it and whether or not it touched. Nor does a
-    late one, nor a wrong one that was taken back, unless the rules make misplays cost."""
-    doubts = set(ruling.doubts)
-    if ruling.verdict in (Verdict.BEATEN, Verdict.LATE):
-        return bool(doubts - {Doubt.PLAYER, Doubt.TOUCH})
-    if ruling.verdict is Verdict.ILLEGAL and not record.start.rules.misplay:
-        return bool(doubts) and record.gone_ns(ruling.landing) is None
-    return bool(doubts)
 
 
 @dataclass(frozen=True)
@@ -80,19 +70,27 @@ class Contest:
             return f"{_name(winner)}'s card stays: {_name(rival)} took theirs back"
         return f"{_name(winner)} first{margin(winner, rival) or ', by the card underneath'}"
 
-    def may_change_a_score(self, record: Record) -> bool:
-        """Whether any of its doubts is worth putting to the table."""
-        return any(_may_change_a_score(ruling, record) for ruling in self.rulings)
-
     def freezes(self, record: Record, now_ns: int) -> bool:
-        """Whether play must stop: nobody can tell who was first, and both cards lie there."""
+        """Whether play must stop: nobody can tell who was first, and both cards lie there. Once
+        another card is on top of them, the question can wait for the end."""
         level = [r.landing for r in self.rulings if r.verdict is Verdict.TOO_CLOSE]
-        lying = [landing for landing in level if record.gone_ns(landing) is None]
-        return len(lying) > 1 and now_ns > lying[-1].window.by_ns + SETTLING_NS
+        lying = [a for a in level if record.gone_ns(a) is None and not is_added(a)]
+        if len(lying) < 2 or now_ns <= lying[-1].window.by_ns + SETTLING_NS:
+            return False
+        last, others = lying[-1], filter(record.is_play, record.landings.values())
+        return not any(
+            a.pile == last.pile and a.card != last.card and a.window.by_ns > last.window.by_ns
+            for a in others
+        )
+
+
+def _is_rival(ruling: Ruling, group: Sequence[Ruling]) -> bool:
+    player = ruling.landing.player
+    return bool(ruling.rival) or player is None or all(r.landing.player != player for r in group)
 
 
 def contests(rulings: Sequence[Ruling], record: Record) -> list[Contest]:
-    """Every play is in just one."""
+    """Every play is in just one. A card that its player lays again is no rival to itself."""
     groups: list[list[Ruling]] = []
     races: dict[tuple[int, Card], list[list[Ruling]]] = defaultdict(list)
     for ruling in rulings:
@@ -100,7 +98,8 @@ def contests(rulings: Sequence[Ruling], record: Record) -> list[Contest]:
         may_race &= ruling.reason is not Reason.NEVER_LANDED
         earlier = races[landing.pile, landing.card] if may_race else []
         since_ns = landing.window.after_ns - record.start.rules.race_ns
-        if group := next((g for g in earlier if g[0].landing.window.by_ns >= since_ns), None):
+        recent = (group for group in earlier if group[0].landing.window.by_ns >= since_ns)
+        if group := next((group for group in recent if _is_rival(ruling, group)), None):
             group.append(ruling)
         else:
             groups.append([ruling])

@@ -100,6 +100,7 @@ class Landing:
 
     `at` is the card's centre and `card_px` its length, in pixels. `over` is the play that it was
     seen to lie on. When its player is in doubt, `candidates` are those it may be, likeliest first.
+    When the card itself is in doubt, `clearest_ns` is when it showed best.
     """
 
     play: int
@@ -113,6 +114,7 @@ class Landing:
     revision: int = 0
     card_px: int = 0
     candidates: tuple[str, ...] = ()
+    clearest_ns: int | None = None
 
 
 @dataclass(frozen=True)
@@ -220,6 +222,26 @@ class CameraCounted:
 
     player: str | None
     events: tuple[Counted, ...]
+
+
+@dataclass(frozen=True)
+class PlayAdded:
+    """A card that people saw land and the camera did not. The rules judge it like any other. It is
+    on whichever pile lay `at` that place, which like `card_px` is in pixels."""
+
+    play: int
+    card: Card
+    player: str
+    window: Window
+    at: tuple[int, int]
+    card_px: int
+
+
+@dataclass(frozen=True)
+class LeftOpen:
+    """The table cannot tell. The play stays as the camera ruled it, and is not asked about."""
+
+    play: int
 
 
 @dataclass(frozen=True)
@@ -343,6 +365,8 @@ UserEvent = (
     | Counted
     | CameraCounted
     | Answer
+    | PlayAdded
+    | LeftOpen
     | Tallied
     | Added
     | RoleNamed

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from referee.game.answers import NO_ANSWERS
 from referee.game.cards import Card, Deck
 from referee.game.events import Doubt, Landing, PileRole
+from referee.game.missed_plays import is_added
 from referee.game.races import rule_race
 from referee.game.record import Record
 from referee.game.ruling import Reason, Ruling, Verdict
@@ -50,10 +51,11 @@ def _rule_pile(pile: int, seen: list[Landing], record: Record) -> list[Ruling]:
         else:
             landed.append(landing)
     judged = [_with_decision(r, record) for r in _Foundation(record, pile).rule(landed)]
+    seen = [landing for landing in seen if not is_added(landing)]
     if [a.card for a in landed] == [a.card for a in seen]:
-        return judged
+        return rulings + judged
     before = {ruling.landing.play: ruling for ruling in _Foundation(record, pile).rule(seen)}
-    return rulings + [_asked_afresh(r, before[r.landing.play], record) for r in judged]
+    return rulings + [_asked_afresh(r, before.get(r.landing.play, r), record) for r in judged]
 
 
 def _asked_afresh(ruling: Ruling, before: Ruling, record: Record) -> Ruling:

@@ -13,6 +13,7 @@ from referee.game.rules import SECOND_NS
 from referee.game.standings import Side, standings
 
 LONGEST_RUN_NS, SHORTEST_RUN = 6 * SECOND_NS, 3
+LEAST_COMEBACK = 3
 Kind = Literal["race", "run", "comeback"]
 TITLES: dict[Kind, str] = {
     "race": "Closest race",
@@ -70,7 +71,8 @@ def running_totals(side: Side) -> list[int]:
 
 
 def _best_comeback(rounds: Sequence[Outcome]) -> Highlight | None:
-    """The most points made up on the leader. One that reached the lead outranks the rest."""
+    """The most points made up on the leader, if that is at least half of what they were behind.
+    One that reached the lead outranks the rest."""
     sides = standings(rounds).sides
     totals = {side.key: running_totals(side) for side in sides}
     climbs = []
@@ -81,7 +83,7 @@ def _best_comeback(rounds: Sequence[Outcome]) -> Highlight | None:
             (not behind[to], behind[start] - behind[to], -to, start, behind[start], side.name)
             for start in played
             for to in played
-            if to > start and behind[start] > behind[to]
+            if to > start and behind[start] - behind[to] >= max(LEAST_COMEBACK, behind[to])
         ]
     if not climbs:
         return None

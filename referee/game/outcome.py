@@ -9,8 +9,10 @@ from functools import cached_property
 from referee.errors import RefereeError
 from referee.game.contests import Contest, contests
 from referee.game.events import Event, Tally
+from referee.game.final_piles import FinalPile, final_piles
 from referee.game.foundations import judge
 from referee.game.going_out import DoubtedCall, doubted_call, with_demon_piles
+from referee.game.questions import Question, question_of
 from referee.game.record import Record
 from referee.game.ruling import Ruling
 from referee.game.scores import Score, lacking, score, tallies
@@ -51,14 +53,21 @@ class Outcome:
         return contests(self.rulings, self.record)
 
     @cached_property
-    def questions(self) -> list[Contest]:
-        """Those with a doubt that can change a score, or that a player has challenged."""
-        return [
-            contest
-            for contest in self.contests
-            if contest.may_change_a_score(self.record)
-            or any(landing.play in self.record.challenged for landing in contest.landings)
-        ]
+    def piles(self) -> list[FinalPile]:
+        """As they lay when play stopped. There are none until then."""
+        return final_piles(self.rulings, self.record) if self.record.call else []
+
+    @property
+    def cards_in_piles(self) -> int:
+        return sum(len(pile.cards) for pile in self.piles)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """One for each contest that has a doubt which can change a score, or a challenge. A pile's
+        gaps are not asked about once people have added as many cards by hand."""
+        is_short = sum(self.foundation_cards.values()) < self.cards_in_piles
+        gaps = [gap for pile in self.piles for gap in pile.gaps()] if is_short else []
+        return [q for contest in self.contests if (q := question_of(contest, self.record, gaps))]
 
     @cached_property
     def doubted_call(self) -> DoubtedCall | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from referee.game.events import Doubt, Landing
 from referee.game.record import Record
@@ -23,8 +24,33 @@ def _leaders(landings: Sequence[Landing]) -> list[Landing]:
     return unbeaten or list(landings)
 
 
+def _one_each(rulings: Sequence[Ruling], record: Record) -> list[Landing]:
+    """A deck has one of each card, so nobody races themselves. Of one player's cards, all but the
+    best placed are nobody's. One that scores, or that the table has named, keeps its player."""
+
+    def is_named(landing: Landing) -> bool:
+        return record.answers_to(landing).owner is not None
+
+    def resolved(ruling: Ruling) -> Landing:
+        landing = ruling.landing
+        same = [r for r in rulings if r.landing.player == landing.player]
+        if landing.player is None or len(same) == 1 or is_named(landing):
+            return landing
+        best = max(same, key=lambda r: (is_named(r.landing), r.stands))
+        if best is ruling:
+            return landing
+        doubts = tuple(dict.fromkeys((*landing.doubts, Doubt.PLAYER)))
+        return replace(landing, player=landing.player if ruling.stands else None, doubts=doubts)
+
+    return list(map(resolved, rulings))
+
+
 def rule_race(rivals: Sequence[Landing], record: Record) -> list[Ruling]:
     """A ruling for each of two or more rivals, in their order."""
+    return _rulings(_one_each(_rulings(rivals, record), record), record)
+
+
+def _rulings(rivals: Sequence[Landing], record: Record) -> list[Ruling]:
     chosen = [a for a in rivals if record.ruled(a)]
     lying = [a for a in rivals if record.gone_ns(a) is None]
     # If it is not known whose card was on top, nor is it known whose was taken back.

@@ -11,13 +11,12 @@ from typing import assert_never
 from referee.game import events as ev
 from referee.game.answers import NO_ANSWERS, Answers
 from referee.game.cards import Card
+from referee.game.missed_plays import FIRST_ADDED, SAME_PLACE, is_added, landing_of, replaces
 from referee.game.rules import Rules
 from referee.game.seats import Seat
 from referee.game.undo import history
 
 MOST_EARLY_NS = 1_500_000_000
-SAME_PLACE = 0.6
-"""In card lengths: how far from a pile's centre a card is still on that pile."""
 _COUNTED_AT_THE_END = (ev.Tally.PLAYED, ev.Tally.KINGS)
 
 
@@ -33,7 +32,8 @@ class Record:
     `added_to_tally` the table's own. `camera_counted` are those whose leftovers, or whose call,
     only the camera has vouched for, and `own_counts` the numbers that came from a player's phone.
     `requests` are by player, and by whether they are to be the caller. `removed` are the seats
-    that the table has taken away, by key.
+    that the table has taken away, by key. `landings` include the `added_plays`, and `left_open`
+    are the plays of which the table could not tell.
 
     `game.going_out` completes `call` and `left` from the Demon piles. `logged_call` is the call
     without that, and `followed` are those of `camera_counted` whose pile gave their number.
@@ -57,6 +57,8 @@ class Record:
     requests: dict[tuple[str, bool], ev.Requested] = field(default_factory=dict)
     removed: dict[str, Seat] = field(default_factory=dict)
     answers: dict[int, Answers] = field(default_factory=dict)
+    added_plays: dict[int, ev.PlayAdded] = field(default_factory=dict)
+    left_open: set[int] = field(default_factory=set)
     challenged: dict[int, str] = field(default_factory=dict)
     gaps: list[ev.Window] = field(default_factory=list)
     demon_piles: dict[str, ev.DemonPileSeen] = field(default_factory=dict)
@@ -70,6 +72,7 @@ class Record:
         record = cls(to_undo=held.to_undo, to_redo=held.to_redo)
         record._add_all(held.events)
         record.logged_call = record.call
+        record._join_added_plays()
         return record
 
     @property
@@ -79,6 +82,15 @@ class Record:
     @property
     def caller(self) -> str | None:
         return self.call.player if self.call else None
+
+    @property
+    def seen_landings(self) -> list[ev.Landing]:
+        """The camera's own, with any that it has retracted."""
+        return [landing for landing in self.landings.values() if not is_added(landing)]
+
+    @property
+    def next_added_play(self) -> int:
+        return max(self.added_plays, default=FIRST_ADDED - 1) + 1
 
     @property
     def is_call_corrected(self) -> bool:
@@ -211,6 +223,12 @@ class Record:
                     self.left[event.player] = event.left
             case ev.OwnerNamed() | ev.CardNamed() | ev.Answered() | ev.Ruled():
                 self._answer(event)
+            case ev.PlayAdded():
+                self.added_plays[event.play] = event
+                self.landings[event.play] = landing_of(event, ())
+            case ev.LeftOpen():
+                self.left_open.add(event.play)
+                self.challenged.pop(event.play, None)
             case ev.Tallied():
                 self._note_giver(event, event.what)
                 if event.count is None:
@@ -243,6 +261,20 @@ class Record:
         for event in events:
             self._add(event)
 
+    def _join_added_plays(self) -> None:
+        """This comes last, since the camera may find a pile after people have spoken of it."""
+        seen = self.seen_landings if self.added_plays else []
+        known, deck = [a for a in seen if a.play not in self.retracted], self.start.rules.deck
+        for added in self.added_plays.values():
+            self.landings[added.play] = landing = landing_of(added, known)
+            self.retracted.update(a.play for a in seen if replaces(landing, a))
+            known.append(landing)
+            first_ns = min(a.window.by_ns for a in known if a.pile == landing.pile)
+            if self.found.get(landing.pile) == added.card and added.window.by_ns <= first_ns:
+                del self.found[landing.pile]  # It had not been there from the start after all.
+                if (height := deck.height(added.card)) > 1:
+                    self.found[landing.pile] = deck.at_height(height - 1, added.card.suit)
+
     def _seat(self, seats: Iterable[Seat]) -> None:
         self.start = replace(self.start, seats=tuple(s for s in seats if s.key not in self.removed))
 
@@ -267,3 +299,4 @@ class Record:
         before = self.answers.get(play, NO_ANSWERS)
         self.answers[play] = before.after(answer, landing.card if landing else None)
         self.challenged.pop(play, None)
+        self.left_open.discard(play)

@@ -60,9 +60,10 @@ def player_stats(rounds: Sequence[Outcome]) -> list[PlayerStats]:
 
 
 def closest_finish(rounds: Sequence[Outcome]) -> Finish | None:
+    """Of two rounds or more."""
     finishes = []
     for number, outcome in enumerate(rounds, 1):
         if outcome.scored and len(points := side_scores(outcome)) > 1:
             (first, most), (second, fewer) = Counter(points).most_common(2)
             finishes.append(Finish(number, first, second, most - fewer))
-    return min(finishes, key=lambda finish: finish.points, default=None)
+    return min(finishes, key=lambda finish: finish.points) if finishes[1:] else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import assert_never
 
 from referee.game import events as ev
@@ -32,13 +31,24 @@ _REASONS = {
 _QUESTIONS = {
     Doubt.CARD: "The card was hard to read.",
     Doubt.PLAYER: "Whose card was it?",
-    Doubt.UNSEEN: "This card was never in view. Who played it?",
+    Doubt.UNSEEN: "The camera did not see it land. Who played it?",
     Doubt.TOUCH: "Did it touch the pile?",
     Doubt.FOUL: "Was it a misplay?",
     Doubt.ORDER: "Who was first?",
     Doubt.CALL: "Was it down before the call?",
     Doubt.TAKEN_BACK: "Was it taken back?",
     Doubt.OWN_PILE: "Was it on a foundation, or on a player's own pile?",
+}
+
+
+_LENGTHS_S = {
+    0.1: "a tenth of a second",
+    0.2: "a fifth of a second",
+    0.33: "a third of a second",
+    0.5: "half a second",
+    1.0: "a second",
+    1.5: "a second and a half",
+    **{float(seconds): f"{seconds} seconds" for seconds in (2, 3, 5, 10, 20, 60)},
 }
 
 
@@ -56,17 +66,21 @@ def describe_seat(seat: Seat) -> str:
 
 
 def margin(a: Landing, b: Landing) -> str:
-    """The gap between two landings, rounded outwards; nothing if their windows overlap."""
+    """The gap between two landings, as players would say it. Nothing, if their windows overlap.
+    If it may have been far shorter than its longest, only that longest is given."""
     first, second = sorted((a.window, b.window), key=lambda window: window.by_ns)
     if not first.clearly_before(second):
         return ""
-    least = math.floor((second.after_ns - first.by_ns) / 1e7) * 10
-    most = math.ceil((second.by_ns - first.after_ns) / 1e7) * 10
-    return f", by {least} to {most} ms" if least else f", by under {most} ms"
+    least_s, most_s = (second.after_ns - first.by_ns) / 1e9, (second.by_ns - first.after_ns) / 1e9
+    if least_s < most_s / 3:
+        above = min((length for length in _LENGTHS_S if length >= most_s), default=None)
+        return f", by under {_LENGTHS_S[above]}" if above else ""
+    nearest = min(_LENGTHS_S, key=lambda length: abs(2 * length - least_s - most_s))
+    return f", by about {_LENGTHS_S[nearest]}"
 
 
 def describe(ruling: Ruling) -> str:
-    """What follows the player and the card, such as "beaten by Ada, by 70 to 130 ms"."""
+    """What follows the player and the card, such as "beaten by Ada, by about half a second"."""
     if ruling.reason is Reason.TABLE_DECIDED:
         outcome = "does not score" if ruling.verdict is Verdict.VOID else ruling.verdict.value
         return f"{outcome}, by the table's decision"
@@ -140,6 +154,10 @@ def describe_user_event(event: ev.UserEvent, record: Record) -> str:
             if isinstance(event, ev.OwnerNamed):
                 return f"{event.owner} as the player of {card}"
             return f"the {'answer' if isinstance(event, ev.Answered) else 'ruling'} on {card}"
+        case ev.PlayAdded():
+            return f"adding {event.player}'s {event.card.shown}"
+        case ev.LeftOpen():
+            return f"“Can't tell” on {record.landings[event.play].card}"
         case ev.Together():
             counts = [
                 _count(e, deck) for e in event.events if isinstance(e, ev.Counted | ev.Tallied)

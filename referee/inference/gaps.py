@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 
 from referee.game import events as ev
 from referee.game.cards import Card
+from referee.game.missed_plays import FIRST_ADDED
 from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS
 from referee.game.ruling import Verdict
@@ -75,8 +76,9 @@ class GapReconciler:
         self._covered: dict[Hashable, tuple[ev.Landing, Card | None]] = {}
         """For each place on which a misplay still lies: that, and the card under it."""
         self._uncovered: set[int] = set()
-        piles = [*record.found, *(landing.pile for landing in record.landings.values())]
-        self._new_play = itertools.count(max(record.landings, default=0) + 1).__next__
+        seen = record.seen_landings
+        piles = [*record.found, *(landing.pile for landing in seen if landing.pile < FIRST_ADDED)]
+        self._new_play = itertools.count(max((a.play for a in seen), default=0) + 1).__next__
         self._new_pile = itertools.count(max(piles, default=0) + 1).__next__
         self._plays: dict[int, int] = defaultdict(self._new_play)
         self._piles: dict[int, int] = defaultdict(self._new_pile)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from referee.game.cards import Card, Deck
 from referee.game.events import Doubt, Window
-from referee.inference.card_votes import CardVotes
+from referee.inference.card_votes import CardVotes, clarity
 from referee.inference.name_chances import NameChances
 from referee.inference.observations import MS
 from referee.inference.pile_evidence import Touch
@@ -17,6 +17,7 @@ from referee.inference.pile_states import BARE, UNKNOWN, chance_of_order
 from referee.inference.weights import Weights
 
 OTHER_MARK = 0.1
+SOON_NS = 2000 * MS
 READ = 0.3
 """A card whose name has less chance than this, by the picture alone, was never in view."""
 
@@ -37,6 +38,14 @@ class PlayEstimate:
     gone_ns: int | None = None
     bringers: Mapping[Touch | None, float] = field(default_factory=lambda: {None: 1})
     over: PlayEstimate | None = None
+
+    @property
+    def clearest_ns(self) -> int | None:
+        """When the card showed best, of the moments soon after it landed."""
+        readings = (r for rest in self.seen.rests for r in rest.readings) if self.seen else ()
+        soon = (reading for reading in readings if reading.time_ns < self.window.by_ns + SOON_NS)
+        clearest = max(soon, key=clarity, default=None)
+        return clearest.time_ns if clearest else None
 
 
 @dataclass

@@ -24,6 +24,7 @@ PATIENCE_NS = 700 * MS
 """A doubt is raised once its pile has been quiet this long."""
 DETAILS_NS = 500 * MS
 LEAST_CANDIDATE = 0.02
+OF_THE_CARD = {Doubt.CARD, Doubt.FOUL, Doubt.OWN_PILE}
 MOST_REVISED = 200
 """Plays further back than this keep their players, so that a long round costs no more a play."""
 
@@ -343,6 +344,7 @@ class PlayReporter:
                 reported.landing.revision if reported.landing else 0,
                 card_px,
                 tuple(seats[n].name for n in ranked) if asks_who else (),
+                estimate.clearest_ns if OF_THE_CARD.intersection(doubts) else None,
             )
             if reported.landing != landing:
                 reported.landing = replace(

@@ -10,8 +10,9 @@ import numpy as np
 from referee.capture.frame import Pixels
 from referee.game.contests import Contest
 from referee.game.record import Record
+from referee.game.table_words import what_happened
 from referee.game.text import clock
-from referee.recording.closeup import CloseupFrame, shown_at
+from referee.recording.closeup import CloseupFrame, call_beside, shown_at
 from referee.recording.drawing import INK, PAPER, QUIET, blank, colour_of, write
 
 SLOWED = 6
@@ -19,6 +20,12 @@ HOLD_NS, CLIP_STEP_NS = 1_500_000_000, 33_333_333
 CLIP_PX, PANEL_PX = 720, 320
 MARGIN_PX, ROW_PX = 20, 40
 _DROPPED = (80, 80, 240)
+
+
+def _title(contest: Contest, record: Record) -> str:
+    first = contest.rulings[0]
+    alone = f"{first.landing.player or 'Somebody'} {what_happened(first, record.start.rules)}"
+    return f"{first.landing.card.shown}  {contest.verdict if contest.is_race else alone}"
 
 
 def strip(
@@ -36,14 +43,17 @@ def strip(
     def x(time_ns: int) -> int:
         return round(float(np.interp(time_ns, span, (MARGIN_PX, width - MARGIN_PX))))
 
-    write(sheet, contest.verdict, (MARGIN_PX, ROW_PX - 4), 0.85)
+    write(sheet, _title(contest, record), (MARGIN_PX, ROW_PX - 4), 0.85)
+    if (call_ns := call_beside(contest, record)) is not None:
+        cv2.line(sheet, (x(call_ns), ROW_PX + 10), (x(call_ns), height - 10), _DROPPED, 2)
+        write(sheet, "The call", (x(call_ns) + 6, height - 34), 0.5, _DROPPED)
     for row, landing in enumerate(contest.landings, 1):
         colour = colour_of(landing.player, record.players)
         top, window = row * ROW_PX + 16, landing.window
         cv2.rectangle(sheet, (x(window.after_ns), top), (x(window.by_ns), top + 26), colour, -1)
         write(
             sheet,
-            f"{landing.player or 'Somebody'}, {landing.card}",
+            f"{landing.player or 'Somebody'}, {landing.card.shown}",
             (x(window.by_ns) + 8, top + 20),
         )
     for still in stills:
@@ -57,7 +67,7 @@ def strip(
 def _panel(still: CloseupFrame, record: Record, px: int) -> Pixels:
     panel = cv2.resize(still.picture, (px, px), interpolation=cv2.INTER_CUBIC)
     cv2.rectangle(panel, (0, 0), (130, 30), PAPER, -1)
-    write(panel, clock(still.time_ns - record.start.go_ns, 3), (8, 22))
+    write(panel, clock(still.time_ns - record.start.go_ns, 2), (8, 22))
     return panel
 
 

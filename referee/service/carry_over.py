@@ -6,6 +6,7 @@ and a caller or a count to the round that now holds that ending. All events here
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,11 +14,11 @@ from functools import cached_property
 from typing import Any
 
 from referee.game import events as ev
-from referee.game.record import SAME_PLACE, Record
+from referee.game.missed_plays import is_added, is_same_moment, is_same_place
+from referee.game.record import Record
 from referee.game.undo import history
 from referee.service.match import FOLLOW_ON_NS
 
-SAME_MOMENT_NS = 300_000_000
 Times = tuple[int, int | None]
 """When a round begins and when play stops, in ns. The last may run until the film ends."""
 _OF_THE_WHOLE_ROUND = ev.RoleNamed | ev.SeatRemoved
@@ -81,9 +82,8 @@ def _same_landing(old: ev.Landing, among: Sequence[ev.Landing]) -> ev.Landing | 
     near = (
         new
         for new in among
-        if math.dist(new.at, old.at) <= SAME_PLACE * old.card_px
-        and new.window.after_ns - SAME_MOMENT_NS < old.window.by_ns
-        and old.window.after_ns - SAME_MOMENT_NS < new.window.by_ns
+        if is_same_place(new, old)
+        and is_same_moment(new, old)
         and (new.card == old.card or ev.Doubt.CARD in (*new.doubts, *old.doubts))
     )
     return min(near, key=lambda new: abs(new.window.middle_ns - old.window.middle_ns), default=None)
@@ -136,10 +136,14 @@ class Recut:
         """The old and new numbers of the plays that were last spoken of in that old round. One that
         the camera no longer sees is added to the `events`, since people outrank the camera."""
         record = Record.of(events)
-        free = [a for a in record.landings.values() if a.play not in record.retracted]
+        free = [a for a in record.seen_landings if a.play not in record.retracted]
+        added_numbers = itertools.count(record.next_added_play)
         for play in sorted(set().union(*map(plays_in, one.said))):
             old = one.record.landings[play]
             if self._round_of(old) != times or any(_holds(other.times, old) for other in later):
+                continue
+            if is_added(old):
+                yield play, next(added_numbers)
                 continue
             if new := _same_landing(old, free):
                 free.remove(new)
@@ -149,10 +153,10 @@ class Recut:
 
 
 def _as_new_play(old: ev.Landing, record: Record) -> ev.Landing:
-    landings = record.landings.values()
-    here = (a.pile for a in landings if math.dist(a.at, old.at) <= SAME_PLACE * old.card_px)
+    landings = record.seen_landings
+    here = (a.pile for a in landings if is_same_place(a, old))
     new_pile = max((*record.found, *(a.pile for a in landings)), default=0) + 1
-    play = max(record.landings, default=0) + 1
+    play = max((a.play for a in landings), default=0) + 1
     return replace(old, play=play, pile=next(here, new_pile), over=None)
 
 

@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cached_property
 
 from referee.errors import NeedsConfirmationError, RefereeError
-from referee.game import actions
+from referee.game import actions, play_actions
 from referee.game import events as ev
 from referee.game.limits import check_together, missing
 from referee.game.match_events import (
@@ -287,13 +287,13 @@ class Match:
         self.say(number, lambda o: actions.add(o, player, cards))
 
     def challenge(self, number: int, play: int, player: str) -> None:
-        self.say(number, lambda o: actions.challenge(o, play, player))
+        self.say(number, lambda o: play_actions.challenge(o, play, player))
 
     def decide(self, number: int, play: int, player: str | None) -> None:
-        self.say(number, lambda o: actions.decide(o, play, player))
+        self.say(number, lambda o: play_actions.decide(o, play, player))
 
     def settle(self, number: int, play: int, winners: Collection[int]) -> None:
-        self.say(number, lambda o: actions.settle(o, play, winners))
+        self.say(number, lambda o: play_actions.settle(o, play, winners))
 
     def undo(self, number: int) -> None:
         self.say(number, lambda o: actions.undo(o.record))

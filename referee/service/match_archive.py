@@ -12,7 +12,7 @@ from typing import Any
 from referee.capture.source import Seekable
 from referee.capture.video_file import VideoFile
 from referee.errors import RefereeError
-from referee.game.careers import Result, results
+from referee.game.careers import Result, result_of, results
 from referee.game.events import Landing
 from referee.recording.closeup import CloseupFrame, closeup, pile_at_call, wide_view
 from referee.recording.folder import RecordingFolder
@@ -44,7 +44,7 @@ def _summed_up(match: Match) -> dict[str, Any]:
     }
 
 
-@dataclass
+@dataclass(eq=False)
 class MatchArchive:
     """`game` gives the state that pages are shown, and `source` any file that its current match
     is played from. A match that `is_unfinished` has play that has yet to be watched."""
@@ -91,6 +91,12 @@ class MatchArchive:
         kept = self._kept(match_id)
         return [] if kept["is_deleted"] else [Result(**result) for result in kept["results"]]
 
+    def best_round(self, player: str, before_match: int) -> int | None:
+        """That player's highest score in any round of the earlier matches."""
+        earlier = (match for match in self.log.matches() if match < before_match)
+        own = (result_of(player, self.results(match)) for match in earlier)
+        return max((score for one in own if one for score in one.round_scores), default=None)
+
     def summary(self, match_id: int) -> dict[str, Any]:
         """Its line in the list of matches."""
         summary, folder = self._kept(match_id), self.recordings
@@ -118,8 +124,8 @@ class MatchArchive:
         return recording or (self.source() if match is self.game().match else None)
 
     def stills(self, match_id: int, number: int, play: int) -> list[CloseupFrame]:
-        contest = self.match(match_id).round(number).contest(play)
-        return closeup(self._film(match_id, number), contest)
+        outcome = self.match(match_id).round(number)
+        return closeup(self.film(match_id, number), outcome.contest(play), outcome.record)
 
     def callers_pile(self, match_id: int, number: int) -> list[CloseupFrame]:
         record = self.match(match_id).round(number).record
@@ -131,9 +137,9 @@ class MatchArchive:
         return pile_at_call(video, pile, call_ns)
 
     def run(self, match_id: int, number: int, landings: Sequence[Landing]) -> list[CloseupFrame]:
-        return wide_view(self._film(match_id, number), landings)
+        return wide_view(self.film(match_id, number), landings)
 
-    def _film(self, match_id: int, number: int) -> Seekable:
+    def film(self, match_id: int, number: int) -> Seekable:
         if (video := self.video(match_id, number)) is None:
             raise RefereeError("This round's film was not kept. The ruling stands as it is.")
         return video

@@ -39,6 +39,8 @@ _KINDS: dict[type, str] = {
     ev.SeatRemoved: "seat_removed",
     ev.Requested: "requested",
     ev.RequestAnswered: "request_answered",
+    ev.PlayAdded: "play_added",
+    ev.LeftOpen: "left_open",
     match_events.Renamed: "renamed",
     match_events.RoundCancelled: "round_cancelled",
     match_events.MatchEnded: "match_ended",

@@ -17,6 +17,8 @@ from referee.web.routes.keepsakes import keepsake_routes
 from referee.web.routes.live import live_routes
 from referee.web.routes.matches import match_routes
 from referee.web.routes.players import player_routes
+from referee.web.routes.plays import play_routes
+from referee.web.routes.replays import replay_routes
 from referee.web.routes.rounds import round_routes
 from referee.web.routes.setup import setup_routes
 from referee.web.routes.sound import sound_routes
@@ -34,6 +36,8 @@ def dashboard_app(night: GameNight, phones: PhoneServers, *more: APIRouter) -> F
         match_routes(night),
         backup_routes(night),
         round_routes(night),
+        play_routes(night),
+        replay_routes(night),
         keepsake_routes(night),
         player_routes(night),
         *more,

@@ -111,9 +111,20 @@ class PhoneRound(RoundSummary):
     plays: Sequence[PlayView]
 
 
+class OwnRoundView(TypedDict):
+    """One player's round. It `is_best` if they have never scored as much in one."""
+
+    cards: int
+    cards_a_minute: float | None
+    races_won: int
+    races_lost: int
+    is_best: bool
+
+
 class PhoneState(Progress):
-    """`owed` is an earlier round that still needs this player's count. A phone that is nobody's
-    may be `waiting` for the host to let it have a name."""
+    """`asks` is the contest of the first of the `questions`. `owed` is an earlier round that still
+    needs this player's count. A phone that is nobody's may be `waiting` for the host to let it have
+    a name."""
 
     player: str | None
     waiting: str | None
@@ -122,6 +133,8 @@ class PhoneState(Progress):
     listening: bool
     replays: bool
     questions: Sequence[PlayView]
+    asks: ContestView | None
+    own_round: OwnRoundView | None
     free: Sequence[str]
     countdown: int | None
     round: PhoneRound | None

@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
+from referee.game.found_seats import is_unnamed
 from referee.game.limits import wants_kings
 from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
 from referee.game.own_questions import own_questions
 from referee.game.scores import lacking
+from referee.game.statistics import player_stats
 from referee.service.game_night import GameNight
-from referee.web.page_states import PhoneRound, PhoneState
+from referee.web.page_states import OwnRoundView, PhoneRound, PhoneState
 from referee.web.progress import progress
-from referee.web.views import countdown, play_view, round_summary, round_view, words
+from referee.web.views import (
+    contest_view,
+    countdown,
+    phase,
+    play_view,
+    round_summary,
+    round_view,
+    words,
+)
 
 PLAYS_SHOWN = 8
 
@@ -49,6 +60,27 @@ def _owed(state: MatchState, player: str) -> int | None:
     return None
 
 
+@lru_cache(maxsize=12)
+def _own_round(
+    best_before: Callable[[str, int], int | None], match_id: int, state: MatchState, player: str
+) -> OwnRoundView | None:
+    """Of the latest round, once it is scored. An unnamed player has no earlier matches."""
+    *earlier, latest = state.rounds
+    form = next((form for form in player_stats([latest]) if form.player == player), None)
+    if form is None or not latest.record.start.watched:
+        return None
+    scores = [one.scores[player].total for one in earlier if one.scored and player in one.scores]
+    best = None if is_unnamed(player) else best_before(player, match_id)
+    scores += [] if best is None else [best]
+    return {
+        "cards": form.cards,
+        "cards_a_minute": form.cards_a_minute,
+        "races_won": form.races_won,
+        "races_lost": form.races - form.races_won,
+        "is_best": bool(scores) and latest.scores[player].total > max(scores),
+    }
+
+
 def phone_state(night: GameNight, phone_key: str | None) -> PhoneState:
     """Once a match is won, its questions are for the shared screen alone."""
     state, setup = (match := night.match).state, night.setup
@@ -69,7 +101,11 @@ def phone_state(night: GameNight, phone_key: str | None) -> PhoneState:
         "words": words(setup.rules),
         "listening": setup.automatic.listens != "off",
         "replays": setup.replays_on_phones,
-        "questions": [play_view(ruling, rounds[-1].record.start.rules) for ruling in asked],
+        "questions": [play_view(q.ruling, rounds[-1].record.start.rules) for q in asked],
+        "asks": contest_view(asked[0].contest, rounds[-1]) if asked else None,
+        "own_round": _own_round(night.archive.best_round, match.id, state, player)
+        if player and phase(rounds) == "scored"
+        else None,
         "free": [seat.name for seat in setup.free_seats()],
         "countdown": countdown(rounds, night.capture.now_ns),
         "round": brief(len(rounds)),

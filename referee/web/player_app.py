@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Cookie, FastAPI, Request, Response, WebSocket
@@ -10,20 +11,22 @@ from pydantic import BaseModel
 from starlette.requests import HTTPConnection
 
 from referee.errors import RefereeError
-from referee.game import actions, requests
+from referee.game import play_actions, requests
 from referee.game.events import Doubt, Event, Requested
 from referee.game.outcome import Outcome
 from referee.game.own_questions import check_own
 from referee.game.seats import seat_of
 from referee.service.commands import RenamePlayer
 from referee.service.game_night import GameNight
+from referee.service.match import Action
 from referee.store.setup import Setup
 from referee.web.access import COOKIE_S, LOCAL_NAMES, AccessMiddleware, LinkSecret
 from referee.web.base_app import Json, base_app
 from referee.web.phone_views import phone_state, player_of
 from referee.web.push import push
 from referee.web.revisions import with_revision
-from referee.web.routes.rounds import CardName, YesOrNo, still_json
+from referee.web.routes.plays import CardName, YesOrNo
+from referee.web.routes.replays import still_json
 
 PUSH_EVERY_S = 0.2
 _KEY, _PAD = "referee-players", "referee-pad"
@@ -125,7 +128,7 @@ def player_app(night: GameNight) -> FastAPI:
     @router.post("/challenge", status_code=204)
     def challenge(body: Challenge, phone_key: PhoneKey = None) -> None:
         name = player(phone_key)
-        night.say(night.match.id, body.round, lambda o: actions.challenge(o, body.play, name))
+        night.say(night.match.id, body.round, lambda o: play_actions.challenge(o, body.play, name))
 
     @router.post("/count", status_code=204)
     def count(body: OwnCount, phone_key: PhoneKey = None) -> None:
@@ -152,23 +155,29 @@ def player_app(night: GameNight) -> FastAPI:
         player(phone_key)
         night.start_round(by_host=False)
 
+    def answer_own(
+        number: int, play: int, phone_key: str | None, doubt: Doubt | None, action: Action
+    ) -> None:
+        def checked(outcome: Outcome) -> Event | None:
+            check_not_won()
+            check_own(outcome, player(phone_key), play, doubt)
+            return action(outcome)
+
+        night.say(night.match.id, number, checked)
+
     @router.post("/rounds/{number}/plays/{play}/answer", status_code=204)
     def answer(number: int, play: int, body: YesOrNo, phone_key: PhoneKey = None) -> None:
-        def own_answer(outcome: Outcome) -> Event:
-            check_not_won()
-            check_own(outcome, player(phone_key), play, body.about)
-            return actions.answer(outcome, play, body.about, body.yes)
-
-        night.say(night.match.id, number, own_answer)
+        said = partial(play_actions.answer, play=play, doubt=body.about, yes=body.yes)
+        answer_own(number, play, phone_key, body.about, said)
 
     @router.post("/rounds/{number}/plays/{play}/card", status_code=204)
     def name_card(number: int, play: int, body: CardName, phone_key: PhoneKey = None) -> None:
-        def own_card(outcome: Outcome) -> Event:
-            check_not_won()
-            check_own(outcome, player(phone_key), play, Doubt.CARD)
-            return actions.name_card(outcome, play, body.card)
+        said = partial(play_actions.name_card, play=play, card=body.card)
+        answer_own(number, play, phone_key, Doubt.CARD, said)
 
-        night.say(night.match.id, number, own_card)
+    @router.post("/rounds/{number}/plays/{play}/own-card", status_code=204)
+    def own_card(number: int, play: int, phone_key: PhoneKey = None) -> None:
+        answer_own(number, play, phone_key, None, partial(play_actions.own_card, play=play))
 
     @router.get("/rounds/{number}/plays/{play}/frames")
     def frames(number: int, play: int, phone_key: PhoneKey = None) -> list[Json]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from referee.game.match_state import MatchState
 from referee.service.game_night import GameNight
 from referee.service.match import Match
+from referee.web.match_views import match_view
 from referee.web.page_states import Progress
 from referee.web.view_models import MatchView
-from referee.web.views import match_view, phase
+from referee.web.views import phase
 
 
 def settled_view(night: GameNight, match: Match, state: MatchState) -> MatchView | None:

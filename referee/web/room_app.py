@@ -22,7 +22,7 @@ from referee.web.pile_views import foundations
 from referee.web.progress import progress
 from referee.web.push import push
 from referee.web.revisions import with_revision
-from referee.web.routes.rounds import still_json
+from referee.web.routes.replays import still_json
 from referee.web.short_code import ShortCode
 from referee.web.views import countdown, freeze, round_summary, round_view, words
 

@@ -3,7 +3,7 @@ go. `scripts/page_types.py` gives the same types to the pages' scripts. Times ar
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from referee.store.round_json import PlayJson
@@ -60,13 +60,75 @@ class PlayView(PlayJson):
     said: str
 
 
+class ChoiceView(TypedDict):
+    """An answer is given by posting `body` to the route `plays/PLAY/VERB` of its round."""
+
+    label: str
+    play: int
+    verb: str
+    body: Mapping[str, object]
+
+
+class QuestionView(TypedDict):
+    """`moment` is that of the frame that tells most. `others` are the answers for when the
+    question itself is mistaken, or nobody can tell."""
+
+    subject: str
+    play: int
+    card: str
+    text: str
+    hint: str
+    moment: float
+    choices: Sequence[ChoiceView]
+    others: Sequence[ChoiceView]
+
+
 class ContestView(TypedDict):
+    """`call` is when play stopped, if a card was late or may have been."""
+
     plays: Sequence[int]
     verdict: str
     said: str
     contested: bool
     challenger: str | None
     span: Sequence[float]
+    call: float | None
+    asks: QuestionView | None
+
+
+class PileCardView(TypedDict):
+    """`play` shows the card landing. If none is known, it is that of the next card above."""
+
+    card: str
+    player: str | None
+    play: int
+
+
+class PileCheckView(TypedDict):
+    """The cards that the foundations must hold, against those that the players are credited."""
+
+    piles: Sequence[Sequence[PileCardView]]
+    held: int
+    credited: int
+
+
+class StepView(TypedDict):
+    time: float
+    player: str
+    points: int
+    play: int | None
+
+
+class StoryView(TypedDict):
+    steps: Sequence[StepView]
+    turns: Sequence[StepView]
+    has_demon_piles: bool
+
+
+class DemonPileView(TypedDict):
+    player: str
+    at: Sequence[int]
+    card_px: int
 
 
 class CallView(TypedDict):
@@ -115,9 +177,14 @@ class RoundView(RoundSummary):
     plays: Sequence[PlayView]
     contests: Sequence[ContestView]
     questions: Sequence[int]
+    check: PileCheckView | None
+    story: StoryView | None
+    demon_piles: Sequence[DemonPileView]
 
 
 class SideView(TypedDict):
+    """`open_questions` is how many could change its total."""
+
     name: str
     players: Sequence[str]
     leavers: Sequence[str]
@@ -126,6 +193,15 @@ class SideView(TypedDict):
     is_playing: bool
     place: int
     total: int
+    open_questions: int
+
+
+class OpenQuestionView(TypedDict):
+    """`play` is None for a question about the call. A `decisive` one could change who wins."""
+
+    round: int
+    play: int | None
+    decisive: bool
 
 
 class MissingView(TypedDict):
@@ -182,6 +258,7 @@ class MatchView(TypedDict):
     winners: Sequence[str]
     level: bool
     unsettled: Sequence[int]
+    questions: Sequence[OpenQuestionView]
     highlights: Sequence[HighlightView]
     forms: Sequence[FormView]
     closest: FinishView | None

@@ -1,35 +1,33 @@
-"""Rounds and matches as the pages show them. Each is kept, since pages ask many times a second."""
+"""Rounds and the set-up as the pages show them. A round is kept, since pages often ask."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
-from typing import cast
 
 from referee.game import demon_piles
 from referee.game.cards import Card, Deck
 from referee.game.contests import Contest
 from referee.game.events import Tally
-from referee.game.highlights import TITLES, highlights
+from referee.game.final_piles import FinalPile
 from referee.game.limits import missing, queries, wants_kings
-from referee.game.match_state import MatchState
 from referee.game.outcome import Outcome
-from referee.game.requests import open_requests
-from referee.game.rules import SECOND_NS, Ending, Rules
+from referee.game.round_story import Step, story
+from referee.game.rules import SECOND_NS, Rules
 from referee.game.ruling import Ruling
 from referee.game.scores import is_tallied, seen_tallies
 from referee.game.seats import Seat
 from referee.game.settings import LABELS, settings_of, unlikely
-from referee.game.standings import Side, aim
-from referee.game.statistics import closest_finish, player_stats
+from referee.game.standings import aim
 from referee.game.table_words import call_question, rules_sentence, what_happened
 from referee.game.text import describe_user_event
-from referee.recording.closeup import span_ns
+from referee.recording.closeup import call_beside, span_ns
 from referee.store.round_json import play_json
 from referee.store.setup import Setup
 from referee.web import view_models as view
 from referee.web.page_states import Phase, SetupView
+from referee.web.question_views import question_view
 
 
 def phase(rounds: Sequence[Outcome]) -> Phase:
@@ -48,18 +46,57 @@ def countdown(rounds: Sequence[Outcome], now_ns: int) -> int | None:
     return min(left, start.countdown_ns // SECOND_NS) if left >= 0 else None
 
 
-def _contest(contest: Contest, outcome: Outcome) -> view.ContestView:
+def contest_view(contest: Contest, outcome: Outcome) -> view.ContestView:
     plays, challenged = [landing.play for landing in contest.landings], outcome.record.challenged
     first, rules = contest.rulings[0], outcome.record.start.rules
     alone = f"{first.landing.player or 'Somebody'} {what_happened(first, rules)}"
+    asked = next((q for q in outcome.questions if q.contest is contest), None)
+    call_ns = call_beside(contest, outcome.record)
     return {
         "plays": plays,
         "verdict": contest.verdict,
         "said": contest.verdict if contest.is_race else alone,
         "contested": contest.is_contested,
         "challenger": next((challenged[play] for play in plays if play in challenged), None),
-        "span": [time_ns / 1e9 for time_ns in span_ns(contest)],
+        "span": [time_ns / 1e9 for time_ns in span_ns(contest, outcome.record)],
+        "call": None if call_ns is None else call_ns / 1e9,
+        "asks": question_view(asked, outcome.record) if asked else None,
     }
+
+
+def _pile(pile: FinalPile) -> list[view.PileCardView]:
+    overs = dict(pile.gaps())
+    return [
+        {"card": str(one.card), "player": one.player, "play": shows.landing.play}
+        for one in pile.cards
+        for shows in [one.ruling or overs[one.card]]
+    ]
+
+
+def _check(outcome: Outcome) -> view.PileCheckView | None:
+    if not outcome.piles:
+        return None
+    held, credited = outcome.cards_in_piles, sum(outcome.foundation_cards.values())
+    return {"piles": list(map(_pile, outcome.piles)), "held": held, "credited": credited}
+
+
+def _steps(steps: Sequence[Step]) -> list[view.StepView]:
+    return [
+        {
+            "time": step.time_ns / 1e9,
+            "player": step.player,
+            "points": step.points,
+            "play": step.play,
+        }
+        for step in steps
+    ]
+
+
+def _story(outcome: Outcome) -> view.StoryView | None:
+    if (told := story(outcome)) is None:
+        return None
+    steps, turns = _steps(told.steps), _steps(told.turns)
+    return {"steps": steps, "turns": turns, "has_demon_piles": told.has_demon_piles}
 
 
 def words(rules: Rules) -> view.Words:
@@ -178,70 +215,14 @@ def round_view(match_id: int, number: int, slot: int, outcome: Outcome) -> view.
         "both_may_stay": rules.ties_both_score,
         "gaps": [[gap.after_ns / 1e9, gap.by_ns / 1e9] for gap in record.gaps_in_play],
         "plays": [play_view(ruling, rules) for ruling in outcome.rulings],
-        "contests": [_contest(contest, outcome) for contest in outcome.contests],
-        "questions": [contest.landings[0].play for contest in outcome.questions],
-    }
-
-
-def _side(side: Side) -> view.SideView:
-    return {
-        "name": side.name,
-        "players": side.players,
-        "leavers": side.leavers,
-        "rounds": side.rounds,
-        "wins": side.wins,
-        "is_playing": side.is_playing,
-        "place": side.place,
-        "total": side.total,
-    }
-
-
-@lru_cache(maxsize=2)
-def match_view(match_id: int, state: MatchState) -> view.MatchView | None:
-    if not (rounds := state.rounds):
-        return None
-    table, rules, finish = state.standings, state.standings.rules, closest_finish(rounds)
-    return {
-        "match": match_id,
-        "players": list(dict.fromkeys(p for o in reversed(rounds) for p in o.record.players)),
-        "title": state.title,
-        "ended_early": state.is_ended_early,
-        "cut_short": state.is_cut_short,
-        "is_over": bool(table.winners) and rounds[-1].scored,
-        "due": table.is_due,
-        "missing": [
-            {"round": number, "what": lacks}
-            for number, outcome in enumerate(rounds, 1)
-            if (lacks := missing(outcome))
+        "contests": [contest_view(contest, outcome) for contest in outcome.contests],
+        "questions": [question.play for question in outcome.questions],
+        "check": _check(outcome),
+        "story": _story(outcome),
+        "demon_piles": [
+            {"player": player, "at": pile.at, "card_px": pile.card_px}
+            for player, pile in demon_piles.followed(record).items()
         ],
-        "requests": [
-            {"round": number, "player": request.player, "words": said}
-            for number, outcome in enumerate(rounds, 1)
-            for said, request in open_requests(outcome).items()
-        ],
-        "aim": aim(rules),
-        "by_wins": rules.ending is Ending.WINS,
-        "sides": list(map(_side, table.sides)),
-        "winners": table.winners,
-        "level": table.is_level,
-        "unsettled": [
-            number
-            for number, outcome in enumerate(rounds, 1)
-            if outcome.record.call
-            and (outcome.questions or outcome.doubted_call or not outcome.scored)
-        ],
-        "highlights": [
-            {
-                "kind": h.kind,
-                "title": TITLES[h.kind],
-                "who": h.who,
-                "what": h.what,
-                "rounds": h.rounds,
-            }
-            for h in (highlights(rounds) if table.winners else ())
-        ],
-        "forms": [cast(view.FormView, asdict(form)) for form in player_stats(rounds)],
-        "closest": cast(view.FinishView, asdict(finish)) if finish else None,
     }
 
 
@@ -267,4 +248,4 @@ def setup_view(setup: Setup) -> SetupView:
 def freeze(outcome: Outcome, now_ns: int) -> int | None:
     """A play of the race for which play must stop."""
     asked = () if outcome.record.call else outcome.questions
-    return next((c.landings[0].play for c in asked if c.freezes(outcome.record, now_ns)), None)
+    return next((q.play for q in asked if q.contest.freezes(outcome.record, now_ns)), None)

@@ -4,7 +4,7 @@ import pytest
 
 import referee
 from referee.errors import RefereeError
-from referee.game import actions
+from referee.game import play_actions
 from referee.game.cards import FOUR_COLOURS, NUMBERED
 from referee.game.events import Tally
 from referee.game.limits import check_tally
@@ -60,7 +60,7 @@ def test_piles_may_be_built_downwards():
 
 def test_a_card_of_another_deck_is_refused():
     with pytest.raises(RefereeError, match=r"not a card of this deck.*1B or 10G"):
-        actions.name_card(outcome(play := lands("1R", "Ada", 0), **NUMBERS), play.play, "AS")
+        play_actions.name_card(outcome(play := lands("1R", "Ada", 0), **NUMBERS), play.play, "AS")
     with pytest.raises(RefereeError, match="'1R' is not a card of this deck"):
         referee.judge([referee.Landing("1R", "Ada", 1, (1, 1.1))])
 

@@ -70,7 +70,8 @@ def video(request, tmp_path):
 
 @pytest.mark.parametrize("ms", [0, 700, 5100, 10_400, 13_000, TIMES_NS[-1] // MS])
 def test_the_frame_shown_for_a_time_is_that_very_frame(video, ms):
-    stills = closeup(video, outcome(lands("AS", "Ada", ms)).contests[0])
+    played = outcome(lands("AS", "Ada", ms))
+    stills = closeup(video, played.contests[0], played.record)
     wanted = [t for t in TIMES_NS if (ms - 350) * MS <= t <= (ms + 400) * MS]
     assert [still.time_ns for still in stills] == wanted
     assert [number_in(still.picture) for still in stills] == [TIMES_NS.index(t) for t in wanted]

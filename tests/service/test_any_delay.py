@@ -9,7 +9,7 @@ from collections import Counter, deque
 import pytest
 
 from referee.errors import RefereeError
-from referee.game import actions
+from referee.game import actions, play_actions
 from referee.game.found_seats import hours_apart
 from referee.game.rules import Rules
 from referee.inference.observations import MS
@@ -95,7 +95,7 @@ def give_first_card_to(player, first_ms):
         plays = outcome.record.landings.values()
         if not (first := [a for a in plays if abs(a.window.by_ns / MS - first_ms) < 300]):
             raise RefereeError("The page does not show that card.")
-        return actions.name_owner(outcome, first[0].play, player)
+        return play_actions.name_owner(outcome, first[0].play, player)
 
     return lambda referee: referee.say(answer)
 

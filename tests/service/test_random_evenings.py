@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from referee.errors import RefereeError
-from referee.game import actions
+from referee.game import actions, play_actions
 from referee.game.events import Doubt, RoundStarted, Tally
 from referee.game.rules import Rules
 from referee.game.seats import Seat
@@ -189,12 +189,14 @@ class Evening:
         play, sheet, kind = self.rng.choice(list(one.plays)), one.edit(), self.rng.randrange(3)
         if kind == 0:
             by = sheet.owners[play] = self.rng.choice(list(one.teams))
-            return self.match.say(number, lambda o: actions.name_owner(o, play, self._name(by)))
+            return self.match.say(
+                number, lambda o: play_actions.name_owner(o, play, self._name(by))
+            )
         if kind == 1:
             card = sheet.cards[play] = self.rng.choice(["AS", "9H"])
-            return self.match.say(number, lambda o: actions.name_card(o, play, card))
+            return self.match.say(number, lambda o: play_actions.name_card(o, play, card))
         yes = sheet.landed[play] = self.rng.random() < 0.5
-        return self.match.say(number, lambda o: actions.answer(o, play, Doubt.TOUCH, yes))
+        return self.match.say(number, lambda o: play_actions.answer(o, play, Doubt.TOUCH, yes))
 
     def _can_go_to(self, number, sheets):
         return bool(sheets) and (number == len(self.rounds) or sheets[-1].is_stopped)

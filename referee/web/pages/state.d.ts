@@ -37,6 +37,8 @@ interface PhoneState {
   listening: boolean;
   replays: boolean;
   questions: PlayView[];
+  asks: ContestView | null;
+  own_round: OwnRoundView | null;
   free: string[];
   countdown: number | null;
   round: PhoneRound | null;
@@ -74,6 +76,7 @@ interface MatchView {
   winners: string[];
   level: boolean;
   unsettled: number[];
+  questions: OpenQuestionView[];
   highlights: HighlightView[];
   forms: FormView[];
   closest: FinishView | null;
@@ -106,6 +109,9 @@ interface RoundView {
   plays: PlayView[];
   contests: ContestView[];
   questions: number[];
+  check: PileCheckView | null;
+  story: StoryView | null;
+  demon_piles: DemonPileView[];
 }
 
 interface CancelledRound {
@@ -184,6 +190,25 @@ interface PlayView {
   said: string;
 }
 
+interface ContestView {
+  plays: number[];
+  verdict: string;
+  said: string;
+  contested: boolean;
+  challenger: string | null;
+  span: number[];
+  call: number | null;
+  asks: QuestionView | null;
+}
+
+interface OwnRoundView {
+  cards: number;
+  cards_a_minute: number | null;
+  races_won: number;
+  races_lost: number;
+  is_best: boolean;
+}
+
 interface PhoneRound {
   match: number;
   number: number;
@@ -235,6 +260,13 @@ interface SideView {
   is_playing: boolean;
   place: number;
   total: number;
+  open_questions: number;
+}
+
+interface OpenQuestionView {
+  round: number;
+  play: number | null;
+  decisive: boolean;
 }
 
 interface HighlightView {
@@ -296,13 +328,22 @@ interface DoubtedCallView {
   question: string;
 }
 
-interface ContestView {
-  plays: number[];
-  verdict: string;
-  said: string;
-  contested: boolean;
-  challenger: string | null;
-  span: number[];
+interface PileCheckView {
+  piles: PileCardView[][];
+  held: number;
+  credited: number;
+}
+
+interface StoryView {
+  steps: StepView[];
+  turns: StepView[];
+  has_demon_piles: boolean;
+}
+
+interface DemonPileView {
+  player: string;
+  at: number[];
+  card_px: number;
 }
 
 interface SeatView {
@@ -314,7 +355,38 @@ interface SeatView {
   team_id: string | null;
 }
 
+interface QuestionView {
+  subject: string;
+  play: number;
+  card: string;
+  text: string;
+  hint: string;
+  moment: number;
+  choices: ChoiceView[];
+  others: ChoiceView[];
+}
+
 interface ScoreView {
   total: number;
   sum: string;
+}
+
+interface PileCardView {
+  card: string;
+  player: string | null;
+  play: number;
+}
+
+interface StepView {
+  time: number;
+  player: string;
+  points: number;
+  play: number | null;
+}
+
+interface ChoiceView {
+  label: string;
+  play: number;
+  verb: string;
+  body: Record<string, unknown>;
 }

@@ -14,6 +14,8 @@ from pydantic import BaseModel, Field
 
 from referee.capture.photos import as_jpeg
 from referee.errors import RefereeError
+from referee.game.events import Landing
+from referee.game.outcome import Outcome
 from referee.game.rules import SECOND_NS
 from referee.service.carry_over import Times
 from referee.service.film_cuts import FilmCuts
@@ -38,6 +40,23 @@ class Rounds(BaseModel):
 
 def _seconds(rounds: Sequence[Times]) -> list[list[float | None]]:
     return [[ns and ns / 1e9 for ns in times] for times in rounds]
+
+
+def _sighting(rounds: Sequence[Outcome], player: str) -> Json:
+    """A moment at which this player's arm is laying a card, as far from other plays as can be."""
+
+    def clear_ns(one: tuple[int, Landing]) -> int:
+        others = (r.landing for r in rounds[one[0] - 1].rulings if r.landing.player != player)
+        return min((abs(a.window.by_ns - one[1].window.by_ns) for a in others), default=0)
+
+    own = [
+        (number, ruling.landing)
+        for number, outcome in enumerate(rounds, 1)
+        for ruling in outcome.rulings
+        if ruling.landing.player == player and ruling.sure
+    ]
+    number, landing = max(own, key=clear_ns, default=(1, None))
+    return {"player": player, "round": number, "play": landing.play if landing else None}
 
 
 def film_routes(night: GameNight, films: FilmImport) -> APIRouter:
@@ -84,6 +103,7 @@ def film_routes(night: GameNight, films: FilmImport) -> APIRouter:
             "rounds": _seconds(cuts.present),
             "earlier": (earlier := cuts.earlier) and _seconds(earlier),
             "seats": list(hours.items()),
+            "sightings": [_sighting(chosen.rounds, player) for player in hours],
         }
 
     @router.post("/matches/{match}/film", status_code=204)

@@ -10,7 +10,7 @@ from referee.game.highlights import Kind
 from referee.service import keepsakes
 from referee.service.game_night import GameNight
 from referee.web.base_app import Json
-from referee.web.routes.rounds import still_json
+from referee.web.routes.replays import still_json
 
 Format = Literal["mp4", "png"]
 

@@ -2,35 +2,30 @@
 
 from __future__ import annotations
 
-import base64
 from typing import Annotated, Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from referee.capture.photos import as_jpeg
 from referee.game import actions, requests
-from referee.game.events import Doubt, Tally
+from referee.game.events import Tally
 from referee.game.scores import is_tallied
-from referee.recording.closeup import CloseupFrame
 from referee.service.game_night import GameNight
-from referee.web.base_app import Json
 from referee.web.view_models import RoundView
 from referee.web.views import round_view
 
 MOST_PX = 16_384
+Pixel = Annotated[int, Field(ge=-MOST_PX, le=MOST_PX)]
+CardLength = Annotated[int, Field(gt=0, le=MOST_PX)]
+Seconds = Annotated[float, Field(ge=0, lt=1e9)]
 
 
 class Who(BaseModel):
     player: str | None
 
 
-class Settlement(BaseModel):
-    winners: list[int]
-
-
 class Moment(BaseModel):
-    at: Annotated[float, Field(ge=0, lt=1e9)]
+    at: Seconds
 
 
 class Counts(BaseModel):
@@ -45,15 +40,6 @@ class Owner(BaseModel):
     player: str
 
 
-class CardName(BaseModel):
-    card: str
-
-
-class YesOrNo(BaseModel):
-    about: Doubt
-    yes: bool
-
-
 class RequestAnswer(BaseModel):
     """`words` are those of one of the match's `requests`."""
 
@@ -66,20 +52,12 @@ class Addition(BaseModel):
     cards: int
 
 
-Pixel = Annotated[int, Field(ge=-MOST_PX, le=MOST_PX)]
-
-
 class Role(BaseModel):
     """Whether the pile at this place is a foundation, or else a player's own."""
 
     at: tuple[Pixel, Pixel]
-    card_px: Annotated[int, Field(gt=0, le=MOST_PX)]
+    card_px: CardLength
     foundation: bool
-
-
-def still_json(still: CloseupFrame) -> Json:
-    jpeg = base64.b64encode(as_jpeg(still.picture, 85)).decode()
-    return {"time": still.time_ns / 1e9, "dropped": still.dropped, "jpeg": jpeg}
 
 
 def round_routes(night: GameNight) -> APIRouter:
@@ -124,10 +102,6 @@ def round_routes(night: GameNight) -> APIRouter:
     def move_call(match: int, number: int, body: Moment) -> None:
         night.say(match, number, lambda o: actions.move_call(o.record, round(body.at * 1e9)))
 
-    @router.get("/call/frames")
-    def callers_pile(match: int, number: int) -> list[Json]:
-        return [still_json(still) for still in archive.callers_pile(match, number)]
-
     @router.post("/false-call", status_code=204)
     def end_on_false_call(match: int, number: int) -> None:
         """It costs the caller, and the round is scored as it lies, with nobody out."""
@@ -156,29 +130,5 @@ def round_routes(night: GameNight) -> APIRouter:
     @router.post("/remove-seat", status_code=204)
     def remove_seat(match: int, number: int, body: Owner) -> None:
         night.say(match, number, lambda o: actions.remove_seat(o.record, body.player))
-
-    @router.post("/plays/{play}/owner", status_code=204)
-    def name_owner(match: int, number: int, play: int, body: Owner) -> None:
-        night.say(match, number, lambda o: actions.name_owner(o, play, body.player))
-
-    @router.post("/plays/{play}/card", status_code=204)
-    def name_card(match: int, number: int, play: int, body: CardName) -> None:
-        night.say(match, number, lambda o: actions.name_card(o, play, body.card))
-
-    @router.post("/plays/{play}/answer", status_code=204)
-    def answer(match: int, number: int, play: int, body: YesOrNo) -> None:
-        night.say(match, number, lambda o: actions.answer(o, play, body.about, body.yes))
-
-    @router.get("/plays/{play}/frames")
-    def frames(match: int, number: int, play: int) -> list[Json]:
-        return [still_json(still) for still in archive.stills(match, number, play)]
-
-    @router.post("/plays/{play}/decide", status_code=204)
-    def decide(match: int, number: int, play: int, body: Who) -> None:
-        night.say(match, number, lambda o: actions.decide(o, play, body.player))
-
-    @router.post("/plays/{play}/settle", status_code=204)
-    def settle(match: int, number: int, play: int, body: Settlement) -> None:
-        night.say(match, number, lambda o: actions.settle(o, play, body.winners))
 
     return router

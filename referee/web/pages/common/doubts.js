@@ -1,54 +1,42 @@
-// A doubt as a question, and the answers that name no player. `post` makes an answer's button.
+// A question's answers as buttons. `post` makes one from a label, a play's id, a verb and a body.
 
-import { asCard, cardName } from "./cards.js";
+import { asCard } from "./cards.js";
 import { button, el } from "./dom.js";
+import { ringOf } from "./marked_frame.js";
 
-/** In the order of asking, since an early answer can make a later question needless. */
-const QUESTIONS = {
-  touch: (card) => `Did ${card} touch the pile?`,
-  own_pile: (card) => `Was ${card} played to the centre, and not to a player's own pile?`,
-  card: (_, bare) => `Was it the ${bare}?`,
-  unseen: (_, bare) => `The ${bare} was never in view. Who played it?`,
-  player: (_, bare, which) => `Whose was the ${which}${bare}?`,
-  foul: (card) => `Was ${card} a misplay?`,
-  taken_back: (card) => `Was ${card} taken back?`,
-  call: (card) => `Was ${card} down before the call?`,
-};
-
-export function nextDoubt(plays) {
-  for (const doubt of Object.keys(QUESTIONS)) {
-    const play = plays.find(({ doubts }) => doubts.includes(doubt));
-    if (play) return { play, doubt };
-  }
-  return {};
-}
-
-export const whose = ({ player, card }) => `${player ? `${player}'s` : "the"} ${cardName(card)}`;
-
-/** The one thing that is asked next, if anything is in doubt. */
-export function questionOf(plays) {
-  const { play, doubt } = nextDoubt(plays);
-  if (!play) return plays.find(({ question }) => question)?.question;
-  const which = plays.length > 1 ? `${["first", "second"][plays.indexOf(play)] ?? "later"} ` : "";
-  return QUESTIONS[doubt](whose(play), cardName(play.card), which);
-}
-
-export function cardPicker({ cards }, post, play) {
-  const pick = (card) => asCard(post("", play, "card", { card }), card);
-  const picker = el("div", { className: "card-picker" }, ...cards.flat().map(pick));
+/** `pick` makes the button for a card. */
+export function cardPicker({ cards }, pick) {
+  const buttons = cards.flat().map((card) => asCard(pick(card), card));
+  const picker = el("div", { className: "card-picker" }, ...buttons);
   picker.style.setProperty("--ranks", cards[0].length);
   return picker;
 }
 
-export function plainAnswers(round, post, play, doubt) {
-  if (doubt === "card") {
-    const picker = Object.assign(cardPicker(round, post, play), { hidden: true });
-    const no = button("No", () => picker.removeAttribute("hidden"));
-    return [post("Yes", play, "card", { card: play.card }), no, picker];
-  }
-  const say = (label, yes) => post(label, play, "answer", { about: doubt, yes });
-  return [say("Yes", true), say("No", false)];
+/**
+ * The main answers, and then those for when the question is mistaken.
+ * @param {QuestionView} asks
+ */
+export function answersTo(asks, round, post) {
+  const choice = ({ label, play, verb, body }) => post(label, play, verb, body);
+  const lesser = (one) => Object.assign(choice(one), { className: "lesser" });
+  const others = el("p", { className: "other-answers actions" }, ...asks.others.map(lesser));
+  if (asks.subject !== "card") return [...asks.choices.map(choice), others];
+  const picker = cardPicker(round, (card) => post("", asks.play, "card", { card }));
+  picker.hidden = true;
+  const no = button("No", () => picker.removeAttribute("hidden"));
+  return [...asks.choices.map(choice), no, picker, others];
 }
+
+/**
+ * Where a question's frames are, and how they are marked: the arguments of `showLoop`.
+ * @param {ContestView} contest
+ */
+export const loopOf = (roundPath, round, contest, play) => [
+  `${roundPath}/plays/${play.id}/frames?slot=${round.slot}&span=${contest.span}`,
+  { round, rings: ringOf(play), call: contest.call, moment: contest.asks.moment },
+];
 
 /** The round's open questions: those about plays, and any about the call. */
 export const questionCount = (round) => round.questions.length + (round.doubted_call ? 1 : 0);
+
+export const questionsInWords = (count) => `${count} open question${count === 1 ? "" : "s"}`;

@@ -3,7 +3,7 @@
 import { button, span } from "./common/dom.js";
 import { roundPath, send } from "./common/server.js";
 
-const isUnnamed = (name) => /^Player \d+$/.test(name);
+export const isUnnamed = (name) => /^Player \d+$/.test(name);
 
 export async function askName(match, player) {
   const name = isUnnamed(player)

@@ -14,7 +14,7 @@ import { showAlarms } from "./play/alarms.js";
 import { showPileRoles } from "./play/pile_roles.js";
 import { showPlay } from "./play/play.js";
 import "./records/records.js";
-import { followReview, openReview } from "./review/review.js";
+import { followReview, openReview, rewind } from "./review/review.js";
 import { showTimeline } from "./review/timeline.js";
 import { finishTyping } from "./scoring/count_box.js";
 import { hasCounts, showCounting } from "./scoring/counting.js";
@@ -25,6 +25,7 @@ import { showQuestions } from "./scoring/questions.js";
 import { showRequests } from "./scoring/requests.js";
 import { followRound, openRound } from "./scoring/round.js";
 import { showSheet } from "./scoring/sheet.js";
+import { showStory } from "./scoring/story.js";
 import { cancelRound, showUndo } from "./scoring/undo.js";
 import { showAutomatic } from "./setup/automatic.js";
 import { showCamera } from "./setup/camera.js";
@@ -55,6 +56,7 @@ function viewOf(state) {
   const isDone = {
     questions: questionCount(round) === 0,
     piles: state.pile_roles.length === 0,
+    story: !round.check,
     count: phase === "scored" && chosen.phase === "counting",
   }[chosen.view];
   if (chosen.at === momentOf(state) && !isDone) return chosen.view;
@@ -78,6 +80,7 @@ function showSteps(state, view) {
     piles: state.pile_roles.length && camera.size && "Table",
     count: canCount(state) && `${round.words.pile}s`,
     audit: canCount(state) && "Centre",
+    story: round.check && "The round",
     match: "Match",
     setup: "Set-up",
   }).filter(([, name]) => name);
@@ -168,8 +171,9 @@ function show(state) {
       isJustScored: phase === "scored",
       mayRename: true,
     });
-  const isTimed = round?.watched && !state.match.is_over;
-  if (!byId("review").open) showTimeline(byId("timeline"), isTimed && round, openReview);
+  if (view === "story") showStory(byId("latest-story"), round);
+  if (!byId("review").open)
+    showTimeline(byId("timeline"), round?.watched && round, { openReview, rewind });
   if (isFirst && round && location.hash === "#review") openReview(round);
 }
 

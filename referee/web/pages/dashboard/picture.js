@@ -1,6 +1,7 @@
 // The live picture, and places on it.
 
 import { byId, el, render, span } from "./common/dom.js";
+import { edgeAt, placed } from "./common/places.js";
 
 const PAUSE_MS = 70;
 const STEP = 0.02;
@@ -29,23 +30,6 @@ async function keepDrawing() {
     pause = 500;
   }
   setTimeout(() => requestAnimationFrame(keepDrawing), pause);
-}
-
-/** Where an hour meets the picture's edge, as shares of its width and height. */
-export function edgeAt(hour, [width, height]) {
-  const way = [Math.sin((hour * Math.PI) / 6) / width, -Math.cos((hour * Math.PI) / 6) / height];
-  return way.map((part) => 0.5 + (0.5 * part) / Math.max(...way.map(Math.abs)));
-}
-
-/** Puts an element at a place, given in shares, and wholly inside the picture. */
-export function placed(element, at) {
-  const [left, top] = at.map((share) => 100 * share);
-  Object.assign(element.style, {
-    left: `${left}%`,
-    top: `${top}%`,
-    translate: `${-left}% ${-top}%`,
-  });
-  return element;
 }
 
 /** `move` is given each place, in shares, to which it is dragged; `nudge` each arrow key's step. */

@@ -19,6 +19,7 @@ import { send, subscribe } from "./common/server.js";
 import { behind, lacks, result, standingItems } from "./common/standings.js";
 import "./common/taps.js";
 import { showCount } from "./count.js";
+import { showOwnRound } from "./own_round.js";
 import { showQuestion } from "./question.js";
 
 /** @type {PhoneState} */
@@ -124,6 +125,7 @@ function show(state) {
   showCount(state);
   showStarting(state);
   showQuestion(state);
+  showOwnRound(state);
   byId("naming").hidden = !player || Boolean(match?.winners.length);
   byId("listening").hidden = !state.listening;
   if (!match) return;

@@ -1,7 +1,7 @@
 // The screen for the room. It only shows.
 
 import { keepAwake } from "./common/awake.js";
-import { cardChip } from "./common/cards.js";
+import { cardChip, cardName } from "./common/cards.js";
 import {
   byId,
   contestOf,
@@ -97,8 +97,10 @@ function showTable(state) {
 function showFreeze({ round, freeze }) {
   byId("freeze").hidden = freeze === null;
   if (freeze === null) return;
-  const names = playsOf(round, contestOf(round, freeze)).map((play) => play.player ?? "Somebody");
-  byId("freeze").textContent = `Freeze! ${listed(names.map(shortName))}: too close to call`;
+  const plays = playsOf(round, contestOf(round, freeze));
+  const names = listed(plays.map((play) => shortName(play.player ?? "Somebody")));
+  byId("freeze").textContent =
+    `Freeze on the ${cardName(plays[0].card)}! ${names}: too close to call`;
 }
 
 /**

@@ -1,6 +1,7 @@
 // Playing frames once through, and waiting.
 
 import { el } from "../dom.js";
+import { jpegOf } from "../marked_frame.js";
 
 export const SLOW_MOTION = 6;
 
@@ -8,12 +9,10 @@ export const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-const source = ({ jpeg }) => `data:image/jpeg;base64,${jpeg}`;
-
 export const filmScreen = (alt) => el("img", { className: "film", alt, hidden: true });
 
 export function showFrame(picture, frame) {
-  Object.assign(picture, { src: source(frame), hidden: false });
+  Object.assign(picture, { src: jpegOf(frame), hidden: false });
 }
 
 /** It ends early if the picture leaves the page. */

@@ -1,9 +1,9 @@
-// A match that was scored from one film: its rounds on a line, to be moved, split and joined.
+// A match that was scored from one film, with its rounds on a line to be moved, split and joined.
 
 import { button, byId, clock, placeInSpan } from "../common/dom.js";
 import { fetchJson, send, showError } from "../common/server.js";
-import { askName } from "../found_seats.js";
 import { showMatch } from "../scoring/match.js";
+import { showFinish } from "./finish.js";
 import { followJob, timeLeft } from "./job.js";
 
 const [dialog, video, slider] = ["evening", "video", "film-time"].map(byId);
@@ -86,12 +86,8 @@ async function load(match) {
     return placeInSpan(span, [round[0], endOf(round)], [0, film.seconds]);
   };
   byId("spans").replaceChildren(...film.rounds.map(mark));
-  const seat = ([name, hour]) =>
-    button(`Name ${name}, at ${Math.round(hour) || 12} o'clock`, () =>
-      askName(match, name).then(refresh),
-    );
-  byId("evening-seats").replaceChildren(...film.seats.map(seat));
-  showMatch(byId("evening-match"), scores);
+  showFinish(film, scores, refresh);
+  showMatch(byId("evening-match"), scores, { mayRename: true, changed: refresh, isGuided: true });
   showTime();
 }
 
@@ -118,9 +114,15 @@ export async function openEvening(match, warnings = []) {
     return showError(error);
   }
   byId("evening-warnings").textContent = warnings.join(" ");
+  byId("cutting").open = false;
+  dialog.showModal();
+}
+
+function showVideo() {
+  if (!byId("cutting").open) return video.pause();
   byId("film-still").hidden = true;
   Object.assign(video, { hidden: false, src: `/api/${path()}/video` });
-  dialog.showModal();
+  byId("span-actions").scrollIntoView({ block: "nearest" });
 }
 
 /** A browser plays fewer kinds of film than the referee reads, and some as sound alone. */
@@ -141,7 +143,9 @@ video.ontimeupdate = () => {
 byId("film-still").onload = showStill;
 slider.oninput = () => seek(now());
 byId("undo-spans").onclick = () => move(film.earlier, true);
-byId("round").addEventListener("close", () => dialog.open && refresh());
+byId("cutting").ontoggle = showVideo;
+for (const id of ["round", "review"])
+  byId(id).addEventListener("close", () => dialog.open && refresh());
 dialog.addEventListener("close", () => {
   video.removeAttribute("src");
   video.load();

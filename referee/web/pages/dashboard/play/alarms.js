@@ -2,6 +2,7 @@
 
 import { cardChip } from "../common/cards.js";
 import { button, byId, contestOf, el, listed, playsOf, render } from "../common/dom.js";
+import { roundKey } from "../common/server.js";
 import { showCountdown } from "../common/show/countdown.js";
 import { beep } from "../common/show/sound.js";
 import { openReview } from "../review/review.js";
@@ -11,8 +12,26 @@ const handicaps = ({ round, setup }) =>
     .filter((line) => line.demon_pile !== setup.rules.demon_pile)
     .map((line) => `${line.name} starts with ${line.demon_pile}`);
 
+const challenges = new Set();
+let hasShown = false;
+
+/**
+ * A new challenge opens its replay, unless the page has only just opened or is showing another.
+ * @param {RoundView} round
+ */
+function openChallenge(round, isFirst) {
+  for (const { challenger, plays } of round?.contests ?? []) {
+    const key = `${roundKey(round)}/${plays[0]}`;
+    const isNew = challenger && !challenges.has(key);
+    challenges[challenger ? "add" : "delete"](key);
+    if (isNew && !isFirst && !byId("review").open) openReview(round, plays[0]);
+  }
+}
+
 /** @param {DashboardState} state */
 export function showAlarms(state) {
+  openChallenge(state.round, !hasShown);
+  hasShown = true;
   showCountdown(state.countdown, listed(handicaps(state)));
   const { phase, round, freeze } = state;
   const [banner, review] = [byId("freeze"), byId("review")];

@@ -9,10 +9,7 @@ const shown = new WeakMap();
 function playLine(round, play, open) {
   const who = span(`name ${seatClass(round, play.player)}`, play.player ?? "Somebody");
   const line = button(span("time", clock(round, play.landed[1])), open, "play");
-  line.append(
-    cardChip(play.card),
-    span("", who, " ", play.said, play.sure ? "" : " (not sure: you will be asked)"),
-  );
+  line.append(cardChip(play.card), span("", who, " ", play.said, play.sure ? "" : " (not sure)"));
   return el("li", { className: play.ruling }, line);
 }
 

@@ -1,8 +1,8 @@
-// A whole round on one line, with the moment at which play stopped.
+// A whole round on one line. A tap on it opens that card, or that moment.
 
 import { cardName } from "../common/cards.js";
 import { button, clock, el, placeInSpan, render, renderList, seatClass } from "../common/dom.js";
-import { roundPath, send } from "../common/server.js";
+import { showCallSlider } from "./call_slider.js";
 
 const SIGNS = { stands: "", beaten: "◆", too_close: "?", illegal: "✕", late: "L", void: "–" };
 const LEGEND = {
@@ -14,54 +14,49 @@ const LEGEND = {
 };
 const GROWS_BY_S = 30;
 const MARK_PX = 44;
-/** A mark makes way for this many before it. */
-const CROWD = 12;
+/** By timeline: its `round`, its `span` and what it does when tapped. */
 const shown = new WeakMap();
+let lastOpened;
 
-const signOf = (play) => (play.sure ? SIGNS[play.ruling] : "?");
+const signOf = (round, play) => (round.questions.includes(play.id) ? "?" : SIGNS[play.ruling]);
+const shareOf = (time, [first, last]) => (time - first) / (last - first);
 
-/** Where each of `times` goes, as CSS: at its place, or as near as it can be with no overlap. */
-function spread(times, [first, last]) {
-  const places = times.map((time) => (100 * (time - first)) / (last - first));
-  return places.map((_, index) => {
-    const before = places.slice(Math.max(0, index - CROWD), index + 1).reverse();
-    const clear = before.map((place, behind) => `${place.toFixed(2)}% + ${behind * MARK_PX}px`);
-    const room = `100% - ${(places.length - index - 0.5) * MARK_PX}px`;
-    return `clamp(0%, max(${clear.join(", ")}), ${room})`;
-  });
+/** Plays that are too close together for a mark each share one. */
+function crowds(plays, span, width) {
+  const groups = [];
+  for (const play of plays) {
+    const px = width * shareOf(play.landed[1], span);
+    if (px - groups.at(-1)?.px < MARK_PX) groups.at(-1).plays.push(play);
+    else groups.push({ px, plays: [play] });
+  }
+  return groups.map((group) => group.plays);
 }
 
-/** @param {RoundView} round */
-function mark(round, play, left, open) {
-  const sign = signOf(play);
-  const className = `mark ${seatClass(round, play.player)} ${sign ? "notable" : ""}`;
-  const tick = button(sign, () => open(play.id), className);
-  tick.title = `${clock(round, play.landed[1])}, ${cardName(play.card)}: ${play.player ?? "Somebody"} ${play.said}`;
-  Object.assign(tick, { ariaLabel: tick.title, tabIndex: sign ? 0 : -1 });
-  tick.style.left = left;
-  return tick;
-}
-
-/** @param {RoundView} round */
-function marks(round, span, open) {
-  const inOrder = [...round.plays].sort((a, b) => a.landed[1] - b.landed[1]);
-  const notable = inOrder.filter(signOf);
-  const lefts = spread(
-    notable.map((play) => play.landed[1]),
-    span,
-  );
-  const exact = (play) => `${(100 * (play.landed[1] - span[0])) / (span[1] - span[0])}%`;
-  return inOrder.map((play) => {
-    const left = lefts[notable.indexOf(play)] ?? exact(play);
-    return [[play, left], () => mark(round, play, left, open)];
-  });
+/**
+ * A shared mark shows how many it holds, and each tap opens the next of them.
+ * @param {RoundView} round
+ */
+function mark(round, plays, span, open) {
+  const [first, sign] = [plays[0], signOf(round, plays[0])];
+  const isAsked = plays.some((play) => signOf(round, play) === "?");
+  const face = plays.length > 1 ? `${plays.length}${isAsked ? "?" : ""}` : sign;
+  const colour = plays.length > 1 ? "" : seatClass(round, first.player);
+  const next = () => {
+    lastOpened = plays[(plays.findIndex(({ id }) => id === lastOpened) + 1) % plays.length].id;
+    open(lastOpened);
+  };
+  const tick = button(face, next, `mark ${colour} ${sign ? "notable" : ""}`);
+  const about = (play) => `${cardName(play.card)}: ${play.player ?? "Somebody"} ${play.said}`;
+  tick.title = `${clock(round, first.landed[1])}, ${plays.map(about).join("; ")}`;
+  tick.style.left = `${100 * shareOf(first.landed[1], span)}%`;
+  return Object.assign(tick, { ariaLabel: tick.title, tabIndex: sign ? 0 : -1 });
 }
 
 /** @param {RoundView} round */
 function legend(round) {
-  const signs = new Set(round.plays.map(signOf));
+  const signs = new Set(round.plays.map((play) => signOf(round, play)));
   return [
-    "Each tick is a card: tap to see it",
+    "Tap a card, or any moment, to rewind",
     ...Object.keys(LEGEND)
       .filter((sign) => signs.has(sign))
       .map((sign) => `${sign} ${LEGEND[sign]}`),
@@ -69,69 +64,51 @@ function legend(round) {
   ];
 }
 
-/** A tick is too thin for a finger, so a tap beside it will do. */
-function openNearest({ target, currentTarget, clientX }) {
-  if (target.matches(".mark")) return;
-  const off = (tick) => Math.abs(tick.getBoundingClientRect().left - clientX);
-  const [nearest] = [...currentTarget.querySelectorAll(".mark")].sort((a, b) => off(a) - off(b));
-  nearest?.click();
-}
-
-/** @param {RoundView} round */
-function callControls(round, span, moved) {
-  const [min, max] = span;
-  const { at, latest, sign } = round.call;
-  const proposed = round.call.proposed && !sign;
-  const slider = el("input", { type: "range", min, max, step: "any", value: at });
-  slider.ariaLabel = "When play stopped";
-  const text = el("span");
-  const say = () => {
-    slider.value = Math.min(slider.value, latest);
-    slider.ariaValueText = clock(round, slider.value);
-    text.textContent = `${sign === "heard" ? "The call was heard" : "Play stopped"} at ${proposed ? "about " : ""}${slider.ariaValueText}.`;
-  };
-  const move = () => send(`${roundPath(round)}/move-call`, { at: +slider.value }).then(moved);
-  Object.assign(slider, { oninput: say, onchange: move });
-  slider.onkeydown = (event) => {
-    const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!way) return;
-    event.preventDefault();
-    slider.value = +slider.value + way / 10;
-    say();
-  };
-  slider.onkeyup = (event) => event.key.startsWith("Arrow") && move();
-  say();
-  const asks = proposed ? ["Drag it, or:", button("That is right", move)] : [];
-  return [slider, el("p", { className: "actions hint" }, text, ...asks)];
-}
-
-export function showTimeline(parent, round, open, moved = () => {}) {
-  parent.hidden = !round;
-  if (!round || shown.get(parent) === round) return;
-  if (!shown.has(parent)) {
-    const line = el("div", { className: "track", onclick: openNearest });
-    parent.append(el("ul", { className: "legend hint" }), line, el("div"));
-  }
-  shown.set(parent, round);
-  const [key, track, controls] = parent.children;
-  render(key, legend(round), () => legend(round).map((text) => el("li", {}, text)));
-  const { started_s: start, call } = round;
-  const last = Math.max(start + 1, ...round.plays.map((p) => p.landed[1]), ...round.gaps.flat());
-  const growing = start + Math.ceil((last - start) / GROWS_BY_S) * GROWS_BY_S;
-  const span = [start, (call ? Math.max(call.latest, last) : growing) + 0.5];
+function drawTrack(parent) {
+  const [{ round, span, openReview }, track] = [shown.get(parent), parent.children[1]];
   const stretch = (className, times, title = "") => [
     [className, times, span],
     () => placeInSpan(el("span", { className, title }), times, span),
   ];
-  const choose = (id) => open(shown.get(parent), id);
+  const inOrder = [...round.plays].sort((a, b) => a.landed[1] - b.landed[1]);
+  const plain = inOrder.filter((play) => !signOf(round, play));
+  const notable = inOrder.filter((play) => signOf(round, play));
+  const open = (id) => openReview(shown.get(parent).round, id);
   renderList(track, [
-    ...(call ? [stretch("after", [call.at, span[1]])] : []),
+    ...(round.call ? [stretch("after", [round.call.at, span[1]])] : []),
     ...round.gaps.map((gap) => stretch("gap", gap, "The camera missed this")),
-    ...marks(round, span, choose),
+    ...[...plain.map((play) => [play]), ...crowds(notable, span, track.clientWidth)].map(
+      (plays) => [
+        [plays, plays.map((play) => signOf(round, play)), span],
+        () => mark(round, plays, span, open),
+      ],
+    ),
   ]);
-  const wasOnSlider = parent.querySelector("input") === document.activeElement;
-  render(controls, [roundPath(round), call, span], () =>
-    call ? callControls(round, span, moved) : [],
-  );
-  if (wasOnSlider) parent.querySelector("input")?.focus();
+}
+
+function build(parent) {
+  const track = el("div", { className: "track" });
+  track.onclick = ({ target, clientX }) => {
+    if (target.matches(".mark")) return;
+    const [{ round, span, rewind }, box] = [shown.get(parent), track.getBoundingClientRect()];
+    rewind(round, span[0] + ((span[1] - span[0]) * (clientX - box.left)) / box.width);
+  };
+  parent.append(el("ul", { className: "legend hint" }), track, el("div", { className: "call" }));
+  new ResizeObserver(() => drawTrack(parent)).observe(track);
+}
+
+/** `actions` has `openReview` and `rewind`, and may have `moved`, for when the call has been. */
+export function showTimeline(parent, round, actions) {
+  parent.hidden = !round;
+  if (!round || shown.get(parent)?.round === round) return;
+  if (!shown.has(parent)) build(parent);
+  const { started_s: start, call } = round;
+  const last = Math.max(start + 1, ...round.plays.map((p) => p.landed[1]), ...round.gaps.flat());
+  const growing = start + Math.ceil((last - start) / GROWS_BY_S) * GROWS_BY_S;
+  const span = [start, (call ? Math.max(call.latest, last) : growing) + 0.5];
+  shown.set(parent, { round, span, ...actions });
+  const [key, , controls] = parent.children;
+  render(key, legend(round), () => legend(round).map((text) => el("li", {}, text)));
+  drawTrack(parent);
+  showCallSlider(controls, round, span, actions.moved);
 }

@@ -1,8 +1,9 @@
 // The camera counts what is dealt out: the Demon piles, or the centre for an audit.
 
 import { byId, el, listed, render, seatClass, span, stepButton, svg } from "../common/dom.js";
+import { edgeAt, placed } from "../common/places.js";
 import { fetchJson, roundKey, roundPath, send } from "../common/server.js";
-import { edgeAt, placed, sizeOf } from "../picture.js";
+import { sizeOf } from "../picture.js";
 import { followedLines } from "./followed_counts.js";
 
 const PAUSE_MS = 400;

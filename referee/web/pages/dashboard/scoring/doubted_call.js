@@ -1,6 +1,7 @@
 // A call that the Demon piles do not bear out, put to the table.
 
 import { button, el } from "../common/dom.js";
+import { jpegOf } from "../common/marked_frame.js";
 import { fetchJson, roundPath, send } from "../common/server.js";
 
 const STILLS = 3;
@@ -10,9 +11,9 @@ const RETRY_MS = 1000;
 /** The question comes at once, and the film of the next two seconds only as they pass. */
 async function fill(strip, round, tries = TRIES) {
   const stills = await fetchJson(`${roundPath(round)}/call/frames`).catch((error) => error);
-  const picture = ({ jpeg }) =>
+  const picture = (frame) =>
     el("img", {
-      src: `data:image/jpeg;base64,${jpeg}`,
+      src: jpegOf(frame),
       alt: `The caller's ${round.words.pile}, at the call or just after`,
     });
   strip.replaceChildren(...(stills instanceof Error ? [stills.message] : stills.map(picture)));

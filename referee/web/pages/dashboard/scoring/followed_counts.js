@@ -1,8 +1,9 @@
 // In the count step, the Demon piles that need no dealing out, since the camera followed them.
 
 import { byId, el, render, seatClass, span, stepButton } from "../common/dom.js";
+import { edgeAt, placed } from "../common/places.js";
 import { roundKey, roundPath, send } from "../common/server.js";
-import { edgeAt, placed, sizeOf } from "../picture.js";
+import { sizeOf } from "../picture.js";
 
 /** @type {RoundView} */
 let latest;

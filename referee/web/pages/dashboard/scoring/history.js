@@ -102,5 +102,5 @@ byId("abandon").onclick = async () => {
   if (!confirm("Start a new match? This one is kept as it stands.")) return;
   if (await send("new-match")) byId("history").close();
 };
-for (const id of ["round", "evening"])
+for (const id of ["round", "evening", "review"])
   byId(id).addEventListener("close", () => byId("history").open && list());

@@ -1,13 +1,15 @@
 // A whole match: who leads, how it went, and what is worth talking about.
 
 import { button, el, listed, render, signed, span } from "../common/dom.js";
+import { questionsInWords } from "../common/doubts.js";
 import { send } from "../common/server.js";
 import { podium } from "../common/show/podium.js";
 import { results } from "../common/show/results.js";
 import { lacks, members, merit, result, sideClass, sideName } from "../common/standings.js";
 import { askName } from "../found_seats.js";
+import { askQuestions } from "../review/review.js";
 import { saveButton } from "../save.js";
-import { chart } from "./chart.js";
+import { chart, ticks } from "./chart.js";
 import { highlightButtons } from "./highlight.js";
 import { openRound } from "./round.js";
 
@@ -16,15 +18,16 @@ function totals(match) {
   const head = (...content) => el("th", { scope: "col" }, ...content);
   const opener = (_, index) => {
     const number = index + 1;
-    const face = `${number}${match.unsettled.includes(number) ? "?" : ""}`;
-    const open = button(face, () => openRound({ match: match.match, number }), "sign");
+    const open = button(number, () => openRound({ match: match.match, number }), "sign");
     return head(Object.assign(open, { ariaLabel: `Open round ${number}` }));
   };
+  const doubt = ({ open_questions: count }) =>
+    count ? span("query", questionsInWords(count)) : "";
   const row = (side) =>
     el(
       "tr",
       { className: sideClass(match, side) },
-      el("th", { scope: "row" }, sideName(side), span("hint", members(side))),
+      el("th", { scope: "row" }, sideName(side), span("hint", members(side)), doubt(side)),
       ...side.rounds.map((points) => el("td", {}, points === null ? "·" : signed(points))),
       el("td", { className: "total" }, merit(match, side)),
     );
@@ -33,17 +36,42 @@ function totals(match) {
   return el("div", { className: "totals" }, table);
 }
 
+/** @param {MatchView} match */
+function nextQuestion(match) {
+  const { questions } = match;
+  const decisive = questions.filter((question) => question.decisive).length;
+  const who = match.winners.length ? "the winner" : "who leads";
+  const stakes = `${decisive || "None"} could change ${who}.`;
+  const words = `These totals are not final: ${questionsInWords(questions.length)}. ${stakes}`;
+  const next = button("Next question", () => askQuestions(match), "primary");
+  return questions.length ? el("p", { className: "caution heading" }, words, next) : "";
+}
+
+/** @param {MatchView} match */
+function runningTotals(match) {
+  const rounds = match.sides[0].rounds.length;
+  const line = (side) => {
+    const after = (round) => side.rounds.slice(0, round).reduce((sum, points) => sum + points, 0);
+    const points = [0, ...side.rounds].map((_, round) => [round, after(round)]);
+    return { name: side.name, seat: match.players.indexOf(side.players[0]), points };
+  };
+  const played = match.sides[0].rounds.filter((points) => points !== null).length;
+  const labels = ticks(1, rounds).map((round) => [round, round]);
+  return played > 1 ? chart("Running totals, by round", match.sides.map(line), labels) : "";
+}
+
+/** One that everyone shares, or that rests on a single race or round, says nothing. */
 function honours({ forms, closest }) {
   const best = (key, title, say) => {
     const most = Math.max(...forms.map((form) => form[key] ?? 0));
     const names = forms.filter((form) => form[key] === most).map((form) => form.player);
-    return most > 0 && [title, listed(names), say(most)];
+    return most > 1 && names.length < forms.length && [title, listed(names), say(most)];
   };
   const margin = closest?.points ? `by ${closest.points}` : `level with ${closest?.second}`;
   return [
     best("cards_a_minute", "Quickest", (rate) => `${rate} cards a minute`),
     best("races_won", "Most races", (races) => `${races} won`),
-    best("calls", "Out first most", (calls) => `${calls} round${calls > 1 ? "s" : ""}`),
+    best("calls", "Out first most", (calls) => `${calls} rounds`),
     closest && ["Closest finish", closest.first, `${margin}, round ${closest.round}`],
   ]
     .filter(Boolean)
@@ -67,12 +95,12 @@ function renaming({ match, players, sides }, changed) {
 }
 
 /**
- * `changed` is called after a new name.
+ * `changed` is called after a new name. A match that `isGuided` is led to its questions elsewhere.
  * @param {MatchView} match
  * @param {Record<string, Untyped>} options
  */
 export function showMatch(parent, match, options = {}) {
-  const { mayEnd, isJustScored, mayRename, changed } = options;
+  const { mayEnd, isJustScored, mayRename, changed, isGuided } = options;
   render(parent, [match, mayEnd, isJustScored], () => {
     const link = (kind) =>
       el("a", { href: `api/matches/${match.match}/export?kind=${kind}` }, kind.toUpperCase());
@@ -85,12 +113,13 @@ export function showMatch(parent, match, options = {}) {
     );
     return [
       el("div", { className: "heading" }, title, span("hint", caveat), mayEnd ? ending(match) : ""),
+      isGuided ? "" : nextQuestion(match),
       isJustScored ? results(match) : match.is_over ? podium(match) : "",
       highlightButtons(match),
       totals(match),
       el("p", { className: "caution" }, lacks(match)),
       mayRename ? renaming(match, changed) : "",
-      match.forms.length ? chart(match) : "",
+      runningTotals(match),
       el("ul", { className: "highlights" }, ...honours(match)),
       el(
         "p",

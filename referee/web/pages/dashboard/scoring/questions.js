@@ -1,8 +1,8 @@
-// The doubtful plays, one at a time, each with its replay going round.
+// The latest round's questions, one at a time, each with its replay going round.
 
 import { cardChip } from "../common/cards.js";
 import { button, byId, clock, contestOf, el, playsOf, render } from "../common/dom.js";
-import { questionCount, questionOf } from "../common/doubts.js";
+import { loopOf } from "../common/doubts.js";
 import { showLoop } from "../common/replay_loop.js";
 import { roundKey, roundPath } from "../common/server.js";
 import { answers } from "../review/answers.js";
@@ -12,32 +12,30 @@ import { callQuestion } from "./doubted_call.js";
 /** @type {RoundView} */
 let latest;
 
-/** @param {RoundView} round */
-function question(round, contest) {
-  const plays = playsOf(round, contest);
-  const asked = questionOf(plays);
-  const left = questionCount(round);
+/**
+ * @param {RoundView} round
+ * @param {ContestView} contest
+ */
+function question(round, contest, { decisive }) {
+  const { asks } = contest;
+  const more = round.questions.length - 1;
+  const about = [
+    ` at ${clock(round, asks.moment)}`,
+    more ? `, and ${more} more after this` : "",
+    decisive ? ". It could change who leads." : "",
+  ];
+  const rewind = button("Rewind, or see the whole table", () => openReview(latest, asks.play));
   return [
-    el(
-      "p",
-      { className: "hint" },
-      cardChip(plays[0].card),
-      ` at ${clock(round, plays[0].landed[1])}`,
-      left > 1 ? `, and ${left - 1} more after this` : "",
-    ),
-    el("h2", {}, asked ?? `${contest.challenger} challenges this play.`),
-    el("p", { className: "hint" }, `As it stands: ${contest.said}`),
+    el("p", { className: "hint" }, cardChip(asks.card), ...about),
+    el("h2", {}, asks.text),
+    el("p", { className: "hint" }, asks.hint),
     el("div", { className: "answers" }, ...answers(round, contest)),
-    el(
-      "p",
-      {},
-      button("Look frame by frame", () => openReview(latest, plays[0].id), "quiet"),
-    ),
+    el("p", {}, rewind),
   ];
 }
 
 /** @param {DashboardState} state */
-export function showQuestions({ round }, view) {
+export function showQuestions({ round, match }, view) {
   latest = round;
   if (view !== "questions") return showLoop(null);
   byId("loop").parentNode.hidden = Boolean(round.doubted_call);
@@ -46,8 +44,11 @@ export function showQuestions({ round }, view) {
     render(byId("question"), key, () => callQuestion(round, { mayPlayOn: true }));
     return showLoop(null);
   }
-  const contest = contestOf(round, round.questions[0]);
-  const key = [roundKey(round), playsOf(round, contest), round.questions.length];
-  render(byId("question"), key, () => question(round, contest));
-  showLoop(`${roundPath(round)}/plays/${round.questions[0]}/frames?slot=${round.slot}`);
+  const next = match.questions.find((one) => one.round === round.number);
+  const contest = contestOf(round, next.play);
+  const plays = playsOf(round, contest);
+  const key = [roundKey(round), contest, plays, round.questions.length, next];
+  render(byId("question"), key, () => question(round, contest, next));
+  const [path, marks] = loopOf(roundPath(round), round, contest, plays[0]);
+  showLoop(path, marks);
 }

@@ -10,9 +10,11 @@ import {
   showError,
 } from "../common/server.js";
 import { showPlays } from "../play/rulings.js";
-import { openReview } from "../review/review.js";
+import { openReview, rewind } from "../review/review.js";
+import { showTimeline } from "../review/timeline.js";
 import { callQuestion } from "./doubted_call.js";
 import { showSheet } from "./sheet.js";
+import { showStory } from "./story.js";
 import { showUndo } from "./undo.js";
 
 const dialog = byId("round");
@@ -26,6 +28,12 @@ function show(round) {
   );
   showSheet(byId("round-sheet"), round, refresh);
   showPlays(byId("round-plays"), round, true, openReview);
+  showTimeline(byId("round-timeline"), round.watched && round, {
+    openReview,
+    rewind,
+    moved: refresh,
+  });
+  showStory(byId("round-story"), round);
   showUndo(byId("round-undo"), byId("round-redo"), round);
 }
 

@@ -1,9 +1,11 @@
 // A round's score sheet. Every number on it can be changed.
 
 import { button, el, render, signed, span } from "../common/dom.js";
+import { questionCount, questionsInWords } from "../common/doubts.js";
 import { edit, roundKey, roundPath, send, showError } from "../common/server.js";
 import { seatButtons } from "../found_seats.js";
 import { countBox, finishTyping, showCount } from "./count_box.js";
+import { checkInWords } from "./story.js";
 import { cancelRound } from "./undo.js";
 
 const SHORT_NAME = 9;
@@ -120,11 +122,11 @@ function notesOf(round) {
   const isScored = lines.every((line) => line.score);
   return [
     isScored && pooled.join(" · "),
+    round.check && !isAudited && checkInWords(round),
     !isScored && !caller && "Choose the caller, if there was one.",
     !isScored &&
       (watched ? `Count each ${words.pile}, or type it.` : "Type what each played, and has left."),
-    (round.doubted_call || (round.questions.length && !isAudited)) &&
-      "These scores may change when the questions are answered.",
+    questionCount(round) && `These scores may change: ${questionsInWords(questionCount(round))}.`,
     blind &&
       !isAudited &&
       `The camera missed ${blind < 1 ? "a moment" : `${Math.round(blind)} s`} of play. Count the centre to be sure.`,

@@ -1,8 +1,9 @@
 // Who is playing, from where, and for which team.
 
 import { button, byId, el, iconButton, render } from "../common/dom.js";
+import { edgeAt, placed } from "../common/places.js";
 import { edit, send } from "../common/server.js";
-import { draggable, edgeAt, placed, sizeOf } from "../picture.js";
+import { draggable, sizeOf } from "../picture.js";
 import { offerPlayers, recall } from "./remembered.js";
 import { dealTeams, drawTeams, teamChoice } from "./teams.js";
 

@@ -1,8 +1,9 @@
 // The centre, and dragging its corners.
 
 import { byId, iconButton, render, svg } from "../common/dom.js";
+import { placed } from "../common/places.js";
 import { edit } from "../common/server.js";
-import { draggable, placed } from "../picture.js";
+import { draggable } from "../picture.js";
 
 const AT_FIRST = [
   [0.2, 0.2],
