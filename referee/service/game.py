@@ -135,8 +135,10 @@ class Game:
         self.publish()
 
     def break_off(self, is_lost: bool = False) -> None:
-        """No snapshot follows on from the last: the film has ended, or the picture `is_lost`."""
-        self.rounds.break_off(is_lost)
+        """No snapshot follows on from the last: the film has ended, or the picture `is_lost`. A
+        round in play waits for a lost picture, whose frames may only be late."""
+        if not (is_lost and self.rounds.round and self.rounds.round.is_in_play):
+            self.rounds.break_off(is_lost)
         self.publish()
 
     def finish(self) -> RoundWatcher:

@@ -3,9 +3,9 @@
 import pytest
 
 from referee.errors import RefereeError
-from referee.game.actions import settle
 from referee.game.calls import proposed_call
 from referee.game.events import Called, Doubt, Retracted, TakenBack
+from referee.game.play_actions import settle
 from referee.game.ruling import Verdict
 from tests.game_events import MS, centre, judged, lands, outcome, scores_for
 
@@ -21,7 +21,7 @@ def settled(story, winners, **rules):
 
 
 def test_the_verdict_gives_the_margin_that_the_windows_allow():
-    assert outcome(*race(120)).contests[0].verdict == "Ada first, by 70 to 170 ms"
+    assert outcome(*race(120)).contests[0].verdict == "Ada first, by about a tenth of a second"
     assert outcome(*race(20)).contests[0].verdict == "Too close to call"
 
 

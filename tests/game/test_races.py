@@ -8,7 +8,7 @@ def test_second_five_of_hearts_goes_back():
     first, second = judged(centre("4H"), lands("5H", "Ada", 100), lands("5H", "Ben", 300))
     assert first.reason is Reason.FIRST_TO_PILE
     assert second.reason is Reason.BEATEN_TO_PILE
-    assert describe(second) == "beaten by Ada, by 150 to 250 ms"
+    assert describe(second) == "beaten by Ada, by about a fifth of a second"
 
 
 def test_overlapping_windows_are_too_close_and_play_goes_on():

@@ -106,7 +106,8 @@ def test_wrong_guesses_end_the_code_until_the_host_makes_another():
 
 
 @pytest.mark.parametrize(
-    ("gap_ms", "verdict"), [(200, "Ada first, by 150 to 250 ms"), (20, "Too close to call")]
+    ("gap_ms", "verdict"),
+    [(200, "Ada first, by about a fifth of a second"), (20, "Too close to call")],
 )
 def test_a_race_ends_on_its_verdict_in_words_and_aloud(new_page, gap_ms, verdict):
     tv = new_page(**TV)

@@ -9,7 +9,10 @@ export function showOwnRound({ own_round: own }) {
   const figures = [
     [own.cards, own.cards === 1 ? "card played" : "cards played"],
     own.cards_a_minute && [Math.round(own.cards_a_minute), "cards a minute"],
-    own.races_won + own.races_lost && [`${own.races_won}–${own.races_lost}`, "races won–lost"],
+    ...["won", "lost"].map((end) => {
+      const races = own[`races_${end}`];
+      return own.races_won + own.races_lost && [races, `race${races === 1 ? "" : "s"} ${end}`];
+    }),
   ].filter(Boolean);
   const item = ([figure, what]) => el("li", {}, span("total", figure), span("hint", what));
   render(byId("own-round"), own, () => [
