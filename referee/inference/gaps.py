@@ -25,6 +25,8 @@ SAME_PLACE = 0.7
 QUICKEST_CARD_NS = SECOND_NS // 2
 MISSED_AFTER_NS = 5 * SECOND_NS
 """The watcher has twice searched the whole table by then."""
+MAPPED_AFTER_NS = 2 * SECOND_NS
+"""Until then, a player's own piles look like foundations that were started in the gap."""
 Point = tuple[float, float]
 
 
@@ -102,12 +104,16 @@ class GapReconciler:
         return [(place, self._covered.get(place.key, (None, None))[1]) for place in found]
 
     def join(
-        self, events: Sequence[ev.Event], places: Sequence[Place], now_ns: int
+        self, events: Sequence[ev.Event], places: Sequence[Place], now_ns: int, is_last: bool = False
     ) -> list[ev.Event]:
-        """The watcher's events in the round's own numbers, after any that the gap hid."""
+        """The watcher's events in the round's own numbers, after any that the gap hid. Nothing is
+        held back if this `is_last`."""
         joined: list[ev.Event] = []
+        is_mapped = is_last or now_ns - self._gap.by_ns > MAPPED_AFTER_NS
         for place in places:
-            if place.was_there and place.key not in self._placed:
+            is_old = any(_is_at(place, known.at) for known in self._before)
+            is_due = is_mapped or is_old or place.number
+            if is_due and place.was_there and place.key not in self._placed:
                 self._placed.add(place.key)
                 joined += self._hidden_plays(place, places)
                 if place.key in self._unnumbered:

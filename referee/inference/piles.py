@@ -77,8 +77,11 @@ class Rest:
         return max(self.readings, key=clarity)
 
     def goes_on_as(self, reading: Reading) -> bool:
-        """A reader that wavers between two names is still looking at one card."""
+        """A reader that wavers between two names is still looking at one card. So is one that has
+        had only a glance, at a picture that has not changed since the first frame."""
         is_soon = reading.time_ns - self.last_ns < PAUSE_NS
+        if is_soon and reading.was_there and len(self.readings) == 1 and self.clearest.was_there:
+            return True
         is_wavering = dict(reading.odds).get(self.names.name or "", 0) > 0.05
         is_unclear = min(self.names.clearest, clarity(reading)) < 0.5
         is_alike = is_wavering or (is_soon and is_unclear)

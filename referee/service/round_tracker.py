@@ -217,15 +217,17 @@ class RoundTracker:
         state.start_found_round(self._began_ns(found), seats)
         self.round = new = WatchedRound(state.match, state.match.state.slot)
         new.seating, new.fresh, new.number, new.held = found_seating, fresh, found.number, so_far
-        self._started = found.number
+        self._started, new.watcher.is_resumed = found.number, self._was_missed(found)
         new.release()
 
-    def _began_ns(self, found: FoundRound) -> int:
-        """If its piles lay there when the watching began, it began in a gap, and they are asked
-        about."""
+    def _was_missed(self, found: FoundRound) -> bool:
+        """Whether its piles lay there when the watching began. They are then asked about."""
         spots = self._finder.cards.spots
-        was_missed = any(spot.is_foundation and spot.first.was_there for spot in spots)
-        if not (was_missed and found.began_ns == self._first_ns):
+        was_there = any(spot.is_foundation and spot.first.was_there for spot in spots)
+        return was_there and found.began_ns == self._first_ns
+
+    def _began_ns(self, found: FoundRound) -> int:
+        if not self._was_missed(found):
             return found.began_ns
         earlier = (outcome.record.latest_ns for outcome in self._state.match.rounds)
         return min(found.began_ns, max([0, found.began_ns - UNNOTICED_NS, *earlier]))

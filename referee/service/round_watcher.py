@@ -128,10 +128,11 @@ class RoundWatcher:
                 told[player] = pile
         self.match.saw(self.slot, news, self._last_ns)
 
-    def _log(self, reporter: PlayReporter, events: Sequence[Event]) -> None:
+    def _log(self, reporter: PlayReporter, events: Sequence[Event], is_last: bool = False) -> None:
         """After a gap, they are first joined to what went before it."""
         if self._reconciler:
-            events = self._reconciler.join(events, places := reporter.places, self._last_ns)
+            places = reporter.places
+            events = self._reconciler.join(events, places, self._last_ns, is_last)
             for place, under in self._reconciler.take_foundations(places):
                 reporter.adopt(place, under)
         doubt_ns = reporter.finder.last.doubt_ns
@@ -141,7 +142,8 @@ class RoundWatcher:
         """Logs every card as it lies now."""
         if reporter := self._reporter:
             finder = reporter.finder
-            self._log(reporter, reporter.update([*finder.settle(), *finder.watches], math.inf))
+            events = reporter.update([*finder.settle(), *finder.watches], math.inf)
+            self._log(reporter, events, is_last=True)
             self._follow_demon_piles(reporter.own_cards)
 
     def follow_seats(self) -> None:

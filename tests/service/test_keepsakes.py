@@ -31,7 +31,7 @@ def match():
 
 def test_the_closest_race_and_the_quickest_of_the_longest_runs_are_chosen(match):
     assert [(one.kind, one.who, one.what) for one in highlights(match.rounds)] == [
-        ("race", "Ben and Cy", "Ben first, by about a fifth of a second"),
+        ("race", "Ben and Cy", "Ben first, by about a tenth of a second"),
         ("run", "Ada", "3 cards in 1.0 seconds"),
     ]
 
