@@ -66,7 +66,7 @@ class LandingFinder:
         self._set_aside: dict[Pile, PileWatch] = {}
         """For foundations that have since been taken for a player's own, perhaps by mistake."""
         self.arms = Arms(seats, self.weights, known)
-        self._table, self._points = TablePiles(first), RecentPoints()
+        self._table, self._points = TablePiles(first), RecentPoints(first.time_ns)
         self._cameras: list[tuple[int, CameraPose]] = [(first.time_ns, first.camera)]
         self._stutters: list[Window] = []
         self._first_ns = self._tidied_ns = self._looked_ns = first.time_ns

@@ -39,9 +39,11 @@ def between(seen: Sequence[Timed], from_ns: int, until_ns: int) -> Sequence[Time
 
 
 class RecentPoints:
-    """Every hand and moving card in order of time, and when each frame was."""
+    """Every hand and moving card in order of time, and when each frame was. Step 0 is at
+    `origin_ns`, the first frame, so that the clock's own zero changes no result."""
 
-    def __init__(self) -> None:
+    def __init__(self, origin_ns: int = 0) -> None:
+        self.origin_ns = origin_ns
         self.frames_ns: list[int] = []
         self.hands: list[TrackPoint] = []
         self.cards: list[TrackPoint] = []
@@ -101,7 +103,7 @@ class Surroundings:
         return [p for p in between(points, from_ns, until_ns) if abs(p.at - at) < REACH * length]
 
     def clip(self, points: RecentPoints, first_step: int, steps: int) -> Clip:
-        from_ns = first_step * STEP_NS
+        from_ns = points.origin_ns + first_step * STEP_NS
         span = from_ns - STEP_NS // 2, from_ns + steps * STEP_NS - STEP_NS // 2
 
         def as_steps(times_ns: Sequence[int]) -> NDArray[Any]:

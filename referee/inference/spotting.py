@@ -51,7 +51,7 @@ class Spotted:
         return self.kind == other.kind and is_level and is_one_arm
 
 
-def peaks(rates: NDArray[Any], kind: int, first_step: int) -> Iterator[Spotted]:
+def peaks(rates: NDArray[Any], kind: int, from_ns: int) -> Iterator[Spotted]:
     """`rates` are shaped (steps, SECTORS). The likeliest comes first."""
     rates = rates.copy()
     while rates.max() > LEAST_RATE / 8:
@@ -63,7 +63,7 @@ def peaks(rates: NDArray[Any], kind: int, first_step: int) -> Iterator[Spotted]:
             middle = float(part.sum(1) @ steps) / rate
             spread = math.sqrt(float(part.sum(1) @ (steps - middle) ** 2) / rate)
             way = complex(part.sum(0) @ WAYS[sectors])
-            time_ns = round((first_step + middle) * STEP_NS)
+            time_ns = from_ns + round(middle * STEP_NS)
             yield Spotted(
                 kind, time_ns, round(spread * STEP_NS), way / abs(way), -math.expm1(-rate)
             )
@@ -81,15 +81,16 @@ class Spotter:
     def look(self, around: Surroundings, points: RecentPoints, from_ns: int, now_ns: int) -> None:
         """Nothing has stirred at the pile between the last look and `from_ns`."""
         open_ns = max(self.final_ns, from_ns - FINAL_AFTER_NS)
-        first = (open_ns // STEP_NS - CONTEXT) // 2 * 2
-        clip = around.clip(points, first, (now_ns // STEP_NS - first + SPARE_STEPS) // 2 * 2)
+        open_step, now_step = ((ns - points.origin_ns) // STEP_NS for ns in (open_ns, now_ns))
+        first = (open_step - CONTEXT) // 2 * 2
+        clip = around.clip(points, first, (now_step - first + SPARE_STEPS) // 2 * 2)
         rates = np.logaddexp(0, logits(self._parameters, *inputs(clip)))
         rates[: CONTEXT - 2 * STEPS_EACH_WAY] = rates[math.ceil(clip.now) + 1 :] = 0
         final = [event for event in self.events if event.time_ns < open_ns]
         found = [
             event
             for kind in (TOUCH, LIFT)
-            for event in peaks(rates[..., kind], kind, first)
+            for event in peaks(rates[..., kind], kind, points.origin_ns + first * STEP_NS)
             if event.time_ns >= open_ns - STEP_NS
             and not any(event.is_like(old) for old in final[-6:])
         ]

@@ -132,7 +132,7 @@ def test_a_call_with_cards_in_the_pile_is_asked_about_and_each_answer_can_be_und
 
 
 def test_a_shout_with_no_empty_pile_asks_who_called_even_a_round_later(page):
-    with in_view(page, demon_pile("Ada", *THIRTEEN[:12]), BEN, CY) as host:
+    with in_view(page, demon_pile("Ada", *THIRTEEN[:11], 13_800), BEN, CY) as host:
         stops(host, HEARD)
         expect(page.locator("#question h2")).to_contain_text("Who called?")
         host.tell("start")
@@ -162,7 +162,7 @@ def test_one_tap_corrects_what_a_pile_was_taken_for_and_another_takes_that_back(
         check_access(page)
         page.locator("#piles .pile polygon").click()
         page.get_by_role("button", name="Drop this pile").dblclick()
-        expect(page.locator("#last-word")).to_have_text("Undo making a pile a player's own")
+        expect(page.locator("#review-undo")).to_have_text("Undo making a pile a player's own")
         page.keyboard.press("Escape")
         expect(played).to_have_text("0")
         expect(labels).to_have_text(["D", "w", "?"])

@@ -103,19 +103,13 @@ def answer_questions(page, host, truth):
             if (real["card"], real["ruling"]) == (plays[0]["card"], "stands")
             and math.dist(real["at"], plays[0]["at"]) < truth["card_px"] / 2
         ]
-        asked = page.locator("#question h2").inner_text()
-        if "Whose" in asked or "Who played" in asked:
-            play = next(p for p in plays if {"player", "unseen"} & set(p["doubts"]))
-            lost = len(plays) > 1 and play["ruling"] != "stands"
-            answer = (play["player"] if lost else stood[0]) if stood else "Nobody"
-        elif asked.startswith(("Was", "Did")):
-            answer = "Yes" if bool(stood) != ("misplay" in asked or "taken back" in asked) else "No"
-        elif stood and stood[0] not in [play["player"] for play in plays]:
-            # In a pile-up of three or four, the winner's card may be taken for a loser's.
-            page.locator("#question summary").first.click()
-            answer = stood[0]
+        subject = contest["asks"]["subject"]
+        if subject == "challenge":
+            answer = "The ruling is right"
+        elif subject in ("first", "player", "unseen"):
+            answer = stood[0] if stood else "No card landed"
         else:
-            answer = f"{stood[0]} first" if len(plays) > 1 else "Uphold"
+            answer = "Yes" if bool(stood) != (subject in ("foul", "taken_back")) else "No"
         page.locator("#question").get_by_role("button", name=answer).first.click()
         host.wait_for(lambda state, before=now: state["round"] != before)
 
@@ -145,6 +139,8 @@ def play_filmed_round(page, host, phones, camera, frames, truth):
     assert played.total() >= 4
     phones["Ben"].get_by_text("Challenge a play").click()
     phones["Ben"].locator("#plays button").last.click()
+    expect(page.locator("#verdict")).to_have_text("Ben challenges this play.")
+    page.keyboard.press("Escape")
     expect(page.locator("#freeze")).to_contain_text("Ben wants a look")
     for screen in (page, phones["Ben"]):
         check_access(screen)

@@ -121,12 +121,12 @@ def test_jitter_does_not_move_a_landing(tmp_path):
                 )
 
             send(0, (frames := centre_frames(0, END_S))[0])
-            host.start_round()
             for index, pause_s in enumerate(pauses_s, 1):
                 time.sleep(pause_s)
                 send(index, frames[index])
                 send(max(0, index - 3), frames[0])  # Sent again, as after a lost answer.
-            now = host.wait_for(lambda state: tally(state) == true_counts(to_s=END_S))["round"]
+            true = true_counts(to_s=END_S)
+            now = host.wait_for(lambda state: state["round"] and tally(state) == true)["round"]
             assert now["gaps"] == []
             return np.array([play["landed"] for play in now["plays"]]) - now["started_s"]
 

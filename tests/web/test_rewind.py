@@ -4,7 +4,7 @@ import cmath
 
 from playwright.sync_api import expect
 
-from referee.game.events import Doubt
+from referee.game.events import Doubt, RoundStarted
 from tests.game_events import MS, centre, lands
 from tests.helpers import check_access
 from tests.planted_faults import (
@@ -18,7 +18,7 @@ from tests.planted_faults import (
     unread_among_own_cards,
     unseen,
 )
-from tests.web.sheet_helpers import joined, press, table, totals
+from tests.web.sheet_helpers import SEATS, joined, press, table, totals
 
 MISPLAY, FIRST, BENS = true_play("3S", "Ada"), true_play("4D", "Cy"), true_play("3C", "Ben")
 
@@ -110,6 +110,7 @@ def test_the_film_goes_earlier_later_and_wide_and_the_call_has_a_picture(page):
         press(page, "Close", exact=True)
 
         page.locator("#timeline .notable").last.click()
+        page.locator("#review-timeline .notable").last.click()
         page.get_by_label("Frame", exact=True).fill("33.9")
         expect(page.locator("#still .beside-call")).to_have_text("Before the call")
         page.get_by_label("Frame", exact=True).fill("34.3")
@@ -133,9 +134,9 @@ def test_next_question_leads_through_every_round_and_the_winners_come_first(page
         match = host.night.match
         match.call("Ada", 9000 * MS)
         match.count(1, {"Ben": 1, "Cy": 9})
-        host.tell("start")
+        match.start_round(RoundStarted(SEATS, match.round(1).record.start.rules, 10_000 * MS))
         match.saw(2, [lands("AD", "Ben", 11_000, doubts=(Doubt.TOUCH,))], 0)
-        host.tell("call", player="Ben")
+        match.call("Ben", 19_000 * MS)
         match.count(2, {"Ada": 1, "Cy": 9})
         press(page, "Match", exact=True)
         expect(page.locator("#match")).to_contain_text("3 open questions. 1 could change who leads")

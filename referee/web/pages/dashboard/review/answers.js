@@ -36,11 +36,12 @@ function verdictAnswers(round, post, plays) {
  */
 function dropPile(round, { at, card_px }, done) {
   const drop = () => send(`${roundPath(round)}/pile-role`, { at, card_px, foundation: false });
-  return card_px ? button("Drop this pile: it is a player's own", () => drop().then(done)) : "";
+  const label = "Drop this pile: it is a player's own";
+  return card_px ? el("p", {}, button(label, () => drop().then(done), "quiet")) : "";
 }
 
 /** @param {RoundView} round */
-function corrections(round, post, play, done) {
+function corrections(round, post, play) {
   const owner = (player) => post(player, play.id, "owner", { player });
   return el(
     "details",
@@ -56,7 +57,6 @@ function corrections(round, post, play, done) {
       "actions",
       post("No card landed", play.id, "answer", { about: "touch", yes: false }),
       post("That is their own card", play.id, "own-card"),
-      dropPile(round, play, done),
     ),
   );
 }
@@ -72,6 +72,7 @@ export function answers(round, contest, done = () => {}) {
     button(label, () => send(`${roundPath(round)}/plays/${play}/${verb}`, body).then(done));
   return [
     ...(contest.asks ? answersTo(contest.asks, round, post) : verdictAnswers(round, post, plays)),
-    ...plays.map((one) => corrections(round, post, one, done)),
+    ...plays.map((one) => corrections(round, post, one)),
+    dropPile(round, plays[0], done),
   ];
 }
