@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from playwright.sync_api import expect
 
@@ -49,6 +51,13 @@ def page(new_page):
 def patient_capture(monkeypatch):
     """A scripted camera is never taken for a stalled one, however slow the machine is."""
     monkeypatch.setattr("referee.service.capture_worker.STALL_NS", float("inf"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _hanging_up_is_heard():
+    """Under nohup, a referee that a test starts would ignore it too, and never stop."""
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True, scope="session")

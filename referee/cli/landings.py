@@ -73,7 +73,8 @@ def list_landings(
     def snapshots() -> Iterator[Snapshot]:
         with ExitStack() as files:
             add = files.enter_context(stream.saving(save)) if save else None
-            for seen in observations(read_with_progress(videos, options, faults), options, models):
+            items = read_with_progress(videos, options, faults)
+            for seen in observations(items, options, models, knows_the_game=False):
                 if add:
                     add(seen)
                 if draw:

@@ -104,7 +104,11 @@ class GapReconciler:
         return [(place, self._covered.get(place.key, (None, None))[1]) for place in found]
 
     def join(
-        self, events: Sequence[ev.Event], places: Sequence[Place], now_ns: int, is_last: bool = False
+        self,
+        events: Sequence[ev.Event],
+        places: Sequence[Place],
+        now_ns: int,
+        is_last: bool = False,
     ) -> list[ev.Event]:
         """The watcher's events in the round's own numbers, after any that the gap hid. Nothing is
         held back if this `is_last`."""

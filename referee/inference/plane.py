@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from referee.perspective import TablePerspective
 
@@ -41,6 +43,12 @@ class Plane:
         """From table pixels to card lengths."""
         away = (at - self.middle) / max(1 + dot(at - self.middle, self.slope), 0.2)
         return away.real * self.right + away.imag * self.down
+
+    def all_flat(self, at: NDArray[Any]) -> NDArray[Any]:
+        """`flat`, for an array of places."""
+        nearness = 1 + ((at - self.middle) * self.slope.conjugate()).real
+        away = (at - self.middle) / np.maximum(nearness, 0.2)
+        return np.asarray(away.real * self.right + away.imag * self.down)
 
     def in_pixels(self, flat: complex) -> complex:
         area = dot(self.right * 1j, self.down)

@@ -131,7 +131,9 @@ def _is_worth_reporting(laid: LaidCard, is_last: bool, weights: Weights) -> bool
         return is_covered or not laid.is_in_the_air
     if laid.is_promoted or (laid.role is Role.FAIR and laid.gone_ns is None):
         return True
-    return laid.touch is not None and laid.chance(name=laid.name) >= weights.sure["beaten"]
+    level, named = weights.sure["beaten"], laid.chance(name=laid.name)
+    is_blurred_rival = laid.role is Role.RIVAL and named > 0.5 and laid.chance() >= level
+    return laid.touch is not None and (named >= level or is_blurred_rival)
 
 
 def _unseen(laid: LaidCard, deck: Deck) -> Iterator[PlayEstimate]:

@@ -134,14 +134,17 @@ def read_round(
 
 
 def observations(
-    items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models
+    items: Iterable[Frame | Snapshot],
+    options: RoundOptions,
+    models: Models,
+    knows_the_game: bool = True,
 ) -> Iterator[Snapshot]:
-    """`items` are all frames, or all snapshots."""
+    """`items` are all frames, or all snapshots. `knows_the_game` is as for an `Observer`."""
     rest = iter(items)
     if not isinstance(first := next(rest, None), Frame):
         return chain(filter(None, [first]), cast("Iterator[Snapshot]", rest))
     frames = chain([first], cast("Iterator[Frame]", rest))
-    return Observer(models, lambda _: options.centre).see_all(frames)
+    return Observer(models, lambda _: options.centre, knows_the_game).see_all(frames)
 
 
 def referee_round(

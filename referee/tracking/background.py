@@ -59,6 +59,12 @@ class MotionFrame:
     def shrink(self) -> float:
         return abs(self.origin.turn)
 
+    def is_in(self, mask: Mask, at: complex) -> bool:
+        """Whether a mask covers a place on the table, or the picture's edge nearest to it."""
+        small, (height, width) = self.in_small(at), mask.shape
+        x, y = min(max(0, small.real), width - 1), min(max(0, small.imag), height - 1)
+        return bool(mask[round(y), round(x)])
+
     def share(self, mask: Mask, at: complex, radius: float) -> float:
         """How much of the square around a place on the table a mask covers."""
         middle, reach = self.in_small(at), radius / self.shrink

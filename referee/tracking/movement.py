@@ -11,7 +11,8 @@ import numpy as np
 
 from referee.capture.frame import Frame
 from referee.capture.frame_filter import has_changed
-from referee.inference.observations import MS, Colour, TrackPoint
+from referee.inference.observations import MS, CameraPose, Colour, TrackPoint
+from referee.tracking.attention import EVERYWHERE, GLANCE_EVERY_NS, Attention
 from referee.tracking.background import BackgroundModel, Mask, MotionFrame
 from referee.tracking.card_reader import rounded
 from referee.vision.motion import Hand, MotionDetector, MovedCard
@@ -35,11 +36,14 @@ class Found:
 
 @dataclass(frozen=True, eq=False)
 class Movement:
-    """Nothing is `found` until a card's size is known. `begins` and `stutters` are a Snapshot's."""
+    """Nothing is `found` until a card's size is known. It tells of the `watched` part of the small
+    picture, which at a `glance` is all of the table. `begins` and `stutters` are a Snapshot's."""
 
     frame: Frame
     seen: MotionFrame
     found: Found | None
+    watched: Mask
+    is_glance: bool
     begins: bool
     stutters: bool
 
@@ -60,9 +64,9 @@ def _sleeve(hand: Hand, seen: MotionFrame, covered: Mask, px: float) -> tuple[Co
     return tuple(colour(hand.knuckles + way * along) for along in SLEEVE_AT)
 
 
-def find(model: MotionDetector, seen: MotionFrame, card_px: float) -> Found:
+def find(model: MotionDetector, seen: MotionFrame, card_px: float, watched: Mask) -> Found:
     px, covered = card_px / seen.shrink, np.zeros_like(seen.changed)
-    changed = cv2.medianBlur((seen.changed | seen.moving).view(np.uint8), 3)
+    changed = cv2.medianBlur(((seen.changed | seen.moving) & watched).view(np.uint8), 3)
     if cv2.countNonZero(changed) < LEAST_CHANGED * px**2:
         return Found(covered)
     x, y, width, height = cv2.boundingRect(changed)
@@ -85,7 +89,8 @@ def find(model: MotionDetector, seen: MotionFrame, card_px: float) -> Found:
             round(card.angle + cmath.phase(turn), 3), round(card.held, 2), round(card.shown, 2),
         )  # fmt: skip
 
-    return Found(covered, list(map(of_card, motion.cards)), list(map(of_hand, motion.hands)))
+    cards = (card for card in map(of_card, motion.cards) if seen.is_in(watched, card.at))
+    return Found(covered, list(cards), list(map(of_hand, motion.hands)))
 
 
 def _with_held_cards(seen: MotionFrame, found: Found, card_px: float) -> Mask:
@@ -102,11 +107,24 @@ class MovementFinder:
 
     def __init__(self, first: Frame, model: MotionDetector) -> None:
         self._model, self._last, self._background = model, first, BackgroundModel(first)
+        self._attended: tuple[Attention, CameraPose] | None = None
+        self._glanced_ns = first.time_ns
+        self._covered: Mask = np.zeros(first.small.shape[:2], bool)
+        self._hidden: Mask = self._covered
 
-    def see(self, frame: Frame, card_px: float) -> Movement:
+    def see(self, frame: Frame, card_px: float, attention: Attention = EVERYWHERE) -> Movement:
         last, self._last, seen = self._last, frame, self._background.see(frame)
-        found = find(self._model, seen, card_px) if card_px else None
-        hidden = _with_held_cards(seen, found, card_px) if found else np.zeros_like(seen.changed)
-        self._background.learn(seen, hidden)
+        if self._attended != (attention, seen.origin):
+            self._attended, self._areas = (attention, seen.origin), attention.areas(seen)
+        is_glance = bool(attention.rows) and frame.time_ns - self._glanced_ns >= GLANCE_EVERY_NS
+        self._glanced_ns = frame.time_ns if is_glance else self._glanced_ns
+        watched = self._areas.table if is_glance else self._areas.centre
+        found = find(self._model, seen, card_px, watched) if card_px else None
+        if found:  # Between glances, arms are taken to lie where they lay.
+            hidden = _with_held_cards(seen, found, card_px)
+            self._hidden = (hidden & watched) | (self._hidden & ~watched)
+            self._covered = found.covered | (self._covered & self._areas.table & ~watched)
+            found = replace(found, covered=self._covered)
+        self._background.learn(seen, self._hidden | (seen.changed & ~self._areas.table))
         stutters = frame.time_ns - last.time_ns > STUTTER_NS and has_changed(last, frame)
-        return Movement(frame, seen, found, last is frame, stutters)
+        return Movement(frame, seen, found, watched, is_glance, last is frame, stutters)

@@ -10,12 +10,15 @@ from itertools import islice
 
 from referee.capture.frame import Frame
 from referee.inference.observations import GAP_NS, Snapshot
+from referee.tracking.attention import EVERYWHERE, Attention, AttentionFinder
 from referee.tracking.movement import Movement, MovementFinder
 from referee.tracking.tracker import Centre, Tracker
 from referee.vision.models import Models
 
 FRAMES_AHEAD = 6
-"""Movement can be found this far ahead of the reading, so it has a card's size from then."""
+"""Movement can be found this far ahead of the reading, so it is steered by what was read then."""
+Steering = tuple[float, Attention]
+"""A card's length, which is 0 until one has been seen, and where to look."""
 
 
 def _follows(frame: Frame, last: Frame) -> bool:
@@ -24,14 +27,18 @@ def _follows(frame: Frame, last: Frame) -> bool:
 
 
 class Observer:
-    """`centre` gives the zone's corners for a picture of a width and height, if there is a zone."""
+    """`centre` gives the zone's corners for a picture of a width and height, if there is a zone.
+    Unless it `knows_the_game`, no card is a player's own, and all of the picture is watched."""
 
     def __init__(
-        self, models: Models, centre: Callable[[tuple[int, int]], Centre | None] = lambda _: None
+        self,
+        models: Models,
+        centre: Callable[[tuple[int, int]], Centre | None] = lambda _: None,
+        knows_the_game: bool = True,
     ) -> None:
-        self._models, self._centre = models, centre
+        self._models, self._centre, self._knows_the_game = models, centre, knows_the_game
         self._last: Frame | None = None
-        self._card_px = deque([0.0] * FRAMES_AHEAD)
+        self._steering = deque[Steering]([(0, EVERYWHERE)] * FRAMES_AHEAD)
         self._count = 0
         self._helper, self._coming = ThreadPoolExecutor(1, "movement"), deque[Future[Movement]]()
 
@@ -41,10 +48,10 @@ class Observer:
         if self._coming:
             moved = self._coming.popleft().result()
         else:
-            moved = self._find(frame, self._card_px.popleft())
+            moved = self._find(frame, self._steering.popleft())
         assert moved.frame is frame, "a frame that was promised did not come"
         for later in following[len(self._coming) :]:
-            self._coming.append(self._helper.submit(self._find, later, self._card_px.popleft()))
+            self._coming.append(self._helper.submit(self._find, later, self._steering.popleft()))
         return self._read(moved)
 
     def see_all(self, frames: Iterable[Frame]) -> Iterator[Snapshot]:
@@ -55,15 +62,19 @@ class Observer:
             yield self.see(frame, waiting)
             waiting += islice(rest, 1)
 
-    def _find(self, frame: Frame, card_px: float) -> Movement:
+    def _find(self, frame: Frame, steering: Steering) -> Movement:
         if self._last is None or not _follows(frame, self._last):
             self._finder, self._count = MovementFinder(frame, self._models.motion), 0
         self._last, self._count = frame, self._count + 1
-        return self._finder.see(frame, card_px if self._count > FRAMES_AHEAD else 0)
+        return self._finder.see(
+            frame, *(steering if self._count > FRAMES_AHEAD else (0, EVERYWHERE))
+        )
 
     def _read(self, moved: Movement) -> Snapshot:
         if moved.begins:
             self._tracker = Tracker(moved, self._models, self._centre(moved.frame.size))
+            self._attention = AttentionFinder()
         seen = self._tracker.see(moved)
-        self._card_px.append(seen.card_px)
+        attention = self._attention.after(seen) if self._knows_the_game else EVERYWHERE
+        self._steering.append((seen.card_px, attention))
         return seen

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from referee.inference.observations import MS, Reading, TrackPoint, turn_between
 from referee.tracking.background import Mask, MotionFrame, near
 from referee.tracking.card_reader import CardReader, pose_of, rounded
+from referee.tracking.movement import Movement
 from referee.vision.geometry import Picture
 from referee.vision.model_io import LOGS
 
@@ -110,10 +111,10 @@ class PileScanner:
         )
 
     def scan(
-        self, reader: CardReader, seen: MotionFrame, covered: Mask, cards: Sequence[TrackPoint]
+        self, reader: CardReader, moved: Movement, covered: Mask, cards: Sequence[TrackPoint]
     ) -> Scan:
         """`cards` are those that the motion model sees in this frame."""
-        scan = Scan()
+        scan, seen = Scan(), moved.seen
         for card in cards:
             if (
                 card.reading
@@ -121,17 +122,17 @@ class PileScanner:
                 and abs(card.velocity) < card.reading.length / 2
             ):
                 self._add(card.reading)
-        self._search(reader, seen, covered, scan)
+        self._search(reader, moved, covered, scan)
         for place in list(self._places):
             at, radius = place.top.at, 0.4 * place.top.length
-            stirring, hidden = (seen.share(mask, at, radius) for mask in (seen.moving, covered))
-            if stirring > STIRRED:
+            if (stirring := seen.share(seen.moving, at, radius)) > STIRRED:
                 if not place.needs_a_look:  # It was in plain view until now, though not read.
                     scan.readings.append(replace(place.top, time_ns=seen.time_ns - seen.step_ns))
                 place.needs_a_look, place.looks, place.misses = True, 0, 0
                 place.next_look_ns = min(place.next_look_ns, seen.time_ns + LOOK_EVERY_NS)
             is_due = place.needs_a_look and seen.time_ns >= place.next_look_ns
-            if is_due and stirring < CALM and hidden < MOST_COVERED:
+            is_due = is_due and stirring < CALM and seen.is_in(moved.watched, at)
+            if is_due and seen.share(covered, at, radius) < MOST_COVERED:
                 self._look(place, reader, seen, covered, scan)
         return scan
 
@@ -142,16 +143,17 @@ class PileScanner:
             self._places.append(_Place(card, next_look_ns=card.time_ns + LOOK_EVERY_NS))
         return is_new
 
-    def _search(self, reader: CardReader, seen: MotionFrame, covered: Mask, scan: Scan) -> None:
+    def _search(self, reader: CardReader, moved: Movement, covered: Mask, scan: Scan) -> None:
         """For new piles: wherever a change has come to rest, and now and then everywhere."""
-        now_ns, (height, width) = seen.time_ns, covered.shape
-        if now_ns - self._searched_ns < SEARCH_EVERY_NS * (1 if self._lengths else 2):
+        seen, now_ns, (height, width) = moved.seen, moved.seen.time_ns, covered.shape
+        is_due = now_ns - self._searched_ns >= SEARCH_EVERY_NS * (1 if self._lengths else 2)
+        if not (is_due or moved.is_glance):
             return
         self._searched_ns, side = now_ns, max(height, width) * seen.shrink
         guesses = [share * side for share in FIRST_GUESSES if share * side > LEAST_GUESS_PX]
         guesses = [self.card_px] if self.card_px else guesses or [LEAST_GUESS_PX]
         is_calm = (seen.still_ms >= CALM_MS) & ~near(covered)
-        rested = seen.changed & self._unsearched & is_calm
+        rested = seen.changed & self._unsearched & is_calm & moved.watched
         self._unsearched = (self._unsearched | (seen.still_ms < LATELY_MS)) & ~rested
         boxes = self._boxes(seen, rested.view(np.uint8), is_calm, guesses[0])
         since_ns = now_ns - self._swept_ns

@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.inference.observations import MS, Snapshot, TrackPoint
-from referee.tracking.background import MotionFrame
+from referee.tracking.background import Mask, MotionFrame
 from referee.tracking.card_reader import CardReader
 from referee.tracking.linking import Linker
 from referee.tracking.movement import Found, Movement, find
@@ -55,14 +55,14 @@ class Tracker:
         frame, seen, card_px = moved.frame, moved.seen, self._scanner.card_px
         reader = CardReader(self._models, frame, seen.camera)
         if card_px:
-            found = moved.found or find(self._models.motion, seen, card_px)
+            found = moved.found or find(self._models.motion, seen, card_px, moved.watched)
         else:
             found = Found(np.zeros_like(seen.changed))
         cards = self._moving.read(found.cards, reader, seen, found.covered)
         cards, hands = self._cards.link(cards, card_px), self._hands.link(found.hands, card_px)
-        scan = self._scanner.scan(reader, seen, found.covered, cards)
+        scan = self._scanner.scan(reader, moved, found.covered, cards)
         if not card_px:
-            cards, hands = self._catch_up(seen)
+            cards, hands = self._catch_up(seen, moved.watched)
         return Snapshot(
             frame.time_ns, frame.size, self._scanner.card_px, tuple(cards), tuple(hands),
             tuple(scan.readings), tuple(scan.bare), seen.camera, frame.doubt_ns, moved.begins,
@@ -71,14 +71,16 @@ class Tracker:
             frame.was_repeated, deck=self._models.deck,
         )  # fmt: skip
 
-    def _catch_up(self, seen: MotionFrame) -> tuple[list[TrackPoint], list[TrackPoint]]:
+    def _catch_up(
+        self, seen: MotionFrame, watched: Mask
+    ) -> tuple[list[TrackPoint], list[TrackPoint]]:
         """The cards and hands of the frames that waited, once a card's size is known."""
         self._backlog.append(seen)
         while seen.time_ns - self._backlog[0].time_ns > BACKLOG_NS:
             self._backlog.popleft()
         if not (card_px := self._scanner.card_px):
             return [], []
-        every = [find(self._models.motion, waiting, card_px) for waiting in self._backlog]
+        every = [find(self._models.motion, waiting, card_px, watched) for waiting in self._backlog]
         self._backlog.clear()
         return (
             [point for found in every for point in self._cards.link(found.cards, card_px)],

@@ -38,7 +38,7 @@ from scripts.harness import chromium
 
 ROUND_NS, OPENINGS = 600 * SECOND_NS, 40
 _TIME_ONE = """async (fromLast) => {
-  const still = document.getElementById("still");
+  const still = document.querySelector("#still img");
   const shown = new Promise((done) => still.addEventListener("load", done, { once: true }));
   still.removeAttribute("src");
   const began = performance.now();

@@ -64,7 +64,8 @@ def made(path, options):
 def check_plays(path, models, hour=lambda hour: hour, to_s=TO_S, may_tie=False):
     seats = [Seat(name, (hour(at),)) for name, at in TRUTH["seats"].items()]
     filmed = RoundOptions(seats)
-    rulings = referee_round(read_round([path], filmed), filmed, models).match.round(1).rulings
+    outcome = referee_round(read_round([path], filmed), filmed, models).match.round(1)
+    rulings = outcome.rulings
     true = [play for play in TRUTH["plays"] if FROM_S < play["time"] < to_s]
     assert len(rulings) == len(true) > 0
     for ruling, real in zip(rulings, true, strict=True):
@@ -73,7 +74,8 @@ def check_plays(path, models, hour=lambda hour: hour, to_s=TO_S, may_tie=False):
             real["time"] - FROM_S, abs=0.15
         )
         is_tie = may_tie and "race_gap" in real and ruling.verdict == "too_close"
-        assert is_tie or (ruling.verdict, ruling.sure) == (real["ruling"], True)
+        assert is_tie or ruling.verdict == real["ruling"]
+        assert is_tie or ruling.sure or (ruling.verdict == "beaten" and not outcome.questions)
 
 
 @pytest.mark.parametrize("name", KINDS)

@@ -113,6 +113,7 @@ def test_a_live_source_that_is_lost_is_shown_and_found_again(film, monkeypatch, 
     serving, times_ns = getattr(Kinds(film, monkeypatch), kind), []
     with serving() as source:
         feed = CaptureWorker.of(source, lambda frame: times_ns.append(frame.time_ns))
+        feed.start()
         eventually(lambda: len(times_ns) > 5)
     with closing(feed):
         eventually(lambda: feed.trouble)
@@ -132,6 +133,7 @@ def test_a_file_waits_for_its_cue_and_keeps_its_own_times(film):
         lambda: cues[-1],
     )
     with closing(feed):
+        feed.start()
         eventually(lambda: feed.frame)
         time.sleep(0.1)
         assert isinstance(feed, FileCaptureWorker)

@@ -44,7 +44,8 @@ def test_every_play_is_reported_once_with_its_ruling_and_time(whole):
     for real in TRUTH["plays"]:
         (play,) = reports_of(real, whole["plays"])
         assert play["ruling"] == real["ruling"]
-        assert play["landed"][0] - frame_s <= real["time"] <= play["landed"][1] + frame_s
+        slack_s = frame_s * (3 if real["ruling"] == "illegal" else 1)  # No race turns on a misplay.
+        assert play["landed"][0] - slack_s <= real["time"] <= play["landed"][1] + slack_s
         piles.add((real["pile"], play["pile"]))
     assert (
         len(piles) == len({real["pile"] for real in TRUTH["plays"]}) == len({p for _, p in piles})
@@ -75,7 +76,7 @@ def test_cards_outside_the_centre_are_ignored():
 
 
 def test_the_summary_lists_races_and_spells_out_scores():
-    call_s, name = lull_after(12), next(iter(TRUTH["seats"]))
+    call_s, name = lull_after(6), next(iter(TRUTH["seats"]))
     text = score(f"--call-at={call_s}", f"--left={name}=2", "--rules=nerts-light")
     played = true_counts(to_s=call_s)[name]
     assert f"{played} played - 2 left = {played - 2}" in text

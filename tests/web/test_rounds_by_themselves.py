@@ -13,13 +13,14 @@ from playwright.sync_api import expect
 from datasets.speech import room
 from referee.capture.sound import RATE
 from referee.capture.video_file import VideoFile
+from referee.game.cards import Card
 from referee.game.found_seats import hours_apart
 from referee.service import evening_scoring
 from referee.service.startup import StartOptions, open_game_night
 from tests.films import stored
 from tests.helpers import check_access, hold_the_picture, served
 from tests.scripted_camera import FPS, ScriptedCamera, shout
-from tests.web.sheet_helpers import press
+from tests.web.sheet_helpers import press, type_in
 
 FILM, TRUTH = stored("evening")
 HOURS = TRUTH["seats"]
@@ -125,6 +126,33 @@ def test_a_match_is_played_with_at_most_one_action_a_round_and_one_a_question(pa
         assert night.setup.seats[0].name == "<b>Ada</b>"
 
 
+def finish_as_guided(page, match, standing):
+    """Player 2 has 4 cards left, and the others are then given 1."""
+    names = {seat.name: real_name(seat.hours) for seat in match.round(1).record.start.seats}
+    expect(page.locator("#finish .shot:visible")).to_have_count(len(names))
+    check_access(page)
+    page.screenshot(path="/tmp/t/finish.png")
+    for player, name in names.items():
+        page.get_by_label(f"{player} is").fill(name)
+    asked = [str(question.card) for question in match.round(1).questions]
+    press(page, "Go on")
+    for n, card in enumerate(asked):
+        if not n:
+            press(page, "Answer them")
+        true = next(play for play in TRUTH["rounds"][0]["plays"] if play["card"] == card)
+        expect(page.locator("#verdict")).to_contain_text(Card.parse(card).shown)
+        page.locator("#last-word").get_by_role("button", name=true["player"]).first.click()
+    press(page, "Fill that in")
+    left = {name: 4 if player == "Player 2" else 1 for player, name in names.items()}
+    for name in (name for name in left if left[name] == 1):
+        type_in(page, page.locator("#round").get_by_label(f"Cards {name} has left", exact=True), 1)
+    page.keyboard.press("Escape")
+    press(page, "See the winner")
+    winner = max(left, key=lambda name: standing[name] - 2 * left[name])
+    expect(page.locator("#finish")).to_contain_text(f"{winner} wins")
+    page.screenshot(path="/tmp/t/finish2.png")
+
+
 def test_a_silent_film_is_dropped_on_the_page_and_its_round_is_split_and_joined(page, tmp_path):
     """test_filmed_evenings.py has films of several rounds."""
     real = TRUTH["rounds"][0]
@@ -172,6 +200,7 @@ def test_a_silent_film_is_dropped_on_the_page_and_its_round_is_split_and_joined(
         assert host.get("api/matches/1/film/still?at=3").headers["content-type"] == "image/jpeg"
 
         host.tell("matches/1/rounds/1/count", what="left", counts={"Player 2": 4})
+        page.locator("#cutting summary").click()
         times = [play["time"] for play in real["plays"]]
         _, middle_s = max((b - a, (a + b) / 2) for a, b in pairwise(times))
         page.get_by_label("Time in the film").fill(f"{middle_s:.1f}")
@@ -182,10 +211,12 @@ def test_a_silent_film_is_dropped_on_the_page_and_its_round_is_split_and_joined(
         assert cards() == [standing]
         assert night.archive.match(1).round(1).record.left == {"Player 2": 4}
         assert host.post("api/matches/1/film", json={"rounds": [[9, 3]]}).status_code == 409
+        finish_as_guided(page, night.archive.match(1), standing)
 
         page.keyboard.press("Escape")
         press(page, "Matches")
         press(page, "Its film and rounds")
+        page.locator("#cutting summary").click()
         page.locator("#undo-spans").click()
         expect(page.locator("#spans button")).to_have_count(2)
         host.tell("matches/1/delete-film")

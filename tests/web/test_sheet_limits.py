@@ -72,26 +72,27 @@ def test_kings_are_asked_for_and_the_sheet_holds_every_column(new_page):
 def test_each_question_takes_its_own_kind_of_answer(page):
     seen = [
         centre("4H"),
-        lands("5H", "Ada", 1000),
-        lands("5H", "Ben", 1300, doubts=(Doubt.PLAYER,)),
+        lands("5H", "Ada", 1000, doubts=(Doubt.PLAYER,)),
+        lands("5H", "Ben", 1300),
         lands("8H", "Ben", 4000, doubts=(Doubt.CARD,)),
         lands("7H", "Cy", 7000, doubts=(Doubt.TOUCH,)),
     ]
     with table(page, seen) as host:
         host.night.match.call("Ada", 9000 * MS)
         for question, answers in [
-            ("Whose was the second 5♥?", ["Cy"]),
+            ("Who got the 5♥ down first?", ["Cy"]),
             ("Was it the 8♥?", ["No", "6♥"]),
             ("Did Cy's 7♥ touch the pile?", ["Yes"]),
         ]:
             expect(page.locator("#question h2")).to_have_text(question)
             for answer in answers:
                 check_access(page)
-                page.locator("#question").get_by_role("button", name=answer, exact=True).click()
+                asked = page.locator("#question")
+                asked.get_by_role("button", name=answer, exact=True).first.click()
         state = host.wait_for(lambda state: not state["round"]["questions"])
     assert [(p["player"], p["card"], p["ruling"]) for p in state["round"]["plays"]] == [
-        ("Ada", "5H", "stands"),
-        ("Cy", "5H", "beaten"),
+        ("Cy", "5H", "stands"),
+        ("Ben", "5H", "beaten"),
         ("Ben", "6H", "stands"),
         ("Cy", "7H", "stands"),
     ]

@@ -75,11 +75,14 @@ def test_the_timeline_has_a_legend_and_marks_for_a_finger(page):
             "Ben began a pile with the wrong card: costs 1 point"
         )
         expect(page.locator("#timeline .legend")).to_contain_text("✕ wrong card")
-        boxes = [mark.bounding_box() for mark in page.locator("#timeline .notable").all()]
-        assert [(box["width"], box["height"]) for box in boxes] == [(44, 44)] * 3
-        assert boxes[2]["x"] - boxes[0]["x"] > 87
+        expect(shared := page.locator("#timeline .notable")).to_have_text("3")
+        assert [shared.bounding_box()[side] for side in ("width", "height")] == [44, 44]
+        for card in ("9♠", "9♦", "9♣"):
+            shared.click()
+            expect(page.locator("#review-title")).to_contain_text(card)
+            page.keyboard.press("Escape")
         tick = page.locator("#timeline .mark:not(.notable)").bounding_box()
-        page.mouse.click(tick["x"] + 25, tick["y"])
+        page.mouse.click(tick["x"] + 12, tick["y"])
         expect(page.locator("#verdict")).to_have_text("Ada played it on 4♥: scores 1 point")
 
 

@@ -109,7 +109,7 @@ def truthful_label(asks, play, call_s):
     if not real:
         return "That is their own card"
     return {
-        "foul": "Yes, it did not fit" if real[0]["ruling"] == "illegal" else "No, it fitted",
+        "foul": "Yes, it did not fit" if real[0]["ruling"] == "illegal" else "No, it fitted and scores",
         "taken_back": "Yes" if "lifted" in real[0] else "No",
         "call": "Yes" if real[0]["time"] <= call_s else "No",
         "card": "Yes",
@@ -135,7 +135,7 @@ def test_the_true_answer_gives_the_true_score(name):
             play = next(play for play in now["plays"] if play["id"] == asks["play"])
             choices, label = asks["choices"] + asks["others"], truthful_label(asks, play, call_s)
             assert len({choice["label"] for choice in choices}) == len(choices)
-            (choice,) = (choice for choice in choices if choice["label"].startswith(label))
+            (choice,) = (choice for choice in choices if choice["label"] == label)
             host.tell(f"{ROUND}/plays/{choice['play']}/{choice['verb']}", **choice["body"])
     assert asked[0]["subject"] == subject
     assert {line["name"]: line["score"]["total"] for line in now["lines"]} == true_scores(call_s)

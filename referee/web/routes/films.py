@@ -53,7 +53,7 @@ def _sighting(rounds: Sequence[Outcome], player: str) -> Json:
         (number, ruling.landing)
         for number, outcome in enumerate(rounds, 1)
         for ruling in outcome.rulings
-        if ruling.landing.player == player and ruling.sure
+        if ruling.landing.player == player and ruling.sure and ruling.stands
     ]
     number, landing = max(own, key=clear_ns, default=(1, None))
     return {"player": player, "round": number, "play": landing.play if landing else None}
