@@ -61,6 +61,14 @@ class Faces:
         if face is self._coming and face.last_ns > face.first_ns:
             self._show(face)
 
+    def glimpse(self, reading: Reading) -> None:
+        """Of a card that may only be passing. It counts if a look at the pile has just shown it."""
+        coming = self._coming
+        if coming and coming.name == reading.name and reading.time_ns - coming.last_ns < UNSEEN_NS:
+            self.add(reading)
+        else:
+            self.glimpses.append(reading)
+
     def note_bare(self, time_ns: int) -> None:
         self._show(Face(BARE, time_ns, time_ns, is_clear=True))
 

@@ -128,6 +128,8 @@ def _is_worth_reporting(laid: LaidCard, is_last: bool, weights: Weights) -> bool
     """A card that may not have touched, and scores nothing either way, is not worth a question."""
     if laid.role is Role.MISPLAY:
         is_covered = laid.gone_ns is None and not is_last
+        if is_covered and laid.under is BARE and not laid.rests:
+            return False  # Nobody starts a pile on a wrong card. It was carried past.
         return is_covered or not laid.is_in_the_air
     if laid.is_promoted or (laid.role is Role.FAIR and laid.gone_ns is None):
         return True

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 from referee.game.cards import Card
-from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
+from referee.game.events import Doubt, Event, Landing, PileFound, PileRole, Retracted, TakenBack
 from referee.game.seats import Seat
 from referee.inference.landings import LandingFinder
 from referee.inference.observations import MS
@@ -204,7 +204,10 @@ class PlayReporter:
         if self._zoned or self.finder.last.table.is_named_foundation(pile.at):
             has_lain = any(one.seen and one.seen.rests for one in run.estimates)
             return has_lain or (pile.is_firm and bool(run.estimates or run.found))
-        first = next((estimate for estimate in run.estimates if estimate.gone_ns is None), None)
+        lying = [estimate for estimate in run.estimates if estimate.gone_ns is None]
+        if pile.role is PileRole.FOUNDATION:  # Then no stray under its first card can hide it.
+            lying = [estimate for estimate in lying if estimate.role is Role.FAIR]
+        first = next(iter(lying), None)
         if index and not run.is_on_bare and (pile, index - 1) not in self._numbers:
             # A patterned cloth can read as a back. A player's own pile has shown other cards.
             under = self._runs[pile][index - 1]

@@ -126,7 +126,7 @@ class TableCards:
         slow = (card.reading for card in seen.cards if abs(card.velocity) < SLOW * seen.card_px)
         for reading in (r for r in slow if r and r.buried < ON_TOP):
             if spot := self._nearest(reading.at):
-                (spot.faces.glimpses.append if spot.is_own else spot.faces.add)(reading)
+                (spot.faces.glimpse if spot.is_own else spot.faces.add)(reading)
         missing = (
             s for s in self.spots if s.missing_ns and seen.time_ns > s.missing_ns + REFOUND_NS
         )

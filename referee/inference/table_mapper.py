@@ -10,7 +10,7 @@ from referee.inference.observations import MS, Snapshot
 from referee.inference.row_finder import RowFinder
 from referee.inference.table_map import NO_MAP, TableMap
 
-EVERY_NS, AT_REST_NS = 200 * MS, 1000 * MS
+EVERY_NS, AT_REST_NS = 400 * MS, 1000 * MS
 """How often the map is drawn again: while cards are being read, and while none is."""
 
 

@@ -19,6 +19,8 @@ INSERT INTO "events" VALUES(9,1,1,'2026-12-30T06:42:26.364+00:00','undone','{}')
 INSERT INTO "events" VALUES(10,1,1,'2026-12-30T06:42:26.364+00:00','requested','{"player":"b2","left":1,"played":null,"kings":null,"went_out":false}');
 INSERT INTO "events" VALUES(11,1,1,'2026-12-30T06:42:26.364+00:00','request_answered','{"player":"b2","went_out":false,"events":[{"player":"b2","left":1,"is_own":false}]}');
 INSERT INTO "events" VALUES(12,1,0,'2026-12-30T06:42:26.364+00:00','aim_changed','{"slot":1,"rules":{"per_foundation_card":1,"per_demon_card":-2,"caller_bonus":10,"king_bonus":0,"false_call":-10,"misplay":0,"ties_both_score":false,"built_on_misplay_scores":true,"grace_ns":0,"race_ns":2000000000,"demon_pile":13,"by_hand":false,"ending":"rounds","rounds":1,"target":100,"gap":100,"level_finish":"share","deck_cards":52,"call":"demon","colours":[],"first_rank":1,"last_rank":13}}');
+INSERT INTO "events" VALUES(13,1,1,'2026-12-30T06:42:26.365+00:00','play_added','{"play":10001,"card":{"rank":2,"suit":"S"},"player":"b2","window":{"after_ns":7000000000,"by_ns":7050000000},"at":[600,400],"card_px":100}');
+INSERT INTO "events" VALUES(14,1,1,'2026-12-30T06:42:26.365+00:00','left_open','{"play":1}');
 CREATE TABLE matches (id INTEGER PRIMARY KEY, started_at TEXT NOT NULL);
 INSERT INTO "matches" VALUES(1,'2026-12-30T06:42:26.356+00:00');
 CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL);

@@ -88,7 +88,7 @@ def test_a_question_between_players_is_nobodys_own():
     doubts = [(ev.Doubt.TOUCH,), (ev.Doubt.TOUCH, ev.Doubt.PLAYER), (ev.Doubt.CARD,)]
     plays = [ace(n, "Ada", doubts=own) for n, own in enumerate(doubts, 1)]
     outcome = Outcome.of([START, *plays, ev.Challenged(3, "Ben"), HEARD])
-    assert [ruling.landing.play for ruling in own_questions(outcome, "Ada")] == [1]
+    assert [question.play for question in own_questions(outcome, "Ada")] == [1]
     assert own_questions(outcome, "Ben") == []
 
 

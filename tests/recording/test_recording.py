@@ -72,7 +72,7 @@ def video(request, tmp_path):
 def test_the_frame_shown_for_a_time_is_that_very_frame(video, ms):
     played = outcome(lands("AS", "Ada", ms))
     stills = closeup(video, played.contests[0], played.record)
-    wanted = [t for t in TIMES_NS if (ms - 350) * MS <= t <= (ms + 400) * MS]
+    wanted = [t for t in TIMES_NS if (ms - 500) * MS <= t <= (ms + 550) * MS]
     assert [still.time_ns for still in stills] == wanted
     assert [number_in(still.picture) for still in stills] == [TIMES_NS.index(t) for t in wanted]
     gaps = np.diff(wanted, prepend=wanted[0])
