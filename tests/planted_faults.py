@@ -27,8 +27,8 @@ def true_play(card, player):
     return next(p for p in TRUTH["plays"] if (p["card"], p["player"]) == (card, player))
 
 
-def true_scores(call_s=TRUTH["called_at"]):
-    worth = {"stands": 1, "illegal": RULES.misplay}
+def true_scores(call_s=TRUTH["called_at"], misplay=RULES.misplay):
+    worth = {"stands": 1, "illegal": misplay}
     scores = Counter({name: -2 * left for name, left in TRUTH["left"].items()})
     scores[TRUTH["caller"]] += RULES.caller_bonus
     for play in (play for play in TRUTH["plays"] if play["time"] <= call_s):

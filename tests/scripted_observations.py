@@ -63,6 +63,7 @@ class Card:
     def reading(self, ms, alone):
         odds = self.odds or ((self.name, 0.999),)
         at, length = self.place(ms) if self.player else self.at, CARD_PX * (1 + 0.15 * self.hovers)
+        at += ms // 100 % 3 / 10  # No two looks at a real card agree exactly.
         return Reading(
             ms * MS, at, self.angle, length, odds, 0, 0 if alone else 0.1, alone, not self.player,
             self.nine,

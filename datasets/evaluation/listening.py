@@ -23,16 +23,16 @@ from datasets.speech import room, voices
 from referee.capture.sound import RATE, Samples, Sound
 from referee.inference.rounds import RoundFinder
 from referee.tracking import stream
-from referee.tracking.listener import CALLS, Listener
+from referee.tracking.listener import CALLS, Ear, Listener
 
 ROOM_S, CALL_EVERY_S, NEAR_S, AFTER_S = 30, 5, 0.5, 0.4
-Hearer = Callable[[Samples], list[float]]
-"""Gives the seconds at which calls began."""
+Hearer = Callable[[Samples], dict[str, list[float]]]
+"""Gives the seconds at which each word's calls began."""
 
 
-def _ours(sound: Samples) -> list[float]:
-    listener = Listener()
-    return [time_ns / 1e9 for time_ns in (*listener.hear(Sound(0, sound)), *listener.finish())]
+def _ours(sound: Samples) -> dict[str, list[float]]:
+    steps = [*(ear := Ear()).hear(Sound(0, sound)), *ear.finish()]
+    return {word: [ns / 1e9 for ns in Listener(word).calls_in(steps)] for word in CALLS}
 
 
 def _pocketsphinx(threshold: float) -> Hearer:
@@ -40,11 +40,12 @@ def _pocketsphinx(threshold: float) -> Hearer:
 
     decoder = Decoder(keyphrase="demon", kws_threshold=threshold, loglevel="FATAL")
 
-    def hear(sound: Samples) -> list[float]:
+    def hear(sound: Samples) -> dict[str, list[float]]:
         decoder.start_utt()
         decoder.process_raw((sound * 32767).astype("<i2").tobytes(), full_utt=True)
         decoder.end_utt()
-        return [word.start_frame / 100 for word in decoder.seg() or ()]
+        heard = [word.start_frame / 100 for word in decoder.seg() or ()]
+        return {word: heard if word == "demon" else [] for word in CALLS}
 
     return hear
 
@@ -107,17 +108,18 @@ def main() -> None:
     for sound, called in _rooms(args.voices, args.calls * CALL_EVERY_S // ROOM_S, True):
         heard = hear(sound)
         for word, at_s in called:
-            error_s = min((abs(time_s - at_s) for time_s in heard), default=np.inf)
+            error_s = min((abs(time_s - at_s) for time_s in heard[CALLS[word]]), default=np.inf)
             errors[CALLS[word]].append(error_s)
     for name, all_s in errors.items():
         near_ms = [1000 * error_s for error_s in all_s if error_s < NEAR_S] or [np.nan]
         count, (half, most) = sum(e < NEAR_S for e in all_s), np.percentile(near_ms, (50, 95))
         print(f"{name}: {count} of {len(all_s)} heard; ms out: median {half:.0f}, p95 {most:.0f}")
-    talk = _rooms(args.voices, args.minutes * 60 // ROOM_S, False)
-    false_s = [ROOM_S * n + time_s for n, (sound, _) in enumerate(talk) for time_s in hear(sound)]
-    print(f"Talk: {len(false_s)} taken for calls in {args.minutes} minutes")
-    if args.rounds:
-        print("Rounds under it:", dict(_stopped_rounds(args.rounds, false_s, args.minutes * 60)))
+    talk = [hear(sound) for sound, _ in _rooms(args.voices, args.minutes * 60 // ROOM_S, False)]
+    for name in CALLS:
+        false_s = [ROOM_S * n + time_s for n, heard in enumerate(talk) for time_s in heard[name]]
+        print(f"{name}: {len(false_s)} false calls in {args.minutes} minutes of talk")
+        if args.rounds:
+            print("  rounds:", dict(_stopped_rounds(args.rounds, false_s, args.minutes * 60)))
 
 
 if __name__ == "__main__":

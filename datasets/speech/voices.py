@@ -88,6 +88,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--held-out", action="store_true", help="voices that training leaves out")
     parser.add_argument("--count", type=int, default=5000)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--words", type=Path, default=Path("/usr/share/dict/words"))
     args = parser.parse_args()
     voices: list[Voice]
@@ -96,7 +97,7 @@ def main() -> None:
     else:
         voices = [_piper(args.piper / f"en_US-{n}-medium.onnx") for n in ("ljspeech", "john")] * 2
         voices += [_espeak, _espeak, *(partial(_flite, name) for name in ("awb", "slt", "kal16"))]
-    rng, clips = np.random.default_rng(args.held_out), dict[str, Any]()
+    rng, clips = np.random.default_rng(args.held_out + args.seed), dict[str, Any]()
     words = [w for w in args.words.read_text("utf-8").split() if w.isalpha() and w.islower()]
     words = [word for word in words if not word.startswith(CALLS)]
     for number in range(args.count):

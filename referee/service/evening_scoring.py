@@ -87,7 +87,8 @@ class Evening:
         assert self.film
         self.film.listens, self.film.skims, shouts_ns = listens, True, deque[tuple[float, int]]()
         observer, seen = Observer(self.models, lambda _: centre), None
-        frames = decoded_ahead(filtered(_listened_to(self.film.frames(), from_ns, shouts_ns)))
+        frames = _listened_to(self.film.frames(), self.rules.call, from_ns, shouts_ns)
+        frames = decoded_ahead(filtered(frames))
         with stream.saving(self.observations) as save, closing(frames):
             for seen in observer.see_all(frames):
                 heard = []
@@ -177,10 +178,12 @@ class Evening:
                 yield from islice(frames, 1)
 
 
-def _listened_to(frames: Frames, from_ns: int, shouts_ns: deque[tuple[float, int]]) -> Frames:
+def _listened_to(
+    frames: Frames, call: str, from_ns: int, shouts_ns: deque[tuple[float, int]]
+) -> Frames:
     """The frames from this time on. The calls in their sound are added to `shouts_ns`, each
     after the time of the frame with which it was heard."""
-    listener = TrackListeners()
+    listener = TrackListeners(call)
     with closing(frames):
         for frame in (frame for frame in frames if frame.time_ns >= from_ns):
             for sound in frame.heard:

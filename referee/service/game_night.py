@@ -217,6 +217,12 @@ class GameNight:
     def has_film_ended(self) -> bool:
         return self.capture.has_ended
 
+    def frame_between_rounds(self) -> Frame:
+        """For a look that takes too much of the processor to be had during play."""
+        if self.match.is_in_play:
+            raise RefereeError("The camera is watching the round. Wait until it ends.")
+        return self.feed.frame()
+
     def new_observer(self, deck: Deck) -> Observer:
         return Observer(self.teacher_of(deck).models, self._centre_in_pixels)
 

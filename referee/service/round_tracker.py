@@ -78,6 +78,11 @@ class RoundTracker:
         return bool(self._finder.round and self._finder.round.stop_ns is None)
 
     @property
+    def last_seen(self) -> Snapshot | None:
+        """The latest snapshot, with the map of the table."""
+        return self._recent[-1] if self._recent else None
+
+    @property
     def finds_rounds(self) -> bool:
         return self._state.setup.automatic.rounds and not self._state.setup.rules.by_hand
 

@@ -28,4 +28,4 @@ def check_seats_apart(seats: Sequence[Seat]) -> list[Check]:
         advice = f"{one} and {other} sit close. Unlike sleeves will save questions."
     else:
         advice = "Far enough apart."
-    return [Check("Seats", apart >= LEAST_HOURS_APART, advice)]
+    return [Check("Seats", apart >= LEAST_HOURS_APART, advice, advice)]

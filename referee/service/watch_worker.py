@@ -68,7 +68,7 @@ class WatchWorker:
         self.listeners: set[Callable[[], None]] = set()
         self._runner, self._backlog, self._vision, self._films = runner, backlog, vision, films
         self._observing: tuple[View, Observer] | None = None
-        self._listener, self._sounds = TrackListeners(), deque[Sound]()
+        self._listener, self._sounds = TrackListeners(runner.shown.setup.rules.call), deque[Sound]()
         self._sound_is_timed, self._references = True, ReferencePictures()
         self._fault: str | None = None
         self._failed_counts: AutomaticCounts | None = None
@@ -186,6 +186,10 @@ class WatchWorker:
         if self._films:
             self._films.keep(frame, watched, rounds.finds_rounds, self.is_pressed)
         self._references.notice(frame, match.rounds[-1].record.end_ns if match.rounds else None)
+        if (call := (watched.record.start if watched else game.state.setup).rules.call) != (
+            self._listener.call
+        ):
+            self._listener = TrackListeners(call)
         shouts_ns = self._shouts_by(frame.time_ns, rounds.is_listening)
         if view is None:
             self._observing = None

@@ -47,6 +47,7 @@ class Setup:
     last match that the table moved on from, and `wished` a digest of the options that began it.
     `resumed` is an earlier match that the table has gone back to. `watching` is the match and
     slot of a round whose play has not all been watched yet. Format 4 said that with `is_behind`.
+    `tried` is whether the trial has been offered and answered.
     """
 
     source: str | None = None
@@ -64,6 +65,7 @@ class Setup:
     replays_on_phones: bool = False
     is_behind: bool = False
     watching: tuple[int, int] | None = None
+    tried: bool = False
 
     def backs_of(self, seats: Iterable[Seat]) -> dict[str, str]:
         """By the names that these seats have."""

@@ -15,8 +15,9 @@ class TrackListeners:
     """A Listener for each track, so that music on one cannot drown a call on another. A call that
     is on several is given once."""
 
-    def __init__(self) -> None:
-        self._listeners: defaultdict[int, Listener] = defaultdict(Listener)
+    def __init__(self, call: str) -> None:
+        self.call = call
+        self._listeners: defaultdict[int, Listener] = defaultdict(lambda: Listener(call))
         self._latest_ns: dict[int, list[int]] = {}
 
     def hear(self, sound: Sound) -> list[int]:
@@ -24,7 +25,7 @@ class TrackListeners:
         return self._new(sound.track, self._listeners[sound.track].hear(sound))
 
     def finish(self) -> list[int]:
-        """Those in the last of the sound."""
+        """The times of the calls in the last of the sound."""
         listeners = self._listeners.items()
         return sorted(ns for track, one in listeners for ns in self._new(track, one.finish()))
 

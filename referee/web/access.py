@@ -39,13 +39,13 @@ class LinkSecret:
         key = self.key()
         return bool(key and offered and secrets.compare_digest(offered.encode(), key.encode()))
 
-    def locked(self, was_wrong: bool) -> Response:
+    def locked(self, was_wrong: bool, device: str) -> Response:
         where = f"On the referee's computer, press <strong>{self.button}</strong>"
         if self.code is None:
             old = "A code works until phones are turned off, or the evening is over."
             scan = f"{where}, and point this phone's camera at the code there. {old}"
             return locked_page("Scan the code to join", scan)
-        if self.code.digits is None:
+        if not self.code.is_open_to(device):
             again = f"{where} and then <strong>New code</strong>. Then load this page again."
             return locked_page("Too many wrong codes", again)
         title = "That was not the code" if was_wrong else "Type the code"
@@ -92,9 +92,10 @@ class AccessMiddleware:
         if not self._is_our_own(headers, scope["scheme"]):
             return PlainTextResponse("Only the referee's own page may use it.", 403)
         request = HTTPConnection(scope)
+        device = request.client.host if request.client else ""
         key, typed = (request.query_params.get(name) for name in ("key", "code"))
         if lock and lock.code and typed is not None:
-            if not lock.code.accepts(typed):  # Else loading the page again would guess again.
+            if not lock.code.accepts(typed, device):  # Else a reload would guess again.
                 return RedirectResponse("/?wrong", 303)
             key = lock.key()
         if lock and lock.accepts(key):
@@ -105,7 +106,7 @@ class AccessMiddleware:
             return welcome
         if lock and not lock.accepts(request.cookies.get(lock.cookie)):
             if "text/html" in headers.get("accept", ""):
-                return lock.locked("wrong" in request.query_params)
+                return lock.locked("wrong" in request.query_params, device)
             return PlainTextResponse("Scan the code on the table's screen to join.", 403)
         size = headers.get("content-length", "0")
         most_bytes = math.inf if scope["path"] in self._unlimited else self._most_bytes

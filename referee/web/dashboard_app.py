@@ -10,6 +10,7 @@ from referee.web.access import AccessMiddleware
 from referee.web.base_app import base_app
 from referee.web.phone_servers import PhoneServers
 from referee.web.room_app import room_pages
+from referee.web.routes.aiming import aiming_routes
 from referee.web.routes.backups import backup_routes
 from referee.web.routes.films import film_routes
 from referee.web.routes.inspection import inspection_routes
@@ -32,6 +33,7 @@ def dashboard_app(night: GameNight, phones: PhoneServers, *more: APIRouter) -> F
         film_routes(night, films),
         sound_routes(night, "computer"),
         setup_routes(night, phones),
+        aiming_routes(night, phones.aiming),
         inspection_routes(night),
         match_routes(night),
         backup_routes(night),

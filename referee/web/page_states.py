@@ -55,6 +55,7 @@ class SetupView(TypedDict):
     rule_labels: Mapping[str, str]
     rule_queries: Sequence[str]
     audited: bool
+    tried: bool
     automatic: Mapping[str, Any]
     replays_on_phones: bool
     phones_waiting: Sequence[str]

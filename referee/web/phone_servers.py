@@ -17,6 +17,7 @@ import segno
 
 from referee.capture.phone import PhoneCamera
 from referee.errors import RefereeError
+from referee.service.aiming import Aiming
 from referee.service.game_night import GameNight
 from referee.web.base_app import Json
 from referee.web.camera_app import camera_app
@@ -56,7 +57,7 @@ class PhoneServers:
         self._night, self._port, self._lock = night, port, threading.RLock()
         self._servers: dict[str, ServerThread] = {}
         self._links: dict[str, str] = {}
-        self.room_code = ShortCode()
+        self.room_code, self.aiming = ShortCode(), Aiming(night)
         self._wanted, self._networks, self._looked_s = network, list[Network](), -math.inf
 
     @property
@@ -134,5 +135,7 @@ class PhoneServers:
                     pem = certificate(
                         night.data or Path(spare), [*(one.address for one in networks()), LOOPBACK]
                     )
-                    server = ServerThread(camera_app(night), _listen_near(self._port + 2), pem)
+                    server = ServerThread(
+                        camera_app(night, self.aiming), _listen_near(self._port + 2), pem
+                    )
                 self._open("camera", "https", server, key)

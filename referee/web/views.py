@@ -239,6 +239,7 @@ def setup_view(setup: Setup) -> SetupView:
         "rule_labels": LABELS,
         "rule_queries": unlikely(setup.rules),
         "audited": setup.audited,
+        "tried": setup.tried,
         "automatic": asdict(setup.automatic),
         "replays_on_phones": setup.replays_on_phones,
         "phones_waiting": [seat.name for seat in setup.seats if seat.key in waiting],

@@ -23,7 +23,15 @@ from scripts.harness import CENTRE_CLIP, CENTRE_SEATS, Dashboard, dashboard, pho
 
 LAST = ("/api/new-match", "/api/seats", "/api/phones", "/api/source")
 """These take away what the others need."""
-SLOW = ("/api/reach", "/api/checks", "/api/dealt", "/api/deck/show", "/api/backs/show", "/api/demo")
+SLOW = (
+    "/api/reach",
+    "/api/checks",
+    "/api/aim",
+    "/api/dealt",
+    "/api/deck/show",
+    "/api/backs/show",
+    "/api/demo",
+)
 REAL = {"match": 1, "number": 1, "round": 1, "play": 1, "player": "South", "name": "South"}
 
 

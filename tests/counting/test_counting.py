@@ -23,7 +23,7 @@ from referee.vision.fans import with_fans
 from referee.vision.geometry import rectangle
 from referee.vision.indices import CornerIndex
 from referee.vision.models import Models
-from referee.vision.picture_checks import check_picture, check_rate
+from referee.vision.picture_checks import cards_in, check_picture, check_rate
 from scripts.harness import CENTRE_CLIP, dashboard
 from tests.helpers import check_access, referee
 
@@ -213,6 +213,10 @@ def glaring(picture):
     return cv2.add(picture, cv2.blur(spot, (41, 41)))
 
 
+def checks_of(picture):
+    return check_picture(picture, models := Models(), cards_in(picture, models))
+
+
 @pytest.mark.parametrize(
     ("card_px", "spoil", "failing"),
     [
@@ -226,11 +230,11 @@ def glaring(picture):
     ],
 )
 def test_each_check_fails_for_its_own_fault_alone(art, card_px, spoil, failing):
-    checks = check_picture(spoil(table_with(art, (0, "3S QH 9C"), card_px=card_px)), Models())
+    checks = checks_of(spoil(table_with(art, (0, "3S QH 9C"), card_px=card_px)))
     assert [check.name for check in checks if not check.ok] == failing
 
 
 def test_checks_say_what_they_cannot_tell(art):
-    assert [check.ok for check in check_picture(table_with(art), Models())] == [None] * 4
+    assert [check.ok for check in checks_of(table_with(art))] == [None] * 5
     assert [check_rate(fps, True).ok for fps in (None, 15, 29.97)] == [None, False, True]
     assert "more loosely" in check_rate(30, False).advice

@@ -16,11 +16,11 @@ from referee.tracking import listener
 from referee.tracking.listener import Listener
 from scripts.harness import CENTRE_CLIP, CENTRE_ENDING
 from tests.scripted_camera import shout
-from tests.web.sheet_helpers import agree, press, table
+from tests.web.sheet_helpers import agree, open_more, press, table
 
 
-def heard(sounds):
-    listener = Listener()
+def heard(sounds, call="demon"):
+    listener = Listener(call)
     times_ns = [time_ns for sound in sounds for time_ns in listener.hear(sound)]
     return [time_ns / 1e9 for time_ns in (*times_ns, *listener.finish())]
 
@@ -45,12 +45,17 @@ def test_noise_silence_and_a_shout_played_backwards_are_no_call():
     assert heard([Sound(0, sound)]) == []
 
 
+@pytest.mark.parametrize("call", listener.CALLS[1:])
+def test_another_games_call_is_only_talk(call):
+    assert heard([Sound(0, with_shouts(1, seconds=3))], call) == []
+
+
 def test_hiss_costs_no_run_of_the_model(monkeypatch):
     monkeypatch.setattr(listener, "_session", lambda: pytest.fail("the model was run"))
-    hearer = Listener()
+    hearer = Listener("demon")
     hiss = np.random.default_rng(0).normal(0, 0.02, 6 * RATE).astype(np.float32)
     with monkeypatch.context() as start:  # Its first window begins in silence.
-        start.setattr(Listener, "_listen", lambda *_: [])
+        start.setattr(listener.Ear, "_listen", lambda *_: [])
         hearer.hear(Sound(0, hiss[: 3 * RATE]))
     assert hearer.hear(Sound(3 * 10**9, hiss[3 * RATE :])) == []
 
@@ -105,6 +110,7 @@ def test_the_page_sends_its_microphone_only_while_the_table_chooses(chromium_wit
         page.goto(str(host.base_url))
         expect(page.locator("#listening")).to_be_hidden()
         assert host.post("api/sound?page=a&rate=16000&at=0", content=bytes(64)).status_code == 409
+        open_more(page)
         page.get_by_label("Listen for the call").select_option("computer")
         expect(page.locator("#listening")).to_have_text("● Listening")
         host.wait_for(

@@ -33,6 +33,6 @@ def test_a_call_is_heard_once(tmp_path, where, is_live):
     )
     (film := VideoFile(path)).listens = True
     frames = live_frames(av.open(path), "a stream", listens=True) if is_live else film.frames()
-    listeners = TrackListeners()
+    listeners = TrackListeners("demon")
     calls_ns = [ns for frame in frames for sound in frame.heard for ns in listeners.hear(sound)]
     assert [*calls_ns, *listeners.finish()] == pytest.approx([1.5e9], abs=0.15e9)

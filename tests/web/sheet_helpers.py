@@ -93,3 +93,14 @@ def agree(page, yes=True):
 
     page.on("dialog", answer)
     return asked
+
+
+def open_more(page):
+    """The part of set-up that a family does not need."""
+    page.locator("#more > summary").click()
+
+
+def choose_rules(page, name):
+    """One of the presets that are a step further in."""
+    page.get_by_label("Rules", exact=True).select_option(label="Other ways to score…")
+    page.get_by_label("Rules", exact=True).select_option(name)

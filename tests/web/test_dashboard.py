@@ -7,6 +7,7 @@ from datasets.evaluation.reading import laid_out
 from referee.recording.clips import write_clip
 from scripts.harness import CENTRE_CLIP, dashboard
 from tests.helpers import check_access
+from tests.web.sheet_helpers import choose_rules, open_more
 
 
 def test_players_are_seated_on_the_page_and_a_name_stays_text(page, tmp_path):
@@ -33,6 +34,7 @@ def test_a_deck_is_taught_from_the_live_picture(page, tmp_path):
     write_clip(tmp_path / "deck.mp4", [(0, picture), (10**8, picture)])
     with dashboard("play", "--source", tmp_path / "deck.mp4", "--data", tmp_path) as client:
         page.goto(str(client.base_url))
+        open_more(page)
         page.get_by_text("Teach a deck").click()
         page.get_by_role("button", name="Use this picture").click()
         expect(page.locator("#cards-shown")).to_have_text("52 of 52 cards")
@@ -82,13 +84,14 @@ def test_the_next_evening_one_tap_starts_the_same_table(page, tmp_path):
         "play", "--source", CENTRE_CLIP, "--seat=Ada=6", "--seat=Ben=12", "--data", tmp_path
     ) as host:
         page.goto(str(host.base_url))
+        open_more(page)
         page.get_by_label("Mark the centre").check()
         page.get_by_label("Corner 1").press("ArrowLeft")
         page.get_by_label("Ben, at 12").press("ArrowRight")
         page.get_by_label("More for Player 1").click()
         page.get_by_label("Demon pile starts with").fill("11")
         page.get_by_label("A pair").check()
-        page.get_by_label("Rules", exact=True).select_option("king-bonus")
+        choose_rules(page, "king-bonus")
         before = host.wait_for(lambda state: state["setup"]["rules"]["king_bonus"])["setup"]
         check_access(page)
     assert before["centre"][0] == pytest.approx([0.18, 0.2])

@@ -18,7 +18,7 @@ from referee.game.found_seats import hours_apart
 from scripts.harness import PATIENCE_S, dashboard
 from tests.films import stored
 from tests.helpers import check_access, drag, referee, tally
-from tests.web.sheet_helpers import box, type_in
+from tests.web.sheet_helpers import box, open_more, type_in
 
 HOURS = {"Ada": 7, "Ben": 9, "Cy": 11, "Dee": 1, "=Eve": 3, "Zoë": 5}
 TEAMS = {"Team A": ["Ada", "Cy", "=Eve"], "Team B": ["Ben", "Dee", "Zoë"]}
@@ -65,7 +65,7 @@ def set_up(page, host, camera, frames, truth):
     page.get_by_label("Rounds", exact=True).fill("2")
     page.keyboard.press("Tab")
     camera.show(frames[-1:])
-    expect(page.locator("#checks .good")).to_have_count(5)
+    expect(page.locator("#checks .good")).to_have_count(6)
     check_access(page)
     setup = host.wait_for(lambda state: state["setup"]["rules"]["rounds"] == 2)["setup"]
     for seat in setup["seats"]:
@@ -183,6 +183,7 @@ def test_a_team_match_from_set_up_to_winner(new_page, tmp_path):
         dashboard("play", "--source", camera.address, "--data", tmp_path) as host,
     ):
         page.goto(str(host.base_url))
+        open_more(page)
         for switch in ("Start and end rounds", "Find seats", "Count leftovers"):
             page.get_by_label(switch).uncheck()
         set_up(page, host, camera, frames, truth)

@@ -25,6 +25,7 @@ from tests.helpers import (
 )
 
 END_S = lull_after(4)
+FAKE_CAMERA = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
 
 
 def packet(ms, jpeg):
@@ -81,8 +82,7 @@ def test_chromium_films_a_round_with_its_fake_camera(host, chromium_with, tmp_pa
             time.sleep(0.05)
         return base64.b64encode(next(coming, frames[-1])).decode()
 
-    flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-    with chromium_with(*flags, f"--use-file-for-fake-video-capture={film}") as browser:
+    with chromium_with(*FAKE_CAMERA, f"--use-file-for-fake-video-capture={film}") as browser:
         page = browser.new_page(ignore_https_errors=True, viewport={"width": 390, "height": 300})
         page.expose_function("nextFrame", next_frame)
         page.add_init_script(

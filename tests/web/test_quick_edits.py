@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import drag, grab
-from tests.web.sheet_helpers import SEATS, table
+from tests.web.sheet_helpers import SEATS, choose_rules, open_more, table
 
 SLOW_NEWS = """
 window.WebSocket = class extends WebSocket {
@@ -54,6 +54,7 @@ def test_a_drag_outlasts_news_of_the_last(page, host):
 
 
 def test_every_nudge_of_a_corner_counts(page, host):
+    open_more(page)
     page.get_by_label("Mark the centre").check()
     corner = page.get_by_label("Corner 1")
     expect(corner).to_be_visible()
@@ -69,7 +70,7 @@ def test_a_preset_and_each_change_to_it_are_kept(page, host):
     page.get_by_text("House rules").click()
     preset = page.get_by_label("Rules", exact=True)
     expect(preset).not_to_have_value("")
-    hear = hold_news_of(page, lambda: preset.select_option("king-bonus"))
+    hear = hold_news_of(page, lambda: choose_rules(page, "king-bonus"))
     page.get_by_label("Going out first").fill("7")
     page.keyboard.press("Tab")
     hear()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from referee.game.seats import Seat
 from referee.web.room_app import room_app
-from referee.web.short_code import MOST_WRONG, ShortCode
+from referee.web.short_code import MOST_WRONG, MOST_WRONG_IN_ALL, ShortCode
 from scripts.harness import phone
 from tests.game_events import centre, lands
 from tests.helpers import check_access
@@ -66,6 +66,8 @@ def test_the_room_is_off_until_it_is_turned_on_and_opens_by_its_code(new_page):
         expect(tv.locator("#status")).to_have_text("Round 1")
         press(page, "Turn the TV page off")
         expect(tv.locator(".notices")).to_contain_text("not answering")
+        host.tell("room", on=True)
+        expect(tv.get_by_label("The code")).to_be_visible()
 
 
 def test_the_room_shows_nothing_without_its_code_and_changes_nothing_with_it():
@@ -91,7 +93,7 @@ def test_the_room_shows_nothing_without_its_code_and_changes_nothing_with_it():
         assert {verb for verbs in paths.values() for verb in verbs} == {"get"}
 
 
-def test_wrong_guesses_end_the_code_until_the_host_makes_another():
+def test_wrong_guesses_lock_a_device_out_until_the_host_makes_another():
     with table() as host:
         host.tell("room", on=True)
         code = host.state["room_code"]
@@ -100,9 +102,19 @@ def test_wrong_guesses_end_the_code_until_the_host_makes_another():
                 answer = tv.get("", params={"code": guess}, headers={"Accept": "text/html"})
                 assert answer.status_code == 403
             assert "Too many wrong codes" in answer.text
-            assert host.state["room_code"] is None
+            assert host.state["room_code"] == code
             host.tell("room/new-code")
             assert tv.get("", params={"code": host.state["room_code"]}).status_code == 200
+
+
+def test_wrong_guesses_lock_no_other_device_out_unless_there_are_very_many():
+    digits = (code := ShortCode()).digits
+    for _ in range(MOST_WRONG_IN_ALL):
+        assert not code.accepts(wrong(digits), "a child's tablet")
+    assert (code.accepts(digits, "a child's tablet"), code.accepts(digits, "TV")) == (False, True)
+    for number in range(MOST_WRONG_IN_ALL):
+        code.accepts(wrong(digits), f"address {number}")
+    assert not code.accepts(digits, "TV")
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from referee.service.startup import StartOptions, open_game_night
 from tests.films import stored
 from tests.helpers import check_access, hold_the_picture, served
 from tests.scripted_camera import FPS, ScriptedCamera, shout
-from tests.web.sheet_helpers import press, type_in
+from tests.web.sheet_helpers import open_more, press, type_in
 
 FILM, TRUTH = stored("evening")
 HOURS = TRUTH["seats"]
@@ -88,6 +88,7 @@ def test_a_match_is_played_with_at_most_one_action_a_round_and_one_a_question(pa
         page.add_init_script(COUNT_ACTIONS)
         hold_the_picture(page)
         page.goto(str(host.base_url))
+        open_more(page)
         page.get_by_label("Listen for the call").select_option("camera")
         host.wait_for(lambda state: state["setup"]["automatic"]["listens"] == "camera")
         host.tell("rules", settings={"rounds": 2})
@@ -131,7 +132,6 @@ def finish_as_guided(page, match, standing):
     names = {seat.name: real_name(seat.hours) for seat in match.round(1).record.start.seats}
     expect(page.locator("#finish .shot:visible")).to_have_count(len(names))
     check_access(page)
-    page.screenshot(path="/tmp/t/finish.png")
     for player, name in names.items():
         page.get_by_label(f"{player} is").fill(name)
     asked = [str(question.card) for question in match.round(1).questions]
@@ -150,7 +150,6 @@ def finish_as_guided(page, match, standing):
     press(page, "See the winner")
     winner = max(left, key=lambda name: standing[name] - 2 * left[name])
     expect(page.locator("#finish")).to_contain_text(f"{winner} wins")
-    page.screenshot(path="/tmp/t/finish2.png")
 
 
 def test_a_silent_film_is_dropped_on_the_page_and_its_round_is_split_and_joined(page, tmp_path):

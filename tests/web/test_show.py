@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from referee.game.seats import Seat
 from tests.game_events import centre, lands
 from tests.helpers import check_access, saved
-from tests.web.sheet_helpers import play_round, press, table
+from tests.web.sheet_helpers import choose_rules, play_round, press, table
 
 SMALL_PHONE = {"viewport": {"width": 360, "height": 640}}
 NOTE_TOTALS = """() => {
@@ -89,7 +89,10 @@ def test_the_timeline_has_a_legend_and_marks_for_a_finger(page):
 def test_a_nerts_table_never_reads_demon_and_help_is_on_every_page(new_page):
     page, phone = new_page(), new_page(**SMALL_PHONE)
     with table(page) as host:
-        page.get_by_label("Rules", exact=True).select_option(label="Nerts, with a gentler penalty")
+        expect(page.locator("#preset option:not([hidden])")).to_have_text(
+            ["Racing Demon", "Nerts", "Dutch Blitz", "Ligretto", "Other ways to score…"]
+        )
+        choose_rules(page, "nerts-light")
         expect(page.locator("#rules-summary")).to_have_text(
             "Each card played scores 1 point, each left in your Nerts pile costs 1 point, "
             "“Nerts!” scores 10 points. First to 100."

@@ -109,7 +109,9 @@ def truthful_label(asks, play, call_s):
     if not real:
         return "That is their own card"
     return {
-        "foul": "Yes, it did not fit" if real[0]["ruling"] == "illegal" else "No, it fitted and scores",
+        "foul": "Yes, it did not fit"
+        if real[0]["ruling"] == "illegal"
+        else "No, it fitted and scores",
         "taken_back": "Yes" if "lifted" in real[0] else "No",
         "call": "Yes" if real[0]["time"] <= call_s else "No",
         "card": "Yes",

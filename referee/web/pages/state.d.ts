@@ -130,6 +130,7 @@ interface SetupView {
   rule_labels: Record<string, string>;
   rule_queries: string[];
   audited: boolean;
+  tried: boolean;
   automatic: Record<string, Untyped>;
   replays_on_phones: boolean;
   phones_waiting: string[];

@@ -1,11 +1,11 @@
-"""Routes that inspect the present picture: checks, counts, backs, seats and deck photos."""
+"""Routes that inspect the present picture: counts, backs, seats and deck photos."""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Literal
 
 from fastapi import APIRouter
@@ -13,11 +13,8 @@ from pydantic import BaseModel
 
 from referee.capture.frame import Frame
 from referee.counting.by_player import PlayerCards
-from referee.errors import RefereeError
 from referee.game.seats import seat_of
 from referee.service.game_night import GameNight
-from referee.service.seat_check import check_seats_apart
-from referee.vision.picture_checks import check_picture, check_rate
 from referee.web.base_app import Json
 
 
@@ -35,28 +32,9 @@ def inspection_routes(night: GameNight) -> APIRouter:
 
     @contextmanager
     def current_frame() -> Iterator[Frame]:
-        """One look at a time, and none during play: each takes a core for about a second."""
+        """One look at a time: each takes a core for about a second."""
         with turn:
-            if night.match.is_in_play:
-                raise RefereeError("The camera is watching the round. Wait until it ends.")
-            yield night.feed.frame()
-
-    @router.get("/checks")
-    def checks() -> list[Json]:
-        with current_frame() as frame:
-            size, *others = check_picture(frame.picture, night.teacher.models)
-        return [
-            asdict(c)
-            for c in (
-                size,
-                check_rate(
-                    night.feed.frames.faults.pictures_a_second or night.capture.fps,
-                    not frame.doubt_ns,
-                ),
-                *others,
-                *check_seats_apart(night.setup.seats),
-            )
-        ]
+            yield night.frame_between_rounds()
 
     @router.get("/dealt")
     def dealt(what: Literal["left", "played"], only_new: bool = True) -> list[Json]:

@@ -1,18 +1,20 @@
 // A phone as the table's camera.
 
+import { showAim } from "./common/aim.js";
 import { keepAwake } from "./common/awake.js";
 import { byId } from "./common/dom.js";
 import { addTools, mounting } from "./common/help.js";
 import { useMicrophone } from "./common/microphone.js";
-import { notice } from "./common/server.js";
+import { fetchJson, notice } from "./common/server.js";
 import { encoderFor } from "./encoder.js";
 import { enqueue, isBehind, keepSending, rateShare } from "./uplink.js";
 
 const WANTED = { facingMode: "environment", width: 1920, height: 1080, frameRate: 30 };
 const FIRST_RETRY_MS = 2000;
 const LAST_RETRY_MS = 60_000;
+const AIM_EVERY_MS = 1500;
 const CANNOT_HOLD =
-  "This phone cannot hold its focus, so hands may blur the cards. If they do, mount it higher.";
+  "This phone cannot hold its focus, so hands may blur the cards. If they do, stand it higher.";
 const video = byId("view");
 // Drawn on a canvas, a frame is as the page shows it. The referee undoes any turn in mid-film.
 const canvas = document.createElement("canvas");
@@ -68,6 +70,13 @@ function heard({ hold_focus, listens }) {
   setFocus();
 }
 
+/** There is no aim to give before the first picture has arrived, nor during a round. */
+async function keepAiming() {
+  const aim = document.hidden ? null : await fetchJson("aim").catch(() => null);
+  showAim(byId("aim-outlines"), byId("aim"), aim);
+  setTimeout(keepAiming, AIM_EVERY_MS);
+}
+
 /** The camera is lost whenever the page is put away. */
 async function openCamera() {
   try {
@@ -90,11 +99,14 @@ byId("begin").onclick = async ({ target }) => {
       "This browser cannot time its frames. Update it: an iPhone needs iOS 15.4.",
     );
   keepAwake();
+  [byId("ways-to-stand").hidden, video.hidden] = [true, false];
   if (!(await openCamera()) || target.hidden) return;
   target.hidden = true;
   byId("status").textContent = "Filming. Leave this page open.";
   document.addEventListener("visibilitychange", () => document.hidden || openCamera());
   video.requestVideoFrameCallback(eachFrame);
   keepSending(heard);
+  keepAiming();
 };
+byId("ways-to-stand").append(mounting());
 addTools({ more: () => [mounting()] });

@@ -34,7 +34,7 @@ export const mounting = () =>
   el("img", {
     className: "mounting",
     src: "common/camera.svg",
-    alt: "The camera is 60 to 90 cm above the table and looks down, with a lamp to one side. It sees the centre piles, with a card or two of room around them.",
+    alt: "Three ways to stand a phone: banded to a mug on boxes and books, wedged on a shelf, or banded to a desk lamp. It lies on its side, at least half a metre up, and looks down at the table.",
   });
 
 const keyList = (keys) =>

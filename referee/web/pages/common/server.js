@@ -8,6 +8,7 @@ const notices = new Map();
 let refusalTimer;
 let lastEdit = Promise.resolve();
 let follower;
+let whenLockedOut;
 /** All that the socket has said, or null until it has spoken. */
 let state = null;
 /** How many edits await an answer, and the revision of the last that was taken. */
@@ -129,12 +130,15 @@ function connect() {
     showState();
   };
   socket.onclose = () => {
-    fetchJson("state").catch((error) => notice("lost", error.message));
+    fetchJson("state").catch((error) =>
+      error.status === 403 && whenLockedOut ? whenLockedOut() : notice("lost", error.message),
+    );
     setTimeout(connect, 1000);
   };
 }
 
-export function subscribe(onState) {
-  follower = onState;
+/** `onLockedOut` is called if the page's secret has ended. */
+export function subscribe(onState, onLockedOut = undefined) {
+  [follower, whenLockedOut] = [onState, onLockedOut];
   connect();
 }

@@ -32,6 +32,7 @@ import { showCamera } from "./setup/camera.js";
 import { showDecks } from "./setup/decks.js";
 import { saveSeats, showPlayers } from "./setup/players.js";
 import { showRules } from "./setup/rules.js";
+import { showTrial } from "./setup/trial.js";
 import { showZone } from "./setup/zone.js";
 import { showTv } from "./tv.js";
 import { isWelcoming, showWelcome } from "./welcome.js";
@@ -161,7 +162,8 @@ function show(state) {
     part(state, view);
   for (const part of [showPlay, followRaces, showQuestions, followReview, followRound])
     part(state, view);
-  for (const part of [showPileRoles, showFollowedCounts, showRequests]) part(state, view);
+  for (const part of [showPileRoles, showFollowedCounts, showRequests, showTrial])
+    part(state, view);
   showCounting(state, view, () => choose("match"));
   if (round?.stopped)
     showSheet(byId("sheet"), round, () => {}, { openPlays: openRound, isLatest: true });

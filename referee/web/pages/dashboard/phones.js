@@ -14,7 +14,7 @@ export function showCode(parent, codes, ...advice) {
     const next = () => {
       const code = codes[++shown % codes.length];
       picture.src = code.qr;
-      network.textContent = `On ${code.network}`;
+      network.textContent = `It must be on the same Wi-Fi as this computer (${code.network}).`;
       Object.assign(link, { href: code.link, textContent: code.link });
     };
     next();

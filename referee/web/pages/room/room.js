@@ -147,4 +147,5 @@ function show(state) {
 addTools({ words: () => latest?.words, more: () => [soundChoice()] });
 // A tablet needs it, and allows it only after a tap. A television is never tapped.
 document.addEventListener("click", keepAwake);
-subscribe(show);
+// Loaded again without its secret, this address gives the box for the code.
+subscribe(show, () => location.reload());

@@ -37,7 +37,13 @@ function verdictAnswers(round, post, plays) {
 function dropPile(round, { at, card_px }, done) {
   const drop = () => send(`${roundPath(round)}/pile-role`, { at, card_px, foundation: false });
   const label = "Drop this pile: it is a player's own";
-  return card_px ? el("p", {}, button(label, () => drop().then(done), "quiet")) : "";
+  return card_px
+    ? el(
+        "p",
+        {},
+        button(label, () => drop().then(done), "quiet"),
+      )
+    : "";
 }
 
 /** @param {RoundView} round */

@@ -128,8 +128,12 @@ export function showMatch(parent, match, options = {}) {
         match.highlights.length
           ? saveButton("Save its highlights as a film", `matches/${match.match}/highlights`)
           : "",
-        link("csv"),
-        link("json"),
+      ),
+      el(
+        "details",
+        {},
+        el("summary", {}, "For a spreadsheet or a program"),
+        el("p", { className: "actions" }, link("csv"), link("json")),
       ),
     ];
   });

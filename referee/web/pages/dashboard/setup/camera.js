@@ -1,10 +1,12 @@
 // Choosing the camera, and the checks on its picture.
 
+import { showAim } from "../common/aim.js";
 import { button, byId, el, render, span } from "../common/dom.js";
+import { mounting } from "../common/help.js";
 import { fetchJson, send } from "../common/server.js";
 import { showCode } from "../phones.js";
 
-const CHECK_EVERY_MS = 2500;
+const CHECK_EVERY_MS = 2000;
 const MARKS = { true: ["✓", "good"], false: ["!", "bad"], null: ["?", "unknown"] };
 let [devices, inUse, isUp, isFlowing] = [[], null, false, false];
 
@@ -44,14 +46,17 @@ function checkItem({ name, ok, advice }) {
 async function check() {
   devices = await fetchJson("cameras");
   showChoices();
-  return isFlowing ? fetchJson("checks") : [];
+  return isFlowing ? fetchJson("aim") : null;
 }
 
 async function keepChecking() {
   if (isUp && !document.hidden) {
-    const checks = await check().catch(({ message }) => [
-      { name: "Not checked", ok: null, advice: message },
-    ]);
+    let checks = [];
+    const aim = await check().catch(({ message }) => {
+      checks = [{ name: "Not checked", ok: null, advice: message }];
+    });
+    checks = aim?.checks ?? checks;
+    showAim(byId("aim-outlines"), byId("aim"), aim);
     render(byId("checks"), checks, () => checks.map(checkItem));
   }
   setTimeout(keepChecking, isUp && byId("checks").children.length ? CHECK_EVERY_MS : 800);
@@ -61,10 +66,11 @@ async function keepChecking() {
 export function showCamera({ camera, phones }, view) {
   [inUse, isUp, isFlowing] = [camera.name, view === "setup", camera.flowing];
   showChoices();
+  byId("ways-to-stand").hidden = camera.flowing || !phones.camera;
   showCode(
     byId("camera-code"),
     camera.flowing ? undefined : phones.camera,
-    "Scan this with the phone, and prop it over the table.",
+    "Scan this with the phone, and stand it up high.",
     "Its browser will warn you, because this computer made its own certificate. Go on to the page.",
   );
 }
@@ -73,4 +79,5 @@ byId("other-source").onsubmit = async (event) => {
   event.preventDefault();
   if (await send("source", { source: byId("source").value })) event.target.reset();
 };
+byId("ways-to-stand").append(mounting());
 keepChecking();

@@ -5,7 +5,7 @@ import { send } from "../common/server.js";
 
 /** @param {DashboardState} state */
 export function showDecks({ decks }) {
-  byId("decks").hidden ||= !decks;
+  byId("decks").hidden = !decks;
   if (!decks) return;
   byId("how-to-lay").textContent = decks.how;
   byId("cards-shown").textContent = `${decks.shown} of ${decks.size} cards`;

@@ -21,7 +21,11 @@ const CHOICES = {
     ligretto: "Ligretto!",
   },
 };
+const GAMES = ["racing-demon", "nerts", "dutch-blitz", "ligretto"];
+/** No saved rules can have this name. */
+const MORE = " ";
 const form = byId("rules");
+let showsAll = false;
 let [known, saved, titles, rules, picked, last] = [{}, [], {}, null, "", ""];
 /** @type {SetupView["rule_labels"]} */
 let labels = {};
@@ -62,11 +66,15 @@ function draw() {
     );
   // It is still that game when it is scored by hand.
   const alike = [...like({}), ...like({ by_hand: rules.by_hand })];
-  render(byId("preset"), Object.keys(known), () => [
-    ...Object.keys(known).map((name) => el("option", { value: name }, titleOf(name))),
+  const chosen = alike.includes(picked) ? picked : (alike[0] ?? "");
+  const isListed = (name) => showsAll || [...GAMES, ...saved, chosen].includes(name);
+  const listed = Object.keys(known).filter(isListed);
+  render(byId("preset"), listed, () => [
+    ...listed.map((name) => el("option", { value: name }, titleOf(name))),
+    el("option", { value: MORE, hidden: showsAll }, "Other ways to score…"),
     el("option", { value: "", hidden: true }, "Our own"),
   ]);
-  byId("preset").value = alike.includes(picked) ? picked : (alike[0] ?? "");
+  byId("preset").value = chosen;
   byId("delete-rules").hidden = !saved.includes(byId("preset").value);
   byId("save-rules").hidden = like({}).length > 0;
 }
@@ -112,6 +120,11 @@ form.onchange = async ({ target }) => {
 };
 form.onsubmit = (event) => event.preventDefault();
 byId("preset").onchange = ({ target }) => {
+  if (target.value === MORE) {
+    showsAll = true;
+    draw();
+    return target.showPicker?.();
+  }
   picked = target.value;
   rules = known[picked];
   draw();
