@@ -96,7 +96,8 @@ class Script:
 
     def _is_covered(self, card, ms):
         later = (c for c in self.cards if c.ms > card.ms and ms < c.lifted + REACH_MS)
-        return any(abs(c.place(ms) - card.at) < 0.45 * CARD_PX for c in later)
+        at = card.place(ms) if ms > card.lifted else card.at
+        return any(abs(c.place(ms) - at) < 0.45 * CARD_PX for c in later)
 
     def snapshot(self, ms):
         cards, hands, readings = [], [], []

@@ -16,8 +16,8 @@ from referee.inference.observations import MS, Reading, TrackPoint
 from referee.inference.owners import ArmEvidence
 from referee.inference.pile_clips import RecentPoints, Surroundings, between
 from referee.inference.piles import MOST_BURIED, SLOW, Pile, Rest, is_posed_alike
-from referee.inference.spotting import FINAL_AFTER_NS, Spotted, Spotter
-from referee.inference.touch_network import TOUCH, Parameters
+from referee.inference.spotting import FINAL_AFTER_NS, SAME_ARM, Spotted, Spotter
+from referee.inference.touch_network import LIFT, TOUCH, Parameters
 
 APPROACH_NS, STAY_NS = 330 * MS, 300 * MS
 """How long before a touch, and after it, its arm and its card are looked for."""
@@ -28,6 +28,8 @@ TIMING_ERROR_NS = 60 * MS
 """A view of a free card is moved this far into its rest, clear of the touches on either side."""
 RAISED = 1.03
 """How much longer than a pile's cards one looks that is held above them."""
+CARRIED_OFF = 0.2
+"""The chance that a card was taken away, if one is then seen going back along its arm."""
 OPENING_NS = 1000 * MS
 """A card that is first read this soon after the watching began may have lain there before."""
 
@@ -36,7 +38,8 @@ OPENING_NS = 1000 * MS
 class Touch:
     """A card may have touched the pile. `names` are from what was read of it in the hand. It
     `is_early` if the pile may not have been in view yet, and `hidden_ns` is how long the pile had
-    been out of sight. It `is_raised` if it then looked too large to be lying there."""
+    been out of sight. It `is_raised` if it then looked too large to be lying there.
+    `taken_away` is the chance that its arm lifted a card straight afterwards."""
 
     spotted: Spotted
     window: Window
@@ -46,6 +49,7 @@ class Touch:
     is_early: bool
     hidden_ns: int
     is_raised: bool
+    taken_away: float = 0
 
     @property
     def time_ns(self) -> int:
@@ -162,6 +166,12 @@ class PileWatch:
         lengths = [
             p.reading.length for p in staying if p.reading and abs(p.velocity) < SLOW * length
         ]
+        leaving = [
+            p
+            for p in around.near(points.cards, time_ns, time_ns + APPROACH_NS + STAY_NS // 2)
+            if p.held > 0.5 and is_its(p)
+            if (around.straightened(p.velocity) / event.way).real > SLOW
+        ]
         return Touch(
             event,
             _window(event, points.frames_ns),
@@ -171,6 +181,15 @@ class PileWatch:
             time_ns - pile.from_ns < OPENING_NS,
             max(0, time_ns - max([pile.from_ns, *seen_ns])),
             len(lengths) > 1 and median(lengths) > RAISED * length,
+            self._taken_away(event) + CARRIED_OFF * (len(leaving) > 1),
+        )
+
+    def _taken_away(self, touch: Spotted) -> float:
+        return sum(
+            lift.chance
+            for lift in self._spotter.events
+            if lift.kind == LIFT and 0 < lift.time_ns - touch.time_ns < STAY_NS
+            if abs(cmath.phase(lift.way / touch.way)) < SAME_ARM
         )
 
     def _in_hand(self, event: Spotted, carried: Sequence[Reading]) -> list[Reading]:

@@ -163,7 +163,7 @@ def _estimate(
 
 
 def _settle_race(first: PlayEstimate, second: PlayEstimate, weights: Weights) -> None:
-    """The card that stays has won. If both do, the earlier has."""
+    """The card that stays has won. If both do, the earlier has, unless it only seems to stay."""
     winner, loser = (second, first) if first.gone_ns and not second.gone_ns else (first, second)
     if not (winner.seen and loser.seen and (own := winner.seen.touch) and loser.seen.touch):
         return
@@ -171,6 +171,7 @@ def _settle_race(first: PlayEstimate, second: PlayEstimate, weights: Weights) ->
     lost = bringers.pop(rival, 0) / (sum(winner.bringers.values()) or 1)
     if loser.gone_ns is None:
         lost += 1 - chance_of_order(own.spotted, rival.spotted)
+        lost += 0 if winner.seen.is_released else own.taken_away
     winner.bringers = bringers
     if lost > 1 - weights.sure["first"]:
         for estimate in (first, second):

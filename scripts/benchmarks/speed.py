@@ -1,6 +1,6 @@
 """Measures speed and memory in one run. See docs/speed.md.
 
-    python -m scripts.benchmarks.speed FILM ... [--evening FILM] [--only PART ...]
+    python -m scripts.benchmarks.speed FILM ... [--evening FILM ...] [--only PART ...]
 
 Each round has a truth beside it, ending .json, which gives its seats.
 Needs the `test` extra, and for the baseline `train` too. Run nothing else meanwhile.
@@ -67,7 +67,7 @@ def _beside_decoding(path: Path, *flags: str) -> tuple[float, bytes]:
 
 def score(film: Film) -> None:
     score_s, output = _beside_decoding(film.path, *film.flags)
-    if film.is_evening:
+    if len(film.truth.get("rounds", ())) > 1:
         alone_s, _, alone = _run("score", film.path, *film.flags, cores=1)
         result = "the same result" if alone == output else "ANOTHER RESULT"
         print(f"on one core: {alone_s:.1f} s, {alone_s / score_s:.2f} times as long, and {result}")
@@ -149,11 +149,11 @@ PARTS = {part.__name__: part for part in (score, stages, still, live, slow, long
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("films", nargs="+", type=Path, help="rounds; the last has every part")
-    parser.add_argument("--evening", type=Path, help="a film of several rounds")
+    parser.add_argument("--evening", nargs="+", default=[], type=Path, help="scored with no set-up")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
     rounds = [Film(path.resolve()) for path in args.films]
-    every = [*rounds, Film(args.evening.resolve(), is_evening=True)] if args.evening else rounds
+    every = [*rounds, *(Film(path.resolve(), is_evening=True) for path in args.evening)]
     films = {"score": every, "stages": every, "baseline": every, "live": rounds}
     for name in args.only:
         for film in films.get(name, rounds[-1:]):

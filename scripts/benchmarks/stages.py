@@ -17,10 +17,12 @@ from referee.capture.video_file import VideoFile
 from referee.game.rules import Rules
 from referee.inference.landings import LandingFinder
 from referee.inference.plays import PlayReporter
+from referee.inference.rounds import RoundFinder
 from referee.service.evening_scoring import Evening
 from referee.service.file_scoring import read_round, referee_round
 from referee.service.match import Match
 from referee.tracking import movement
+from referee.tracking.attention import AttentionFinder
 from referee.tracking.background import BackgroundModel
 from referee.tracking.listener import Listener
 from referee.tracking.moving_cards import MovingCards
@@ -33,6 +35,7 @@ STAGES = {
     "motion model": ((movement, "find"),),
     "reading moving cards": ((MovingCards, "read"),),
     "finding and reading piles": ((PileScanner, "scan"),),
+    "mapping the table": ((AttentionFinder, "after"), (RoundFinder, "see")),
     "landings": ((LandingFinder, "see"),),
     "plays": ((PlayReporter, "update"),),
     "rules and log": ((Match, "saw"),),

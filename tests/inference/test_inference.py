@@ -284,3 +284,18 @@ def test_a_camera_that_cannot_see_says_so_and_nothing_is_sure(table, spoil, trou
     watcher.finish()
     assert watcher.warnings == {trouble}
     assert words(watcher.match.round(1).rulings) == ["Ada 5H stands?"]
+
+
+@pytest.mark.parametrize("lifted", [2060, 2100, 2140])
+def test_a_card_that_is_snatched_away_just_before_its_rival_lands_is_no_sure_winner(table, lifted):
+    table.play("Ada", "5H", 2000, lifted=lifted)
+    table.play("Ben", "5H", 2220)
+    assert "Ada 5H stands" not in table.said()
+
+
+def test_a_card_that_is_carried_past_a_new_pile_is_not_under_its_ace():
+    table = Script(None, zoned=False)
+    table.play("Ben", "5H", 1900, lifted=1910)
+    table.play("Ada", "AC", 2000)
+    table.play("Cy", "2C", 5000)
+    assert [said.rstrip("?") for said in table.said()] == ["Ada AC stands", "Cy 2C stands"]

@@ -112,6 +112,9 @@ def test_a_moved_boundary_keeps_all_that_was_said_and_undo_outlasts_a_restart(da
         ada, ben, cy = seats_of(host)
         host.tell(f"matches/1/rounds/1/plays/{plays(host)[2][1]['id']}/owner", player=ben)
         host.tell("matches/1/rounds/1/add", player=cy, cards=2)
+        last = plays(host)[3][1]
+        missed = {"card": "3H", "time": last["landed"][1] + 0.5, "at": last["at"], "card_px": 100}
+        host.tell("matches/1/rounds/1/plays", player=ben, **missed)
         before, (first, second) = sheets(host), times(host)
         assert before[0][0] == ada
         for moved in ([first[0] + 0.5, first[1]], [first[0] + 0.5, first[1] + 0.5]):

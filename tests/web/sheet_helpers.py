@@ -103,4 +103,5 @@ def open_more(page):
 def choose_rules(page, name):
     """One of the presets that are a step further in."""
     page.get_by_label("Rules", exact=True).select_option(label="Other ways to score…")
+    page.keyboard.press("Escape")  # The list has opened again.
     page.get_by_label("Rules", exact=True).select_option(name)

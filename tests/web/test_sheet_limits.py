@@ -92,7 +92,7 @@ def test_each_question_takes_its_own_kind_of_answer(page):
         state = host.wait_for(lambda state: not state["round"]["questions"])
     assert [(p["player"], p["card"], p["ruling"]) for p in state["round"]["plays"]] == [
         ("Cy", "5H", "stands"),
-        ("Ben", "5H", "beaten"),
+        ("Ben", "5H", "void"),
         ("Ben", "6H", "stands"),
         ("Cy", "7H", "stands"),
     ]

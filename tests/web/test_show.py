@@ -77,13 +77,14 @@ def test_the_timeline_has_a_legend_and_marks_for_a_finger(page):
         expect(page.locator("#timeline .legend")).to_contain_text("✕ wrong card")
         expect(shared := page.locator("#timeline .notable")).to_have_text("3")
         assert [shared.bounding_box()[side] for side in ("width", "height")] == [44, 44]
+        tick = page.locator("#timeline .mark:not(.notable)").bounding_box()
+        page.mouse.click(tick["x"] + tick["width"] / 2, tick["y"] + tick["height"] / 2)
+        expect(page.locator("#verdict")).to_have_text("Ada played it on 4♥: scores 1 point")
+        page.keyboard.press("Escape")
         for card in ("9♠", "9♦", "9♣"):
             shared.click()
             expect(page.locator("#review-title")).to_contain_text(card)
             page.keyboard.press("Escape")
-        tick = page.locator("#timeline .mark:not(.notable)").bounding_box()
-        page.mouse.click(tick["x"] + 12, tick["y"])
-        expect(page.locator("#verdict")).to_have_text("Ada played it on 4♥: scores 1 point")
 
 
 def test_a_nerts_table_never_reads_demon_and_help_is_on_every_page(new_page):

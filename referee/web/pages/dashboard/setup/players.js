@@ -9,7 +9,7 @@ import { dealTeams, drawTeams, teamChoice } from "./teams.js";
 
 const MOST = 12;
 const ADVICE = "Type each name. Then reach in to claim your seat, or drag your marker to it.";
-const NONE_NEEDED = "Leave these empty, and seats are found as you play. Or type each name.";
+const NONE_NEEDED = "Type each name. With a camera you need not: it finds the seats as you play.";
 const NOT_SAVED = "That has not been saved.";
 const seats = [];
 /** @type {DashboardState} */
@@ -248,7 +248,7 @@ export function showPlayers(state, view) {
     const copies = structuredClone(theirs).map((seat) => ({ ...seat, id: seat.id ?? seat.name }));
     const hadHandicap = seats.some((seat) => seat.demon_pile);
     seats.splice(0, seats.length, ...copies);
-    const atFirst = state.setup.automatic.seats && state.camera.name ? NONE_NEEDED : ADVICE;
+    const atFirst = state.setup.automatic.seats ? NONE_NEEDED : ADVICE;
     advise(seats.length ? "As last time. Change anything, or just start the round." : atFirst);
     if (hadHandicap && !seats.some((seat) => seat.demon_pile)) advise("No handicap is left.");
     while (seats.length < 2) addSeat();
