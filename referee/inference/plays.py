@@ -205,10 +205,11 @@ class PlayReporter:
             has_lain = any(one.seen and one.seen.rests for one in run.estimates)
             return has_lain or (pile.is_firm and bool(run.estimates or run.found))
         lying = [estimate for estimate in run.estimates if estimate.gone_ns is None]
-        if pile.role is PileRole.FOUNDATION:  # Then no stray under its first card can hide it.
+        # What seemed to lie under a first card cannot hide a foundation that the map is sure of.
+        if is_mapped := pile.role is PileRole.FOUNDATION:
             lying = [estimate for estimate in lying if estimate.role is Role.FAIR]
         first = next(iter(lying), None)
-        if index and not run.is_on_bare and (pile, index - 1) not in self._numbers:
+        if index and not (is_mapped or run.is_on_bare) and (pile, index - 1) not in self._numbers:
             # A patterned cloth can read as a back. A player's own pile has shown other cards.
             under = self._runs[pile][index - 1]
             is_carried = first and any(t and abs(t.arm.path) > 0.5 for t in first.bringers)

@@ -299,3 +299,10 @@ def test_a_card_that_is_carried_past_a_new_pile_is_not_under_its_ace():
     table.play("Ada", "AC", 2000)
     table.play("Cy", "2C", 5000)
     assert [said.rstrip("?") for said in table.said()] == ["Ada AC stands", "Cy 2C stands"]
+
+
+def test_a_run_in_suit_is_a_foundation_whatever_seemed_to_lie_under_its_ace():
+    table = Script("KD", zoned=False)
+    for rank, name in enumerate(("AD", "2D", "3D", "4D", "5D")):
+        table.play("Ada", name, 2000 + 1500 * rank)
+    assert [said.split()[1] for said in table.said()] == ["AD", "2D", "3D", "4D", "5D"]

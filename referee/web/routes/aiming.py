@@ -28,7 +28,7 @@ def aim_json(aim: Aim) -> Json:
         "cost": aim.cost,
         "size": aim.size,
         "cards": cards,
-        "piles": [{"role": pile.role, "corners": pile.corners} for pile in aim.piles],
+        "piles": [pile.corners for pile in aim.piles],
     }
 
 

@@ -7,7 +7,7 @@ export function showAim(outlines, advice, aim) {
   const polygon = (corners, kind) => svg("polygon", { points: corners.join(" "), class: kind });
   if (aim) outlines.setAttribute("viewBox", `0 0 ${aim.size.join(" ")}`);
   render(outlines, [aim?.cards, aim?.piles], () => [
-    ...(aim?.piles ?? []).map(({ corners, role }) => polygon(corners, `found ${role}`)),
+    ...(aim?.piles ?? []).map((corners) => polygon(corners, "found")),
     ...(aim?.cards ?? []).map(({ corners, is_read }) => polygon(corners, is_read ? "read" : "")),
   ]);
   advice.classList.toggle("ready", Boolean(aim?.is_ready));

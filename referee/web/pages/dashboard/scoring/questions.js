@@ -24,13 +24,12 @@ function question(round, contest, { decisive }) {
     more ? `, and ${more} more after this` : "",
     decisive ? ". It could change who leads." : "",
   ];
-  const rewind = button("Rewind, or see the whole table", () => openReview(latest, asks.play));
+  const rewind = button("Rewind", () => openReview(latest, asks.play));
   return [
-    el("p", { className: "hint" }, cardChip(asks.card), ...about),
+    el("p", { className: "hint" }, cardChip(asks.card), ...about, " ", rewind),
     el("h2", {}, asks.text),
     el("p", { className: "hint" }, asks.hint),
     el("div", { className: "answers" }, ...answers(round, contest)),
-    el("p", {}, rewind),
   ];
 }
 
