@@ -96,7 +96,7 @@ class Script:
 
     def _is_covered(self, card, ms):
         later = (c for c in self.cards if c.ms > card.ms and ms < c.lifted + REACH_MS)
-        at = card.place(ms) if ms > card.lifted else card.at
+        at = card.place(ms) if card.player and ms > card.lifted else card.at
         return any(abs(c.place(ms) - at) < 0.45 * CARD_PX for c in later)
 
     def snapshot(self, ms):
