@@ -54,7 +54,8 @@ def halved(pixels: Pixels) -> Pixels:
 
 
 @cache
-def _enlarging(times: float) -> NDArray[Any]:
+def enlarging(times: float) -> NDArray[Any]:
+    """The homography onto a picture that is so many times as large."""
     return np.array([[times, 0, (times - 1) / 2], [0, times, (times - 1) / 2], [0, 0, 1]])
 
 
@@ -142,7 +143,7 @@ class Frame:
 
     @property
     def heard(self) -> list[Sound]:
-        """Its sounds, on its own clock."""
+        """The frame's sounds, timed on the frame's clock."""
         return [sound.shifted(self.time_ns) for sound in self.sounds]
 
     @property
@@ -211,7 +212,7 @@ class Frame:
         beyond = grey if self.full_range else 16 + grey * 219 / 255
         luma = cv2.warpPerspective(self._planes[0], onto, large, borderValue=beyond)
         coarse = max(1, fine // 2)
-        onto = _enlarging(coarse / fine) @ onto @ _enlarging(2)
+        onto = enlarging(coarse / fine) @ onto @ enlarging(2)
         small = size[0] * coarse, size[1] * coarse
         chroma = (cv2.warpPerspective(p, onto, small, borderValue=128) for p in self._planes[1:])
         parts = [cv2.resize(p, size, interpolation=cv2.INTER_AREA) for p in (luma, *chroma)]

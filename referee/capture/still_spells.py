@@ -24,7 +24,7 @@ Group = list["av.Packet[Any]"]
 
 
 def stamped(frames: Iterable[av.VideoFrame]) -> Iterator[Stamped]:
-    """Those that have a time."""
+    """The frames that have a timestamp, each with its time."""
     return ((time_ns, frame) for frame in frames if (time_ns := stamp_ns(frame)) is not None)
 
 

@@ -136,8 +136,8 @@ class VideoFile(Source):
 
     @cached_property
     def _by_stamps(self) -> tuple[int, bool]:
-        """Its length in ns as far as the limit, and whether its stamps are sound. The header's
-        length is that of the wildest stamp. This reads the file, but decodes nothing."""
+        """The film's length in ns as far as the limit, and whether its stamps are sound. The
+        header's length is that of the wildest stamp. This reads the file, but decodes nothing."""
         (container, stream), mender, length_ns = self._open(), TimestampMender(), 0
         with container, suppress(av.FFmpegError):  # `frames` reports damage.
             stamps = (p.pts * p.time_base for p in container.demux(stream) if p.pts is not None)
@@ -190,7 +190,7 @@ class VideoFile(Source):
         return self.seconds - last_s > SHORT_BY_S
 
     def _sounds(self) -> Generator[Sound, None, None]:
-        """Of every track, by the file's own stamps."""
+        """The sound of every track, timed by the file's own stamps."""
         if not self.listens:
             return
         container, resamplers = self._open()[0], defaultdict[int, Resampler](Resampler)

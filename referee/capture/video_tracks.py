@@ -20,7 +20,7 @@ ALONE_AFTER = 120
 
 
 def video_tracks(container: InputContainer) -> list[av.VideoStream]:
-    """Those that can be decoded, and are not marked as a cover."""
+    """The video tracks that can be decoded, and are not marked as a cover."""
     cover = av.stream.Disposition.attached_pic
     return [s for s in container.streams.video if s.codec_context and cover not in s.disposition]
 

@@ -54,7 +54,7 @@ def _demon_piles(outcome: Outcome, width: int) -> list[str]:
 
 
 def summary(outcome: Outcome, is_alone: bool = True) -> str:
-    """One of several rounds is given without its seats."""
+    """The round as text. One of several rounds is given without its seats."""
     lacking = "needs --left or --caller" if is_alone else "needs a count of what is left"
     centre = outcome.record.start.rules.call.centre_pile
     width = max(map(len, outcome.foundation_cards))

@@ -10,7 +10,7 @@ NAMES = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 def stop_cleanly_on_signals() -> None:
-    """One that is being ignored, as under nohup, still is. Only the first to come is acted on,
+    """A signal that is being ignored, as under nohup, still is. Only the first signal is acted on,
     since a closing terminal sends several."""
     numbers = [getattr(signal, name) for name in NAMES if hasattr(signal, name)]
     numbers = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]

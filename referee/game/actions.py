@@ -33,7 +33,7 @@ def _call(record: Record) -> ev.Called:
 def call(
     record: Record, player: str | None, at_ns: int | None, by_button: bool
 ) -> ev.Called | None:
-    """None if that player has just stopped play already."""
+    """Gives no event if that player has just stopped play already."""
     player = None if player is None else _name(record, player)
     if record.call and record.call.sign and not record.is_ended_by_people:
         return name_caller(record, player) if player not in (None, record.caller) else None
@@ -74,8 +74,8 @@ def play_on(record: Record) -> ev.PlayResumed:
 def camera_counts(
     record: Record, seen: Mapping[str, int], unsure: Collection[str]
 ) -> ev.CameraCounted | None:
-    """None unless they complete the sheet beyond doubt. Only a call that was heard shows that the
-    one player with nothing left is out, and is not merely slow."""
+    """Gives no event unless the counts complete the sheet beyond doubt. Only a call that was heard
+    shows that the one player with nothing left is out, and is not merely slow."""
     wanted = [p for p in record.players if p != record.caller and p not in record.left]
     empty = [player for player in wanted if not seen.get(player)]
     lacks_caller = record.caller is None and _call(record).sign is ev.Sign.HEARD
@@ -90,8 +90,8 @@ def camera_counts(
 def name_role(
     record: Record, at: tuple[int, int], card_px: int, is_foundation: bool
 ) -> ev.RoleNamed | ev.Undone | None:
-    """None if the table has said so already. A change of mind straight away is an undo, so that
-    the pile is again what the camera took it for."""
+    """Gives no event if the table has said so already. A change of mind straight away is an undo,
+    so that the pile is again what the camera took it for."""
     if not record.start.watched:
         raise RefereeError("No camera watched this round, so it has no piles to correct.")
     said, last = record.role_at(at), record.to_undo

@@ -158,7 +158,7 @@ class Deck:
         return Card(15 - card.rank, card.suit) if is_turnable else None
 
     def read_as(self, card: Card) -> str:
-        """Its name by its shape alone, which is a 6's for a numbered 9."""
+        """The card's name by its shape alone, which is a 6's for a numbered 9."""
         return str(min(card, self.upside_down(card) or card))
 
     def _word(self, rank: int) -> str:

@@ -52,7 +52,7 @@ class Rivalry:
 
 
 def results(state: MatchState) -> list[Result]:
-    """Of the rounds that are scored."""
+    """Each player's result, from the rounds that are scored."""
     scored, table = [outcome for outcome in state.rounds if outcome.scored], state.result
     races = [
         (contest.winner.player, [a.player for a in contest.landings if a is not contest.winner])

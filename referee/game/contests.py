@@ -43,7 +43,7 @@ class Contest:
 
     @property
     def winner(self) -> Landing | None:
-        """Of a race that one card won outright."""
+        """The card that won this race outright, if one did."""
         standing = [ruling.landing for ruling in self.rulings if ruling.stands]
         return standing[0] if self.is_race and len(standing) == 1 else None
 

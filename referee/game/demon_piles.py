@@ -62,6 +62,6 @@ def _may_have_landed_late(record: Record, player: str, card: Window, stop_ns: in
 
 
 def counts(record: Record) -> dict[str, int]:
-    """Of each pile that the camera is sure of."""
+    """The cards left in each Demon pile that the camera is sure of."""
     every = {player: cards_left(record, pile) for player, pile in followed(record).items()}
     return {player: left for player, left in every.items() if left is not None}

@@ -57,7 +57,7 @@ class MatchState:
 
     @cached_property
     def seats(self) -> tuple[Seat, ...]:
-        """Those of each round in turn, so a player's last is their latest."""
+        """The seats of each round in turn, so a player's last is their latest."""
         return tuple(seat for outcome in self.rounds for seat in outcome.record.start.seats)
 
     @property

@@ -58,7 +58,8 @@ def _contenders(
 
 
 def open_questions(state: MatchState) -> list[OpenQuestion]:
-    """Of the rounds that have stopped. The decisive ones come first, and then the calls."""
+    """The questions of the rounds that have stopped. The decisive ones come first, and then the
+    calls."""
     table = state.standings
     side_of = {name: side.key for side in table.sides for name in (*side.players, *side.leavers)}
     rounds = [(number, one) for number, one in enumerate(state.rounds, 1) if one.record.call]

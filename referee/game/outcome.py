@@ -63,8 +63,8 @@ class Outcome:
 
     @cached_property
     def questions(self) -> list[Question]:
-        """One for each contest that has a doubt which can change a score, or a challenge. A pile's
-        gaps are not asked about once people have added as many cards by hand."""
+        """A question for each contest that has a doubt which can change a score, or a challenge. A
+        pile's gaps are not asked about once people have added as many cards by hand."""
         is_short = sum(self.foundation_cards.values()) < self.cards_in_piles
         gaps = [gap for pile in self.piles for gap in pile.gaps()] if is_short else []
         return [q for contest in self.contests if (q := question_of(contest, self.record, gaps))]

@@ -12,7 +12,8 @@ _NO_PLAY = {Doubt.TOUCH, Doubt.OWN_PILE}
 
 
 def own_questions(outcome: Outcome, player: str | None) -> list[Question]:
-    """Of plays that are surely theirs, and that nobody has raced for or challenged."""
+    """The questions about plays that are surely this player's, and that nobody has raced for or
+    challenged."""
     return [
         question
         for question in (outcome.questions if outcome.record.call else ())

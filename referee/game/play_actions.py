@@ -127,7 +127,7 @@ def own_card(outcome: Outcome, play: int) -> ev.Together:
 
 
 def leave_open(outcome: Outcome, play: int) -> ev.LeftOpen | None:
-    """None if it has been left open already."""
+    """Gives no event if the question has been left open already."""
     plays = {landing.play for landing in outcome.contest(play).landings}
     challenged = plays & outcome.record.challenged.keys()
     if plays & outcome.record.left_open and not challenged:

@@ -66,7 +66,7 @@ def identified(
 
 
 def names_by_id(seats: Iterable[Seat]) -> dict[str, str]:
-    """Of the players and their teams."""
+    """The names of the players and their teams."""
     return {key: name for s in seats for key, name in ((s.key, s.name), (s.side_key, s.side))}
 
 

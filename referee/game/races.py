@@ -19,7 +19,7 @@ def _beats(a: Landing, b: Landing) -> bool:
 
 
 def _leaders(landings: Sequence[Landing]) -> list[Landing]:
-    """Those that nothing beat; all of them, if the evidence runs in a circle."""
+    """The landings that nothing beat; all of them, if the evidence runs in a circle."""
     unbeaten = [a for a in landings if not any(_beats(b, a) for b in landings if b is not a)]
     return unbeaten or list(landings)
 

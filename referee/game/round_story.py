@@ -51,7 +51,7 @@ def _turns(steps: list[Step], end_ns: int) -> tuple[Step, ...]:
 
 
 def story(outcome: Outcome) -> Story | None:
-    """None while it is being played."""
+    """A round has no story while it is being played."""
     record, rules = outcome.record, outcome.record.start.rules
     gains: list[tuple[int, str, int, int | None]] = [
         (a.window.by_ns, a.player, rules.per_foundation_card + bonus, a.play)

@@ -81,7 +81,7 @@ class Rules:
     deck_cards: int = field(default=52, repr=False)
     call: Call = field(default=Call.DEMON, repr=False)
     colours: tuple[CardColour, ...] = field(default=(), repr=False)
-    """Of numbered cards. With none, the cards have the four suits."""
+    """The colours of numbered cards. With none, the cards have the four suits."""
     first_rank: int = field(default=ACE, repr=False)
     last_rank: int = field(default=KING, repr=False)
 
@@ -125,7 +125,7 @@ TITLES = {
 
 
 def as_key(text: str) -> str:
-    """The same for `Racing Demon`, `racing_demon` and `racing-demon`."""
+    """The key is the same for `Racing Demon`, `racing_demon` and `racing-demon`."""
     return "-".join(folded(text).replace("_", " ").replace("-", " ").split())
 
 

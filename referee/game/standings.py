@@ -36,9 +36,10 @@ class Side:
 
 @dataclass(frozen=True)
 class Standings:
-    """Of the rounds that have stopped. `sides` are in order, the leader first. There are
-    `winners` once the match is over; if it would be but for a tie that must be played off, it
-    `is_level`, and if but for a number that is missing, it `is_due`. `rules` give its ending."""
+    """The standings after the rounds that have stopped. `sides` are in order, the leader first.
+    There are `winners` once the match is over; if it would be but for a tie that must be played
+    off, it `is_level`, and if but for a number that is missing, it `is_due`. `rules` give its
+    ending."""
 
     sides: tuple[Side, ...]
     rules: Rules

@@ -43,7 +43,8 @@ def _length_ns(outcome: Outcome) -> int:
 
 
 def player_stats(rounds: Sequence[Outcome]) -> list[PlayerStats]:
-    """Of the scored rounds. A race that nobody won outright is not counted."""
+    """Each player's figures for the scored rounds. A race that nobody won outright is not
+    counted."""
     scored = [outcome for outcome in rounds if outcome.scored]
     decided = [c.rulings for outcome in scored for c in outcome.contests if c.winner]
     races = Counter(r.landing.player for rulings in decided for r in rulings)
@@ -60,7 +61,7 @@ def player_stats(rounds: Sequence[Outcome]) -> list[PlayerStats]:
 
 
 def closest_finish(rounds: Sequence[Outcome]) -> Finish | None:
-    """Of two rounds or more."""
+    """The closest round, if there are two rounds or more."""
     finishes = []
     for number, outcome in enumerate(rounds, 1):
         if outcome.scored and len(points := side_scores(outcome)) > 1:

@@ -94,8 +94,9 @@ class CardVotes:
         }
 
     def chance(self, weights: Weights, deck: Deck, is_in_hand: bool = False) -> float:
-        """That the likeliest name is right. Fingers that hide a pip make another card of it, in
-        every frame alike. Nor does any number of frames settle a near tie between two names."""
+        """The chance that the likeliest name is right. Fingers that hide a pip make another card of
+        it, in every frame alike. Nor does any number of frames settle a near tie between two
+        names."""
         most = 1 - weights.priors["misread, though never clear"] * (1 - self.clearest) ** 3
         first, second, *_ = *self.odds.values(), FLOOR, FLOOR
         fitted = weights.chance(name_question(deck, is_in_hand), self.features)

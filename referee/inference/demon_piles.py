@@ -197,7 +197,7 @@ def _are_alike(a: str, b: str) -> bool:
 
 
 def strays_among(arrivals: Iterable[Face], sources: Sightings, longest_ns: float) -> list[Face]:
-    """Those that no pile had shown in that long before."""
+    """The arrivals that no pile had shown within `longest_ns` before."""
     return [
         face
         for face in arrivals

@@ -62,7 +62,8 @@ class Faces:
             self._show(face)
 
     def glimpse(self, reading: Reading) -> None:
-        """Of a card that may only be passing. It counts if a look at the pile has just shown it."""
+        """Takes a reading of a card that may only be passing. It counts if a look at the pile has
+        just shown it."""
         coming = self._coming
         if coming and coming.name == reading.name and reading.time_ns - coming.last_ns < UNSEEN_NS:
             self.add(reading)

@@ -97,8 +97,8 @@ class GapReconciler:
         return self._piles.get(number, 0)
 
     def take_foundations(self, places: Sequence[Place]) -> list[tuple[Place, Card | None]]:
-        """Those that the log knows for foundations, and has not yet named. With each comes the card
-        that it stands at, if what it shows is a misplay."""
+        """The places that the log knows for foundations, and has not yet named. With each comes the
+        card that it stands at, if what it shows is a misplay."""
         found = [place for place in places if place.key in self._to_name]
         self._to_name -= {place.key for place in found}
         return [(place, self._covered.get(place.key, (None, None))[1]) for place in found]

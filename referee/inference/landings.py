@@ -43,7 +43,7 @@ class SeenLanding:
 
 
 def _has_landed(card: LaidCard) -> bool:
-    """One that went again, and was never read or looked raised, may have been a mere hover."""
+    """A card that went again, and was never read or looked raised, may have been a mere hover."""
     may_have_hovered = card.gone_ns is not None and (card.is_in_the_air or card.name == UNREAD)
     is_likely = max(card.chance(), sum(card.holders.values())) > 0.5
     return is_likely and card.role is not Role.FOUND and not may_have_hovered

@@ -193,8 +193,8 @@ class PileWatch:
         )
 
     def _in_hand(self, event: Spotted, carried: Sequence[Reading]) -> list[Reading]:
-        """Those of its card on the way in and just after, but none that are views. A reader that
-        is pointed at a half-hidden card may settle on one that lies there already."""
+        """The readings of the touch's card on the way in and just after, but none that are views. A
+        reader that is pointed at a half-hidden card may settle on one that lies there already."""
         time_ns, rests = event.time_ns, self._pile.rests
         later = (e.time_ns for e in self._spotter.events if e.time_ns > time_ns and e.chance > 0.3)
         until_ns = min(time_ns + STAY_NS, next(later, math.inf) - 50 * MS)

@@ -56,7 +56,8 @@ class Change(NamedTuple):
 
 
 def chance_of_order(first: Spotted, second: Spotted) -> float:
-    """That two touches came in the order that they seem to have. Wild errors are allowed for."""
+    """The chance that two touches came in the order that they seem to have. Wild errors are allowed
+    for."""
     spread_ns = math.hypot(first.spread_ns, second.spread_ns, LEAST_SPREAD_NS)
     return 1 / (1 + math.exp(-min(30, 1.7 * (second.time_ns - first.time_ns) / spread_ns)))
 

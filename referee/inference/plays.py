@@ -70,7 +70,7 @@ class _Reported:
 
     @property
     def details(self) -> tuple[object, ...]:
-        """These are told with the next news, or after DETAILS_NS."""
+        """Changes to these details are told with the next news, or after DETAILS_NS."""
         estimate = self.estimate
         arms = [
             (t and t.spotted.key, round(p, 2)) for t, p in estimate.bringers.items() if p > 0.005
@@ -185,7 +185,7 @@ class PlayReporter:
                 self._report_by_ns = -math.inf
 
     def _with_open_races(self, now_ns: float) -> list[Pile]:
-        """Those that players' own cards may yet settle."""
+        """The piles with a race that players' own cards may yet settle."""
         from_ns, piles = now_ns - 3 * SETTLED_NS, self._runs if self.own_cards.layouts else {}
         claims = ((pile, one) for pile, runs in piles.items() for one in runs[-1].estimates)
         return [pile for pile, one in claims if is_open(one) and one.window.by_ns > from_ns]

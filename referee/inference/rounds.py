@@ -110,7 +110,7 @@ class RoundFinder:
         return seen
 
     def _note_empty_piles(self, seen: Snapshot) -> None:
-        """One that has stayed empty is remembered, whatever is put in its place."""
+        """A Demon pile that has stayed empty is remembered, whatever is put in its place."""
         for pile in filter(None, (layout.demon_pile for layout in seen.table.layouts)):
             self._emptied = {
                 at: ns

@@ -57,7 +57,8 @@ def _groups(arms: NDArray[Any], alike: NDArray[Any], known: NDArray[Any]) -> lis
 
 
 def seat_hours(reaches: Sequence[ArmEvidence], dealt: Sequence[float] = ()) -> list[float]:
-    """Those where cards were `dealt`, and then others in the order in which they first played."""
+    """The hours where cards were `dealt`, and then others in the order in which they first
+    played."""
     hours = _by_arms(reaches)
     others = (h for h in hours if all(hours_apart(h, at) > BESIDE_A_LAYOUT for at in dealt))
     return [*dealt, *others]

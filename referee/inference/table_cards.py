@@ -216,7 +216,7 @@ class TableCards:
 
 
 def _may_start_a_pile(spot: Spot) -> bool:
-    """Its Ace may have been covered before it could be read."""
+    """A 2 counts too, since its Ace may have been covered before it could be read."""
     return spot.is_founded or (spot.first_height <= 2 and not spot.is_dealt)
 
 

@@ -114,7 +114,7 @@ class TableMap:
     named: tuple[complex, ...] = ()
 
     def role_at(self, at_px: complex) -> PileRole | None:
-        """None where the map has nothing to say."""
+        """The role of the pile at this place, or None if the map does not know."""
         at = self.plane.flat(at_px)
         if self.is_named_foundation(at_px):
             return PileRole.FOUNDATION

@@ -163,7 +163,7 @@ class Recording:
 
     @property
     def last_ns(self) -> int:
-        """Its last frame's time, or 0."""
+        """The time of the recording's last frame, or 0."""
         return int(self._rows("SELECT coalesce(max(time_ns), 0) FROM frames")[0][0])
 
     def rows_from(self, from_ns: int) -> list[Row]:

@@ -92,7 +92,7 @@ def instruction_for(
 
 
 class Aiming:
-    """Any thread may use it."""
+    """Looks at the table for whoever asks. Any thread may use it."""
 
     def __init__(self, night: GameNight) -> None:
         self._night, self._turn = night, threading.Lock()

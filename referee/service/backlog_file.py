@@ -74,7 +74,7 @@ class BacklogFile:
         return self._path.open("w+b", buffering=0)
 
     def add(self, frame: Frame, is_key: bool, packet: bytes) -> Packed | None:
-        """None if the disk has no room for it."""
+        """Returns None if the disk has no room for the frame."""
         with suppress(OSError):
             if shutil.disk_usage(self._folder).free <= SPARE_BYTES:
                 return None

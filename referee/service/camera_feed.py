@@ -25,8 +25,8 @@ SILENT_S = 2.0
 
 
 class CameraFeed:
-    """Its clock starts at `from_ns`. `references` follow the live picture, however far behind the
-    watching is. `save_centre` is given corners in shares of the picture."""
+    """The feed's clock starts at `from_ns`. `references` follow the live picture, however far
+    behind the watching is. `save_centre` is given corners in shares of the picture."""
 
     def __init__(
         self,

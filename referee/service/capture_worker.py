@@ -111,7 +111,7 @@ class CaptureWorker:
             self._stopping.wait(RETRY_S)
 
     def _run(self, source: Source) -> None:
-        """One connection."""
+        """Reads frames until the source's connection ends."""
         offset_ns = None
         self._times_ns.clear()
         with closing(source.frames()) as frames:

@@ -63,7 +63,7 @@ class OldRound:
         return [self.events[0], self.call_at(self.times[1]), *seen]
 
     def call_at(self, stop_ns: int | None) -> ev.Called:
-        """Its call, moved to this time, with nobody named."""
+        """The round's call, moved to this time, with nobody named."""
         call = replace(self.record.logged_call or ev.Called(None, None), player=None)
         return call if stop_ns == self.times[1] else ev.Called(None, stop_ns, sign=call.sign)
 

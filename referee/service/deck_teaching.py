@@ -33,7 +33,7 @@ class DeckTeacher:
         self.reload()
 
     def of(self, deck: Deck) -> DeckTeacher:
-        """The same, for another game's cards."""
+        """A teacher like this one, for another game's cards."""
         return self if deck == self.deck else DeckTeacher(*self._options, deck)
 
     @property

@@ -134,7 +134,7 @@ class Evening:
                 yield result
 
     def seats(self, spans: Sequence[Span]) -> tuple[Seat, ...]:
-        """Those who are `seated`, if each of them is seen to play, and anyone else who is."""
+        """The players who are `seated`, if each of them is seen to play, and anyone else who is."""
         arms, dealt = list[ArmEvidence](), list[float]()
         for its_arms, hours in self._of_each(spans, "seat", FilmedRound.sitters):
             arms += its_arms

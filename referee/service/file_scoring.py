@@ -47,7 +47,7 @@ class RoundOptions:
     left: Mapping[str, int] = field(default_factory=dict)
 
     def match(self) -> Match:
-        """Of this one round, in memory, with no plays yet."""
+        """A match of this one round, in memory, with no plays yet."""
         if self.call_ns is not None and self.call_ns <= self.from_ns:
             raise RefereeError("The call is not after the start. Check the two times.")
         (match := Match(EventLog())).start_round(

@@ -90,7 +90,7 @@ class FilmCuts:
         return [number for number, slot in slots if recut.leaves_out(old[slot])]
 
     def spans(self, wanted: Sequence[Times], may_leave_out: bool) -> dict[Times, Span]:
-        """Those that no cut has had, and so must be watched."""
+        """The spans that no cut has had, and so must be watched."""
         recut = Recut(list((old := self._old()).values()), wanted)
         if not may_leave_out and (numbers := self._left_out(old, recut)):
             raise NeedsConfirmationError(

@@ -40,7 +40,8 @@ _ORDERED = {field.name for field in fields(commands.ChangeSetup)}
 
 
 class GameNight:
-    """Any thread may use it. `match` and `setup` are for reading: every change is a command.
+    """Joins the game to its camera. Any thread may use it. `match` and `setup` are for reading:
+    every change is a command.
 
     With no `data` folder nothing is saved. Film is kept within `film_cap_bytes`, and rounds are
     recorded only if there is a cap and it `records`.

@@ -114,7 +114,7 @@ class GameState:
             seating.seat(self, [replace(seat, id=None, team_id=None) for seat in seated])
 
     def set_deleted(self, match_id: int, deleted: bool) -> None:
-        """Its events stay, so that it can be brought back."""
+        """A deleted match's events stay, so that it can be brought back."""
         match = self.match_of(match_id)
         if deleted and match is self.match:
             if match.is_in_play:

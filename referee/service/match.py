@@ -70,7 +70,7 @@ class Match:
 
     @property
     def id(self) -> int:
-        """Its number in the log, from the first round on."""
+        """The match's number in the log, from the first round on."""
         return self._own.id
 
     @cached_property
@@ -141,8 +141,8 @@ class Match:
     # The match as a whole
 
     def start_round(self, start: ev.RoundStarted) -> None:
-        """One that was found does not wait for the last round's counts. One more round after a win
-        may be a mistake, so it changes no name."""
+        """A round that was found does not wait for the last round's counts. One more round after a
+        win may be a mistake, so it changes no name."""
         if self.is_in_play or not (self.is_between_rounds or start.found):
             raise RefereeError("This round is not scored yet. End it and count what is left.")
         check_seats(start.seats)
@@ -166,7 +166,7 @@ class Match:
 
     @property
     def names(self) -> dict[str, str]:
-        """Of its players and teams, by id."""
+        """The names of the match's players and teams, by id."""
         return names_by_id(self.state.seats)
 
     def rename_player(self, player: str, name: str) -> None:
@@ -174,7 +174,8 @@ class Match:
         self._own.append_to_match(Renamed(id_to_rename(player, name, self.state.seats), name))
 
     def rename(self, seats: Sequence[Seat]) -> None:
-        """Its players and teams take the names that these seats have for them, until it is won."""
+        """The match's players and teams take the names that these seats have for them, until it is
+        won."""
         played = [s for one in self.state.outcomes.values() for s in one.record.start.seats]
         known = {pair for seat in played for pair in names_by_id([seat]).items()}
         names = names_by_id(seats)

@@ -87,7 +87,7 @@ class MatchArchive:
         )
 
     def results(self, match_id: int) -> list[Result]:
-        """None of a deleted match."""
+        """Each player's result. A deleted match has none."""
         kept = self._kept(match_id)
         return [] if kept["is_deleted"] else [Result(**result) for result in kept["results"]]
 
@@ -98,7 +98,7 @@ class MatchArchive:
         return max((score for one in own if one for score in one.round_scores), default=None)
 
     def summary(self, match_id: int) -> dict[str, Any]:
-        """Its line in the list of matches."""
+        """The match's line in the list of matches."""
         summary, folder = self._kept(match_id), self.recordings
         films, _ = summary.pop("films"), summary.pop("results")
         is_whole = any(folder and folder.whole(name).exists() for name, _ in films[:1])

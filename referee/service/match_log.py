@@ -59,8 +59,8 @@ class MatchLog:
         self.state = replace(self.state, outcomes={**self.state.outcomes, slot: outcome})
 
     def replace_rounds(self, rounds: Sequence[Sequence[ev.Event]]) -> None:
-        """Those that it had are cancelled, and stay in the log. If the table had ended the match,
-        or changed its aim, that holds for the new ones."""
+        """The rounds that the match had are cancelled, and stay in the log. If the table had ended
+        the match, or changed its aim, that holds for the new ones."""
         state, first = self.state, len(self.state.outcomes) + 1
         last = first + len(rounds) - 1
         changes: list[MatchEvent] = [RoundCancelled(slot) for slot in state.slots]

@@ -58,7 +58,7 @@ class RoundWatcher:
 
     @property
     def arms(self) -> list[ArmEvidence]:
-        """Those that surely brought a card."""
+        """The arms that surely brought a card."""
         return self._reporter.finder.arms.known if self._reporter else []
 
     @property
@@ -67,7 +67,7 @@ class RoundWatcher:
 
     @property
     def troubles(self) -> list[Trouble]:
-        """Those that hold now."""
+        """The camera faults that are present in the latest frame."""
         is_watching = self._reporter and not self.is_broken_off
         return (
             sorted(self._reporter.finder.visibility.troubles)

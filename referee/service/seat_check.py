@@ -14,7 +14,7 @@ LEAST_HOURS_APART, EASILY_APART = 0.9, 1.9
 
 
 def check_seats_apart(seats: Sequence[Seat]) -> list[Check]:
-    """None for fewer than two seats."""
+    """There is no check for fewer than two seats."""
     pairs = [
         (min(hours_apart(x, y) for x in a.hours for y in b.hours), a.name, b.name)
         for a, b in combinations(seats, 2)

@@ -43,8 +43,8 @@ def seat(table: Table, seats: Sequence[Seat]) -> None:
 
 
 def choose_rules(table: Table, rules: Rules, may_end: bool = True) -> None:
-    """They score from the next round on, but a new ending holds at once. Unless they `may_end` the
-    match, the table is asked first."""
+    """New rules score from the next round on, but a new ending holds at once. Unless they `may_end`
+    the match, the table is asked first."""
     if not rules.ends_as(table.setup.rules):
         table.match.change_aim(rules, may_end)
     table.change(rules=rules, seats=table.setup.seats_under(rules))

@@ -130,7 +130,7 @@ def _apply(options: StartOptions, night: GameNight) -> None:
 
 
 def _source(options: StartOptions, setup: Setup, is_match_waiting: bool) -> Source | None:
-    """One that is named must work, unless a match is waiting: that can go on by hand."""
+    """A source that is named must work, unless a match is waiting: that can go on by hand."""
     if options.source is None:
         last = setup.source or next((PREFIX + d.name for d in list_devices()), None)
         try:

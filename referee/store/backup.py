@@ -116,7 +116,7 @@ def _explained(name: str, copy: Path) -> Iterator[None]:
 
 
 def read_backup(path: Path, name: str) -> Backup:
-    """Of a backup, or a plain matches.sqlite, of any format so far. Errors call it `name`."""
+    """Reads a backup, or a plain matches.sqlite, of any format so far. Errors call it `name`."""
     files: dict[str, bytes] = {}
     with tempfile.TemporaryDirectory() as spare, _explained(name, copy := Path(spare, FILE_NAME)):
         with path.open("rb") as file:

@@ -77,7 +77,8 @@ def _now() -> str:
 
 
 class EventLog:
-    """Any thread may use it. What it has taken is on disk; with no path, it lives in memory.
+    """The stored matches. Any thread may use it. What it has taken is on disk; with no path, it
+    lives in memory.
 
     If the disk is full, `make_room` is called for as long as it says that it has made some.
     `writes` counts the changes that have been made. Only its owner may read the file.
@@ -183,7 +184,7 @@ class EventLog:
             return int(self._rows("SELECT coalesce(max(id), 0) + 1 FROM matches")[0][0])
 
     def matches(self, only: int | None = None) -> dict[int, MatchSummary]:
-        """Those that have a round, the oldest first."""
+        """The matches that have a round, the oldest first."""
         which = "" if only is None else f"WHERE id = {only if 0 < only < 2**63 else 0}"
         with self._explained():
             return {
@@ -265,7 +266,7 @@ class EventLog:
             return int(self._rows("SELECT last_insert_rowid()")[0][0])
 
     def commands(self) -> list[StoredCommand]:
-        """Those that wait, in the order in which they were given."""
+        """The commands that wait, in the order in which they were given."""
         with self._explained():
             return [
                 StoredCommand(number, at_ns, datetime.fromisoformat(given_at), body)

@@ -78,7 +78,7 @@ class Setup:
         return tuple(replace(seat, demon_pile=None) for seat in self.seats)
 
     def key_of(self, player: str) -> str:
-        """One who has left their seat is known only by their id."""
+        """The key of a player. One who has left their seat is known only by their id."""
         keys = {seat.name: seat.key for seat in self.seats}
         return keys.get(find_name(player, keys) or "", player)
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.capture.frame import Frame
+from referee.capture.frame import Frame, enlarging
 from referee.inference.observations import MS, CameraPose
 from referee.tracking.stabiliser import Stabiliser
 from referee.vision.geometry import Picture
@@ -95,10 +95,7 @@ class BackgroundModel:
     """Give it each frame, and then say where that frame showed arms."""
 
     def __init__(self, first: Frame) -> None:
-        shrink = first.size[0] / first.small.shape[1]
-        self._enlarge = np.array(
-            [[shrink, 0, (shrink - 1) / 2], [0, shrink, (shrink - 1) / 2], [0, 0, 1]]
-        )
+        self._enlarge = enlarging(first.size[0] / first.small.shape[1])
         self._drifted: NDArray[Any] = np.eye(3)
         self._begin(first)
 

@@ -65,7 +65,7 @@ class CardReader:
         return [(self._on_table(q), s) for q, s in placed if 0.6 < max(spans(q)) / card_px < 1.6]
 
     def read(self, outline: Outline) -> Reading | None:
-        """None if it is no card."""
+        """The card at about this outline, or None if there is no card."""
         corners = _quad(map(self.camera.in_picture, outline))
         if (seen := self.models.reader.read(self.frame, corners, 1)) is None:
             return None

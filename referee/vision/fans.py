@@ -61,7 +61,7 @@ def _by_card(found: Sequence[CornerIndex]) -> list[list[CornerIndex]]:
 
 
 def _placed(card: Sequence[CornerIndex]) -> CornerIndex:
-    """Its likeliest index. Two in opposite corners tell best where its middle is."""
+    """The card's likeliest index. Two in opposite corners tell best where its middle is."""
     a, b = max(itertools.product(card, card), key=lambda pair: abs(pair[0].at - pair[1].at))
     gap = (b.at - a.at) / a.down * abs(a.down) / a.length
     is_diagonal = min(abs(gap.real), abs(gap.imag)) > 0.3 and _is_read(a) and _is_read(b)
@@ -89,8 +89,8 @@ def _is_dealt_out(group: Sequence[CornerIndex], whole: Sequence[CounterDetection
 
 
 def _is_fan(group: Sequence[CornerIndex], whole: Sequence[CounterDetection]) -> bool:
-    """Of cards that touch. It takes two plain ones that face one way and lie one on the other:
-    mostly so, or partly if the counter has missed some."""
+    """Whether cards that touch are a fan. It takes two plain ones that face one way and lie one on
+    the other: mostly so, or partly if the counter has missed some."""
     read = list(filter(_is_read, group))
     least = FANNED / 2 if len(read) > len(_among(group, whole)) else FANNED
     return any(

@@ -36,7 +36,7 @@ _FAULTS = {
 
 
 def _in_players_words(fault: Mapping[str, Any]) -> str:
-    """Of a request that pydantic refused."""
+    """Says why pydantic refused a request."""
     what = next((_FIELDS[part] for part in reversed(fault["loc"]) if part in _FIELDS), None)
     if what is None:
         return "The referee did not understand that. Load the page again."

@@ -143,7 +143,7 @@ class PhoneState(Progress):
 
 
 class RoomRound(RoundSummary):
-    """Of its plays, only the contested ones."""
+    """A round with only its contested plays."""
 
     questions: Sequence[int]
     contests: Sequence[ContestView]

@@ -64,7 +64,8 @@ def _owed(state: MatchState, player: str) -> int | None:
 def _own_round(
     best_before: Callable[[str, int], int | None], match_id: int, state: MatchState, player: str
 ) -> OwnRoundView | None:
-    """Of the latest round, once it is scored. An unnamed player has no earlier matches."""
+    """The player's figures for the latest round, once it is scored. An unnamed player has no
+    earlier matches."""
     *earlier, latest = state.rounds
     form = next((form for form in player_stats([latest]) if form.player == player), None)
     if form is None or not latest.record.start.watched:

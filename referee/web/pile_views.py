@@ -24,7 +24,7 @@ def _card_px(corners: Corners) -> int:
 
 
 def foundations(worker: WatchWorker, state: MatchState) -> list[FoundationView]:
-    """Of the round in play."""
+    """The foundations of the round in play."""
     if not state.rounds or (record := state.rounds[-1].record).call:
         return []
     return [

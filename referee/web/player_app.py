@@ -66,7 +66,7 @@ class OwnName(BaseModel):
 
 
 def _device(request: Request) -> str | None:
-    """Its address. This computer has none, since whoever is at it is the host."""
+    """The device's network address. This computer has none, since whoever is at it is the host."""
     address = request.client.host if request.client else None
     return None if address in LOCAL_NAMES else address
 

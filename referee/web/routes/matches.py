@@ -86,7 +86,7 @@ def match_routes(night: GameNight) -> APIRouter:
 
     @router.post("/{match}/delete", status_code=204)
     def delete(match: int) -> None:
-        """Its scores can be brought back, but its film cannot."""
+        """The match's scores can be brought back, but its film cannot."""
         night.submit(commands.DeleteMatch(match))
         night.delete_film(match)
 

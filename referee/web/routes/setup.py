@@ -73,7 +73,7 @@ class Switch(BaseModel):
 
 
 class Switches(BaseModel):
-    """Those that are left out stay as they are."""
+    """Switches that are left out stay as they are."""
 
     seats: bool | None = None
     rounds: bool | None = None
