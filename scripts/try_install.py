@@ -132,7 +132,7 @@ def _install_by_readme(python: str | None, *options: str) -> None:
 
 def _oldest(python: str | None) -> list[str]:
     """To `uv tool install`, only referee is a direct dependency, so its own are pinned here."""
-    lowest = ["--quiet", "--resolution=lowest-direct", "--output-file=oldest.txt"]
+    lowest = ["--quiet", "--no-deps", "--resolution=lowest", "--output-file=oldest.txt"]
     lowest += ["--python", python] if python else []
     _run("uv", "pip", "compile", *lowest, ROOT / "pyproject.toml")
     return ["--constraints=oldest.txt"]

@@ -150,15 +150,16 @@ class GapReconciler:
         return card is not None and card.suit is top.suit and height(card) >= height(top)
 
     def _shown_again(self, landing: ev.Landing) -> _Known | None:
-        """A pile that was under an arm when the gap ended seems to land, from nowhere, as it comes
-        into view."""
+        """A pile that was under an arm when the gap ended seems to land as it comes into view: from
+        nowhere, or from the hand that uncovers it."""
         is_from_nowhere = {ev.Doubt.PLAYER, ev.Doubt.UNSEEN} & set(landing.doubts)
         is_soon = landing.window.after_ns - self._gap.by_ns < 2 * MISSED_AFTER_NS
-        if not (is_from_nowhere and is_soon) or landing.play in self._plays:
+        if not is_soon or landing.play in self._plays:
             return None
         for known in self._before:
             is_there = known.at and math.dist(known.at, landing.at) < SAME_PLACE * landing.card_px
-            is_of_it = self._could_become(landing.card, known.top)
+            is_of_it = is_from_nowhere and self._could_become(landing.card, known.top)
+            is_of_it = is_of_it or (landing.card == known.top and known.pile in self._known)
             if is_there and is_of_it and not self._deck.ends(known.top):
                 return known
         return None

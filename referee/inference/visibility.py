@@ -28,7 +28,7 @@ class Trouble(StrEnum):
         "The camera is moving, so no play is sure. Fix it to a stand or a lamp above the table."
     )
     UNREADABLE = (
-        "Some cards will not read, so no play is sure. Add light, lower the camera, or teach it "
+        "Some cards will not read, so no play is sure. Add light, move closer, or teach it "
         "this deck."
     )
     NO_COLOUR = "The picture has no colour, so no play is sure. Turn off the camera's night mode."

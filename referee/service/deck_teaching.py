@@ -47,7 +47,7 @@ class DeckTeacher:
         self.models.reader.taught, self.names = TaughtDecks(self.deck, decks.values()), list(decks)
 
     def _photo(self, picture: Picture) -> DeckPhoto:
-        return DeckPhoto.of(picture, self.models.finder, self.models.reader)
+        return DeckPhoto.of(picture, self.models)
 
     def show(self, picture: Picture) -> None:
         """Adds a picture of some or all of the next deck."""

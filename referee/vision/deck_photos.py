@@ -11,9 +11,8 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.game.cards import ACE, JACK, Card, Deck
-from referee.vision.counter import CardCounter
 from referee.vision.detection import CardDetection
-from referee.vision.finder import CardOutline, Finder
+from referee.vision.finder import CardOutline
 from referee.vision.geometry import (
     Picture,
     Quad,
@@ -25,8 +24,8 @@ from referee.vision.geometry import (
     spans,
 )
 from referee.vision.model_io import FINDER_CARD_PX
+from referee.vision.models import Models
 from referee.vision.photo import LEAST_SCORE, LOOKS, uncovered_cards
-from referee.vision.reader import Reader
 from referee.vision.taught_decks import Faces
 
 FACE_SIZE = (176, 240)
@@ -69,10 +68,10 @@ def _beside(picture: Picture, find: CardOutline, known: Sequence[CardDetection])
     return np.asarray(near.corners - near.centre + middle + best - slack, np.float32)
 
 
-def _as_counted(picture: Picture, reader: Reader) -> list[CardDetection]:
+def _as_counted(picture: Picture, models: Models) -> list[CardDetection]:
     """The counter knows a numbered card by its edges, where the finder leans on its face."""
-    cards = []
-    for card in (card for card in CardCounter(reader).cards(picture) if card.is_counted):
+    cards, reader = [], models.reader
+    for card in (card for card in models.counter.cards(picture) if card.is_counted):
         corners = card.corners.astype(np.float32)
         seen = reader.read(picture, corners, LOOKS)
         if seen is None or overlap(seen.corners, corners) < SAME_OUTLINE:
@@ -92,10 +91,11 @@ class DeckPhoto:
     detections: list[CardDetection]
 
     @classmethod
-    def of(cls, picture: Picture, finder: Finder, reader: Reader) -> DeckPhoto:
+    def of(cls, picture: Picture, models: Models) -> DeckPhoto:
         """Whatever lies among the cards with their shape and size counts: the deck may be odd."""
+        finder, reader = models.finder, models.reader
         if reader.deck.is_numbered:
-            return cls(picture, _as_counted(picture, reader))
+            return cls(picture, _as_counted(picture, models))
         read = uncovered_cards(picture, finder, reader)
         named = [length(seen.corners) for seen in read if seen.has_known_face]
         if not named:

@@ -58,13 +58,12 @@ def test_the_questions_go_if_the_pile_was_only_hidden():
     assert asked(8, (6, [SPADES]), (9, [SPADES, lying("JH", HEARTS_AT)])) == ["JH"]
 
 
-def test_a_pile_that_comes_out_from_under_an_arm_has_not_landed_again():
+@pytest.mark.parametrize("doubts", [(Doubt.PLAYER,), ()])
+def test_a_pile_that_comes_out_from_under_an_arm_has_not_landed_again(doubts):
     ace = replace(lands("AS", "Ben", 900), at=SPADES_AT, card_px=100)
     before = Outcome.of([RoundStarted(SEATS, Rules()), ace])
     reconciler = GapReconciler(before, Window(SECOND_NS, 3 * SECOND_NS), [])
-    again = replace(
-        ace, play=1, pile=7, doubts=(Doubt.PLAYER,), window=lands("AS", "", 4000).window
-    )
+    again = replace(ace, play=1, pile=7, doubts=doubts, window=lands("AS", "", 4000).window)
     two = replace(again, play=2, card=Card.parse("2S"), doubts=())
     (joined,) = reconciler.join([again, two], [], 5 * SECOND_NS)
     assert (str(joined.card), joined.pile) == ("2S", ace.pile)

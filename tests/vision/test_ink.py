@@ -42,7 +42,7 @@ def test_a_card_in_an_odd_ink_has_its_own_name_or_none(inks, caplog):
 
 def test_once_taught_it_is_read(caplog):
     deck, models = four_coloured(BLUE, GREEN), Models()
-    photo = DeckPhoto.of(laid_out(np.random.default_rng(1), deck), models.finder, models.reader)
+    photo = DeckPhoto.of(laid_out(np.random.default_rng(1), deck), models)
     models.reader.taught = TaughtDecks(ORDINARY, [faces_of([photo], ORDINARY)])
     assert names(deck, models) == CARDS
     assert caplog.messages == []

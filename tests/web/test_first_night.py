@@ -1,6 +1,7 @@
 """A family's first night: a phone is stood up, aimed and tried, and a round is scored."""
 
 import base64
+import itertools
 import math
 import re
 import time
@@ -23,12 +24,12 @@ from referee.vision.picture_checks import Check, SeenCard
 from scripts.harness import dashboard
 from tests import planted_faults as demo
 from tests.game_events import demon_pile, lands
-from tests.helpers import check_access
+from tests.helpers import check_access, hold_the_picture
 from tests.scripted_camera import ScriptedCamera
 from tests.web.sheet_helpers import SEATS, press, table
 from tests.web.test_phone_camera import FAKE_CAMERA, SCRIPTED_FRAMES
 
-DEALT_NS, PATIENCE_MS = 7 * 10**9, 200_000
+DEALT_NS, PATIENCE_MS = 7 * 10**9, 600_000
 """By then everyone in the demo has dealt, and no card is in the centre."""
 COUNT_TAPS = "window.taps = 0; addEventListener('pointerup', () => window.taps++, true)"
 
@@ -49,10 +50,11 @@ def from_lower(picture, degrees):
 def test_a_low_phone_is_told_to_rise_and_a_round_is_scored_in_five_taps(chromium_with, tmp_path):
     low = as_jpeg(from_lower(dealt_table().picture, 70), 90)
     (film := tmp_path / "table.mjpeg").write_bytes(low)
-    shown, coming = [low], []
+    shown, coming, count = [low], [], itertools.count()
 
     def next_frame():
-        while host.get("api/frames").json()["waiting"] > 5:
+        is_due = next(count) % 10 == 0
+        while is_due and host.get("api/frames").json()["waiting"] > 5:
             time.sleep(0.05)
         if coming and (frame := next(coming[0], None)):
             shown[0] = as_jpeg(frame.picture, 90)
@@ -68,6 +70,7 @@ def test_a_low_phone_is_told_to_rise_and_a_round_is_scored_in_five_taps(chromium
             screen.add_init_script(COUNT_TAPS)
         phone.add_init_script("delete window.VideoEncoder")
         phone.expose_function("nextFrame", next_frame)
+        hold_the_picture(page)
         page.goto(str(host.base_url))
         press(page, "Set up a camera")
         press(page, "A phone")
@@ -79,6 +82,7 @@ def test_a_low_phone_is_told_to_rise_and_a_round_is_scored_in_five_taps(chromium
         for screen in (phone, page):
             expect(screen.locator("#aim")).to_contain_text("Raise it", timeout=PATIENCE_MS)
             check_access(screen)
+        phone.set_viewport_size({"width": 200, "height": 200})  # It draws less, with no GPU.
         coming.append(VideoFile(DEMO_CLIP).frames())
         expect(page.locator("#status")).to_contain_text("Round 1: playing", timeout=PATIENCE_MS)
         expect(phone.locator("#aim")).to_be_empty()

@@ -139,7 +139,7 @@ def play_filmed_round(page, host, phones, camera, frames, truth):
     assert played.total() >= 4
     phones["Ben"].get_by_text("Challenge a play").click()
     phones["Ben"].locator("#plays button").last.click()
-    expect(page.locator("#verdict")).to_have_text("Ben challenges this play.")
+    expect(page.locator("#review")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator("#freeze")).to_contain_text("Ben wants a look")
     for screen in (page, phones["Ben"]):

@@ -126,7 +126,12 @@ def test_jitter_does_not_move_a_landing(tmp_path):
                 send(index, frames[index])
                 send(max(0, index - 3), frames[0])  # Sent again, as after a lost answer.
             true = true_counts(to_s=END_S)
-            now = host.wait_for(lambda state: state["round"] and tally(state) == true)["round"]
+            host.wait_for(lambda state: state["round"] and tally(state) == true)
+            before = None  # The last frames may still revise a landing.
+            while (frames_now := host.get("api/frames").json()) != before or before["waiting"]:
+                before = frames_now
+                time.sleep(1)
+            now = host.state["round"]
             assert now["gaps"] == []
             return np.array([play["landed"] for play in now["plays"]]) - now["started_s"]
 
