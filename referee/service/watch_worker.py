@@ -183,12 +183,11 @@ class WatchWorker:
             view, rounds = game.view_at(frame.time_ns), game.rounds
             watched, match = rounds.watched_at(frame.time_ns), game.state.match
             self._rewatch_ns = rounds.rewatch_ns
+            call = (watched.record.start if watched else game.state.setup).rules.call
         if self._films:
             self._films.keep(frame, watched, rounds.finds_rounds, self.is_pressed)
         self._references.notice(frame, match.rounds[-1].record.end_ns if match.rounds else None)
-        if (call := (watched.record.start if watched else game.state.setup).rules.call) != (
-            self._listener.call
-        ):
+        if call != self._listener.call:
             self._listener = TrackListeners(call)
         shouts_ns = self._shouts_by(frame.time_ns, rounds.is_listening)
         if view is None:

@@ -131,7 +131,9 @@ class PileScanner:
                 place.needs_a_look, place.looks, place.misses = True, 0, 0
                 place.next_look_ns = min(place.next_look_ns, seen.time_ns + LOOK_EVERY_NS)
             is_due = place.needs_a_look and seen.time_ns >= place.next_look_ns
-            is_due = is_due and stirring < CALM and seen.is_in(moved.watched, at)
+            is_due = (
+                is_due and stirring < CALM and (moved.is_glance or seen.is_in(moved.watched, at))
+            )
             if is_due and seen.share(covered, at, radius) < MOST_COVERED:
                 self._look(place, reader, seen, covered, scan)
         return scan
