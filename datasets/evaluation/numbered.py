@@ -48,7 +48,7 @@ def _wrong(counts: Counter[str]) -> int:
 
 
 def teach(rng: Rng, art: DeckArt, models: Models) -> None:
-    faces = faces_of([DeckPhoto.of(laid_out(rng, art), models.finder, models.reader)], art.deck)
+    faces = faces_of([DeckPhoto.of(laid_out(rng, art), models)], art.deck)
     models.reader.taught = TaughtDecks(art.deck, [faces])
 
 

@@ -122,7 +122,7 @@ def _lessons(decks: Sequence[DeckArt], models: Models) -> None:
     for deck in decks:
         print(_line(f"{deck.name}, untaught", named(deck)))
         picture, began = laid_out(np.random.default_rng(1), deck), time.process_time()
-        faces = faces_of([DeckPhoto.of(picture, models.finder, models.reader)], deck.deck)
+        faces = faces_of([DeckPhoto.of(picture, models)], deck.deck)
         seconds, models.reader.taught = time.process_time() - began, TaughtDecks(deck.deck, [faces])
         print(_line(f"{deck.name}, taught in {seconds:.1f} s", named(deck)))
         models.reader.taught = TaughtDecks(deck.deck, [])

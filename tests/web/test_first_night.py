@@ -32,6 +32,10 @@ from tests.web.test_phone_camera import FAKE_CAMERA, SCRIPTED_FRAMES
 DEALT_NS, PATIENCE_MS = 7 * 10**9, 600_000
 """By then everyone in the demo has dealt, and no card is in the centre."""
 COUNT_TAPS = "window.taps = 0; addEventListener('pointerup', () => window.taps++, true)"
+AT_ITS_OWN_PACE = """
+HTMLVideoElement.prototype.requestVideoFrameCallback = (call) => setTimeout(call, 0, 0);
+"""
+"""The frames are scripted, so the fake camera can be stopped. It costs as much as the referee."""
 
 
 def dealt_table():
@@ -77,12 +81,12 @@ def test_a_low_phone_is_told_to_rise_and_a_round_is_scored_in_five_taps(chromium
         expect(page.locator("#camera-code")).to_contain_text("same Wi-Fi")
         check_access(page)
         phone.goto(host.link("camera"))
-        phone.evaluate(f"() => {{ {SCRIPTED_FRAMES} }}")
+        phone.evaluate(f"() => {{ {AT_ITS_OWN_PACE} {SCRIPTED_FRAMES} }}")
         press(phone, "Start filming")
         for screen in (phone, page):
             expect(screen.locator("#aim")).to_contain_text("Raise it", timeout=PATIENCE_MS)
             check_access(screen)
-        phone.set_viewport_size({"width": 200, "height": 200})  # It draws less, with no GPU.
+        phone.evaluate("document.getElementById('view').srcObject.getTracks()[0].stop()")
         coming.append(VideoFile(DEMO_CLIP).frames())
         expect(page.locator("#status")).to_contain_text("Round 1: playing", timeout=PATIENCE_MS)
         expect(phone.locator("#aim")).to_be_empty()
