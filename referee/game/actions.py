@@ -20,10 +20,6 @@ Columns = Mapping[Column, Mapping[str, int | None]]
 """Counts, by what they count and then by player."""
 
 
-def _name(record: Record, player: str) -> str:
-    return seat_of(player, record.start.seats).name
-
-
 def _call(record: Record) -> ev.Called:
     if record.call is None:
         raise RefereeError("Play has not stopped. End the round first.")
@@ -34,7 +30,7 @@ def call(
     record: Record, player: str | None, at_ns: int | None, by_button: bool
 ) -> ev.Called | None:
     """Gives no event if that player has just stopped play already."""
-    player = None if player is None else _name(record, player)
+    player = None if player is None else record.name_of(player)
     if record.call and record.call.sign and not record.is_ended_by_people:
         return name_caller(record, player) if player not in (None, record.caller) else None
     if record.call and record.caller != player:
@@ -49,7 +45,7 @@ def call(
 
 def name_caller(record: Record, player: str | None) -> ev.Called:
     """The moment stays."""
-    player = None if player is None else _name(record, player)
+    player = None if player is None else record.name_of(player)
     return replace(_call(record), player=player)
 
 
@@ -124,7 +120,7 @@ def count_events(
     """An event for each count, once it has been checked. None rubs a count out."""
     events: list[ev.Counted | ev.Tallied] = []
     for what, column in columns.items():
-        for player, count in ((_name(record, name), count) for name, count in column.items()):
+        for player, count in ((record.name_of(name), count) for name, count in column.items()):
             given = (
                 record.left.get(player) if what == "left" else record.tallied.get((player, what))
             )
@@ -158,7 +154,7 @@ def no_other_kings(record: Record) -> ev.UserEvent | None:
 
 
 def add(outcome: Outcome, player: str, cards: int) -> ev.Added:
-    record, player = outcome.record, _name(outcome.record, player)
+    record, player = outcome.record, outcome.record.name_of(player)
     check_tally(record, player, Tally.PLAYED, outcome.foundation_cards[player] + cards)
     return ev.Added(player, cards)
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from referee.game.names import listed
+
 RANK_NAMES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 ACE, JACK, QUEEN, KING = 1, 11, 12, 13
 HIGHEST_NUMBER = 12
@@ -189,8 +191,7 @@ class Deck:
 
     def __str__(self) -> str:
         """Such as "1 to 10 in blue, red, yellow and green"."""
-        *others, last = (suit.name.lower() for suit in self.suits)
-        suits = f"{', '.join(others)} and {last}".removeprefix(" and ")
+        suits = listed([suit.name.lower() for suit in self.suits])
         return f"{self.first_word} to {self.last_word}" + f" in {suits}" * self.is_numbered
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from referee.errors import RefereeError
 
@@ -38,3 +38,8 @@ def find_name(name: str, names: Collection[str]) -> str | None:
         return name
     alike = [other for other in names if folded(other) == folded(name)]
     return alike[0] if len(alike) == 1 else None
+
+
+def listed(words: Sequence[str]) -> str:
+    """Such as "Ada, Ben and Cy"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -13,15 +13,10 @@ from referee.game.outcome import Outcome
 from referee.game.questions import Subject
 from referee.game.record import Record
 from referee.game.ruling import Ruling, Verdict
-from referee.game.seats import seat_of
 
 YES_OR_NO = (Doubt.TOUCH, Doubt.OWN_PILE, Doubt.FOUL, Doubt.TAKEN_BACK, Doubt.CALL)
 BY_EYE_NS = 100_000_000
 """How far either way a moment that people pick from the film may be out."""
-
-
-def _name(record: Record, player: str) -> str:
-    return seat_of(player, record.start.seats).name
 
 
 def _card(record: Record, name: str) -> Card:
@@ -33,13 +28,13 @@ def _card(record: Record, name: str) -> Card:
 
 def challenge(outcome: Outcome, play: int, player: str) -> ev.Challenged | None:
     outcome.contest(play)
-    event = ev.Challenged(play, _name(outcome.record, player))
+    event = ev.Challenged(play, outcome.record.name_of(player))
     return None if play in outcome.record.challenged else event
 
 
 def name_owner(outcome: Outcome, play: int, player: str) -> ev.OwnerNamed:
     outcome.contest(play)
-    return ev.OwnerNamed(play, _name(outcome.record, player))
+    return ev.OwnerNamed(play, outcome.record.name_of(player))
 
 
 def name_card(outcome: Outcome, play: int, card: str) -> ev.CardNamed:
@@ -106,7 +101,7 @@ def decide(outcome: Outcome, play: int, player: str | None) -> ev.Together:
 
 def name_first(outcome: Outcome, play: int, player: str) -> ev.Together:
     """That player got this card down first, whichever of its landings the camera gave them."""
-    contest, player = outcome.contest(play), _name(outcome.record, player)
+    contest, player = outcome.contest(play), outcome.record.name_of(player)
     if not contest.is_race:
         landed = [ev.Answered(play, Doubt.TOUCH, True)] * (Doubt.TOUCH in contest.rulings[0].doubts)
         return ev.Together((ev.OwnerNamed(play, player), *landed))
@@ -142,7 +137,7 @@ def _added(
         raise RefereeError("No camera watched this round. Type what each player played.")
     if record.role_at(at) not in (None, ev.PileRole.FOUNDATION):
         raise RefereeError("The table has said that this pile is a player's own. Undo that first.")
-    added = ev.PlayAdded(record.next_added_play, card, _name(record, player), window, at, card_px)
+    added = ev.PlayAdded(record.next_added_play, card, record.name_of(player), window, at, card_px)
     plays = [landing for landing in record.landings.values() if record.is_play(landing)]
     landing = landing_of(added, plays)
     for other in (record.answers_to(play).applied(play) for play in plays):

@@ -13,7 +13,7 @@ from referee.game.answers import NO_ANSWERS, Answers
 from referee.game.cards import Card
 from referee.game.missed_plays import FIRST_ADDED, SAME_PLACE, is_added, landing_of, replaces
 from referee.game.rules import Rules
-from referee.game.seats import Seat
+from referee.game.seats import Seat, seat_of
 from referee.game.undo import history
 
 MOST_EARLY_NS = 1_500_000_000
@@ -110,6 +110,10 @@ class Record:
         stop_ns = self.stop_ns if self.stop_ns is not None else self.latest_ns
         before = (gap for gap in self.gaps if gap.after_ns < stop_ns)
         return [ev.Window(gap.after_ns, min(gap.by_ns, stop_ns)) for gap in before]
+
+    def name_of(self, player: str) -> str:
+        """The round's own spelling of a typed name. One who has no seat is refused."""
+        return seat_of(player, self.start.seats).name
 
     def demon_pile(self, player: str) -> int:
         """How many cards it was dealt."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import assert_never
 
 from referee.game import events as ev
@@ -57,11 +56,6 @@ def clock(time_ns: int, digits: int = 1) -> str:
     """Such as 1:07.3."""
     minutes, rest = divmod(max(0, round(time_ns / 10 ** (9 - digits))), 60 * 10**digits)
     return f"{minutes}:{rest / 10**digits:0{digits + 3}.{digits}f}"
-
-
-def listed(words: Sequence[str]) -> str:
-    """Such as "Ada, Ben and Cy"."""
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def describe_seat(seat: Seat) -> str:

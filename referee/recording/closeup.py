@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import pairwise
 from statistics import median
 from typing import Protocol
 
@@ -111,9 +111,9 @@ def rewound(video: Seekable, from_ns: int, to_ns: int, pile: Place | None) -> li
 def table_at(video: Seekable, time_ns: int) -> CloseupFrame:
     """The first frame from this time on."""
     with closing(video.between(time_ns, time_ns + AFTER_NS)) as frames:
-        return _with_dropped((_whole(f, WHOLE_TABLE_PX) for f in islice(frames, 1)), NO_FILM_THEN)[
-            0
-        ]
+        if (frame := next(frames, None)) is None:
+            raise RefereeError(NO_FILM_THEN)
+        return _whole(frame, WHOLE_TABLE_PX)
 
 
 def pile_at_call(video: Seekable, pile: DemonPileSeen, call_ns: int) -> list[CloseupFrame]:

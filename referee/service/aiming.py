@@ -8,9 +8,9 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from referee.game.names import listed
 from referee.game.rules import Rules
 from referee.game.seats import Seat
-from referee.game.text import listed
 from referee.inference.layouts import piles_dealt
 from referee.inference.observations import Snapshot
 from referee.inference.own_cards import OwnCards, OwnPileView, layout_hours

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from referee.game.demon_piles import followed
 from referee.game.events import Doubt
+from referee.game.names import listed
 from referee.game.outcome import Outcome
-from referee.game.text import listed
 from referee.service.aiming import cost_of
 
 MOST_ASKED, MOST_BEHIND_S = 1 / 3, 3
