@@ -100,11 +100,12 @@ class PhoneServers:
                 self._open("players", "http", server, key)
 
     def set_room_enabled(self, wanted: bool) -> None:
-        """Turning it off ends its secret and its code."""
+        """Turning it off ends its secret and its code. The server stops first: a TV that is refused
+        loads its page again, and would be left on the browser's own error page."""
         with self._lock:
             if not wanted:
-                self._night.update(lambda setup: setup.with_keys(room=None))
                 self._shut("room")
+                self._night.update(lambda setup: setup.with_keys(room=None))
                 self.room_code.renew()
             elif "room" not in self._servers:
                 key, app = self._key("room"), room_app(self._night, self.room_code)
