@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from referee.inference.observations import MS, Outline, Reading, TrackPoint, outline_of, turn_between
+from referee.inference.observations import (
+    MS,
+    Outline,
+    Reading,
+    TrackPoint,
+    outline_of,
+    turn_between,
+)
 from referee.tracking.background import Mask, MotionFrame
 from referee.tracking.card_reader import CardReader
 from referee.tracking.pile_scanner import LOOK_EVERY_NS, PileScanner, is_alone
@@ -64,10 +71,11 @@ class MovingCards:
         for last in self._last:
             step = last.velocity * (card.time_ns - last.time_ns) / 1e9
             is_same = abs(last.at + step - card.at) < SAME_CARD * px
-            if is_same and (known := last.reading) and known.confidence > 0.9:
-                if turn_between(known.angle, card.angle or 0) < SAME_TURN:
-                    moved = (step + card.at - last.at) / 2
-                    return tuple(corner + moved for corner in known.outline)
+            known = last.reading if is_same else None
+            is_plain = known is not None and known.confidence > 0.9
+            if known and is_plain and turn_between(known.angle, card.angle or 0) < SAME_TURN:
+                moved = (step + card.at - last.at) / 2
+                return tuple(corner + moved for corner in known.outline)
         return outline_of(card.at, card.angle or 0, px)
 
     def _unchanged(self, card: TrackPoint, seen: MotionFrame) -> Reading | None:

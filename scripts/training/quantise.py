@@ -1,4 +1,4 @@
-"""Makes the 8-bit copies of the finder, the reader and the motion model, and every model's checksum.
+"""Makes the 8-bit copies of the models that watch a round, and every model's checksum.
 
     python -m scripts.training.quantise --artwork DECKS --hands HANDS
 
