@@ -23,7 +23,7 @@ STUTTER_NS = 210 * MS
 """Between two frames further apart than this, one hand can be taken for another."""
 LEAST_CHANGED = 0.03
 """In square card lengths: less than this needs no model."""
-MARGIN = 0.75
+MARGIN = 1.0
 """In card lengths: how much the model is shown round a change."""
 SLEEVE_AT = (0.25, 1.3, 2.6)
 """In card lengths up the arm from the knuckles."""
