@@ -26,7 +26,7 @@ from referee.tracking import stream
 
 FOLDER = Path(__file__).with_name("generated")
 SEEDS = {
-    "fitting": range(1000, 1150),
+    "fitting": range(1000, 1100),
     "choosing": range(2000, 2024),
     "reporting": range(3000, 3050),
     "numbered": range(4000, 4008),
