@@ -164,7 +164,8 @@ class TableCards:
 
     def _nearest(self, at: complex) -> Spot | None:
         there = (spot for spot in self.spots if spot.gone_ns is None or spot.is_own)
-        near = [(far, spot) for spot in there if (far := spot.lengths_to(at)) < SAME_PILE]
+        about = (s for s in there if abs(at - s.at) < abs(s.at - s.start) + 2 * s.tops[-1].length)
+        near = [(far, spot) for spot in about if (far := spot.lengths_to(at)) < SAME_PILE]
         return min(near, key=lambda one: one[0])[1] if near else None
 
     def _add(self, reading: Reading, seen: Snapshot) -> None:
