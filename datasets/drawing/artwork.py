@@ -38,6 +38,10 @@ def glyph(card: Card, language: str) -> str:
     return card.rank_name
 
 
+def file_name(card: Card) -> str:
+    return f"{str(card).replace('10', 'T')}.webp"
+
+
 def _load(path: Path) -> Picture:
     picture = cv2.imread(str(path))
     if picture is None:
@@ -49,7 +53,7 @@ def load_decks(folder: Path) -> list[DeckArt]:
     """Every design under the folder. One whose name starts with a language has its indices."""
     decks = []
     for design in sorted(ace.parent for ace in folder.rglob("AS.webp")):
-        faces = {card: _load(design / f"{str(card).replace('10', 'T')}.webp") for card in DECK}
+        faces = {card: _load(design / file_name(card)) for card in DECK}
         prefix = design.name.split("-")[0]
         decks.append(DeckArt(design.name, faces, prefix if prefix in COURT_LETTERS else "english"))
     return decks
