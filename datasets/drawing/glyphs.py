@@ -15,7 +15,11 @@ from referee.game.cards import Suit
 from referee.vision.geometry import Picture
 
 FONT_FOLDERS = ("/usr/share/fonts", "/usr/share/texmf/fonts", "/Library/Fonts", "C:/Windows/Fonts")
-FONT_FAMILIES = ("dejavu", "liberation", "freeserif", "freesans", "roboto", "texgyre", "century")
+FONT_FAMILIES = (
+    "dejavu", "liberation", "freeserif", "freesans", "roboto", "texgyre", "century",
+    "leaguespartan", "quicksand", "comfortaa",
+)  # fmt: skip
+"""The last three are geometric: their 6 and 9 have straight stems, as some decks' do."""
 FONT_STYLES_LEFT_OUT = ("italic", "oblique", "math", "thin", "light", "chorus")
 NO_PLAIN_DIGITS = (
     "emoji",
