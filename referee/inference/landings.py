@@ -171,7 +171,7 @@ class LandingFinder:
             named = max(card.chance(name=card.name), sum(card.holders.values()))
             named = 0 if card.name == UNREAD else named
             is_sure = (
-                named >= sure["landed"]
+                named >= sure["play"]
                 and seats.max() >= sure["seat"]
                 and not self.visibility.at(card.window.middle_ns)
                 and not self.follows_a_stutter(card.window)
