@@ -72,8 +72,9 @@ class CentrePiles:
             if _has_lain(first) or (run.built > 1 and _strays(run) < 2):
                 return True
             return pile.is_firm and _strays(run) < 2 and not self._shows_own_piles()
-        # A work pile that is taken apart uncovers cards, and no hand brings those.
-        is_brought = any(one.seen and one.seen.touch for one in run.estimates)
+        # A work pile that is taken apart uncovers cards, and no hand brings those. A card that is
+        # still in the hand may only be guessed to fit.
+        is_brought = any(one.seen and one.seen.touch and one.seen.rests for one in run.estimates)
         return is_brought and run.built > 2 * _strays(run)
 
     def _shows_own_piles(self) -> bool:
