@@ -31,14 +31,20 @@ class CentrePiles:
         self._runs, self._reported = runs, reported
         self._only_mapped: set[Key] = set()
 
-    def has(self, pile: Pile, index: int, last: Snapshot) -> bool:
-        """What the map calls a foundation is never passed over, though it may be asked about."""
+    def has(self, pile: Pile, index: int, last: Snapshot, is_final: bool) -> bool:
+        """What the map calls a foundation is asked about in the end, if nothing has proved it.
+        Until then it may be a known pile that has just been pushed."""
         run = self._runs[pile][index]
         if self._is_foundation(pile, index, run, last):
             self._only_mapped.discard((pile, index))
             return True
         fair = (one for one in run.estimates if one.role is Role.FAIR and one.gone_ns is None)
-        if pile.role is PileRole.FOUNDATION and not run.was_there and any(map(_has_lain, fair)):
+        is_mapped = pile.role is PileRole.FOUNDATION and not run.was_there
+        if (
+            (is_final or (pile, index) in self._only_mapped)
+            and is_mapped
+            and any(map(_has_lain, fair))
+        ):
             self._only_mapped.add((pile, index))
             return True
         return False

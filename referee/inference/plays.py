@@ -222,7 +222,7 @@ class PlayReporter:
         ruled_by, details = [t.ruled_by for t in before], [t.details for t in before]
         self._waiting.discard(pile)
         for index, run in enumerate(self._runs[pile]):
-            if not self._centre.has(pile, index, self.finder.last):
+            if not self._centre.has(pile, index, self.finder.last, now_ns == math.inf):
                 continue
             estimates = self._races.of(run.estimates, self.own_cards, now_ns)
             # A card that is told without those under it would be judged as if it came first.

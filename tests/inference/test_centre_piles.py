@@ -25,15 +25,16 @@ def judged(role):
 
 def test_it_is_passed_over_unless_the_map_calls_it_a_foundation():
     pile, _, _, centre = judged(None)
-    assert not centre.has(pile, 0, LAST)
+    assert not centre.has(pile, 0, LAST, is_final=True)
 
 
-def test_it_is_asked_about_until_its_own_cards_prove_it():
+def test_it_is_asked_about_in_the_end_until_its_own_cards_prove_it():
     pile, run, reported, centre = judged(PileRole.FOUNDATION)
-    for _ in range(2):
-        assert centre.has(pile, 0, LAST)
+    assert not centre.has(pile, 0, LAST, is_final=False)
+    for is_final in (True, False):
+        assert centre.has(pile, 0, LAST, is_final)
         assert centre.may_be_own(pile, 0, LAST)
         reported.add((pile, 0))
     run.estimates[0] = fair("AH", LYING)
-    assert centre.has(pile, 0, LAST)
+    assert centre.has(pile, 0, LAST, is_final=False)
     assert not centre.may_be_own(pile, 0, LAST)
