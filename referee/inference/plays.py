@@ -6,11 +6,15 @@ import itertools
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
+
+from numpy.typing import NDArray
 
 from referee.game.cards import Card
 from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
 from referee.game.seats import Seat
 from referee.inference.centre_piles import CentrePiles
+from referee.inference.false_rivals import false_rivals
 from referee.inference.landings import LandingFinder
 from referee.inference.observations import MS
 from referee.inference.own_cards import SETTLED_NS, OwnCards
@@ -60,6 +64,7 @@ class _Reported:
     estimate: PlayEstimate
     landing: Landing | None = None
     is_gone: bool = False
+    has_no_rival: bool = False
     by_own_cards: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -271,17 +276,20 @@ class PlayReporter:
         )
         every, seats = every[-MOST_REVISED:], self.finder.arms.seats
         chances = self.finder.arms.seat_chances([reported.estimate.bringers for reported in every])
-        spans = [(t.estimate.window.middle_ns, t.estimate.gone_ns or math.inf) for t in every]
         for row, reported in zip(chances, every, strict=True):
             self._weigh_own_cards(reported)
             row *= [reported.by_own_cards.get(seat.name, 1) for seat in seats]
             row /= row.sum()
+        every, chances = self._without_false_rivals(every, chances)
         by_arm = chances.copy()
+        spans = [(t.estimate.window.middle_ns, t.estimate.gone_ns or math.inf) for t in every]
         one_each(chances, [reported.estimate.card for reported in every], spans)
         plays = {reported.estimate.key: reported.play for reported in every}
         for reported, row, own in zip(every, chances.tolist(), by_arm.tolist(), strict=True):
             estimate, order = reported.estimate, sorted(range(len(row)), key=lambda n: -row[n])
             doubts = self._doubts(estimate, row[order[0]], own[order[0]])
+            if reported.has_no_rival:
+                doubts = tuple(doubt for doubt in doubts if doubt is not Doubt.ORDER)
             at = self.finder.in_picture(estimate.at, estimate.window.by_ns)
             is_open = Doubt.PLAYER in estimate.doubts or self.finder.follows_a_stutter(
                 estimate.window
@@ -313,6 +321,21 @@ class PlayReporter:
             if estimate.gone_ns is not None and not reported.is_gone:
                 reported.is_gone = True
                 self._events.append(TakenBack(reported.play, estimate.gone_ns))
+
+    def _without_false_rivals(
+        self, every: Sequence[_Reported], chances: NDArray[Any]
+    ) -> tuple[list[_Reported], NDArray[Any]]:
+        """One that has been told is retracted, and is a new play if it proves true after all."""
+        false = false_rivals([one.estimate for one in every], chances)
+        for one in every:
+            if one.estimate in false and one.landing:
+                self._events.append(Retracted(one.play))
+                one.play, one.landing, one.is_gone = next(self._plays), None, False
+            race = (t for t in every if t.pile == one.pile and t.estimate.card == one.estimate.card)
+            rivals = {t.estimate for t in race if t is not one} if false else set()
+            one.has_no_rival = bool(rivals) and rivals <= false
+        is_true = [one.estimate not in false for one in every]
+        return list(itertools.compress(every, is_true)), chances[is_true]
 
     def _doubts(self, estimate: PlayEstimate, chance: float, by_arm: float) -> tuple[Doubt, ...]:
         """`by_arm` is the likeliest seat's `chance`, before other plays of that card count."""
