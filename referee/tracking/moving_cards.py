@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from referee.inference.observations import (
     MS,
+    ON_TOP,
     Outline,
     Reading,
     TrackPoint,
@@ -81,7 +82,8 @@ class MovingCards:
     def _unchanged(self, card: TrackPoint, seen: MotionFrame) -> Reading | None:
         """The last reading there, if it was plain and nothing has stirred on the card since."""
         for last in filter(None, (one.reading for one in self._last)):
-            is_same = abs(last.at - card.at) < 0.15 * last.length and last.confidence > 0.95
+            is_plain = last.confidence > 0.95 and last.buried < ON_TOP
+            is_same = is_plain and abs(last.at - card.at) < 0.15 * last.length
             if is_same and _is_calm(seen, last.at, last.length):
                 return replace(last, time_ns=seen.time_ns)
         return None

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.inference.observations import MS, Reading, TrackPoint, turn_between
+from referee.inference.observations import MS, ON_TOP, Reading, TrackPoint, turn_between
 from referee.tracking.background import Mask, MotionFrame, near
 from referee.tracking.card_reader import CardReader, pose_of, rounded
 from referee.tracking.movement import Movement
@@ -141,7 +141,7 @@ class PileScanner:
     def _add(self, card: Reading) -> bool:
         """Whether it is a new place."""
         is_new = all(card.lengths_to(place.top.at) > SAME_PLACE for place in self._places)
-        if is_new := is_new and card.buried < 0.2 and self.is_in_centre(card.at):
+        if is_new := is_new and card.buried < ON_TOP and self.is_in_centre(card.at):
             self._places.append(_Place(card, next_look_ns=card.time_ns + LOOK_EVERY_NS))
         return is_new
 
