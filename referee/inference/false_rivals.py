@@ -7,6 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from referee.game.seats import Seat
 from referee.inference.observations import MS
 from referee.inference.pile_rules import Role
 from referee.inference.play_estimates import PlayEstimate
@@ -17,23 +18,29 @@ this to be any player's is dropped."""
 AT_ONCE_NS = 250 * MS
 
 
-def _rules_out(fair: PlayEstimate, rival: PlayEstimate) -> bool:
-    """Whether the two cannot be one player's. A deck has one of each card, and a hand lays one card
-    at a time."""
-    if fair.role is not Role.FAIR or fair.gone_ns or not (fair.seen and fair.seen.touch):
-        return False
+def _is_its_twin(fair: PlayEstimate, rival: PlayEstimate) -> bool:
     later_ns = fair.window.middle_ns - rival.window.middle_ns
-    if fair.card == rival.card:
-        return rival.gone_ns is None or later_ns < AT_ONCE_NS
-    return abs(later_ns) < AT_ONCE_NS
+    return fair.card == rival.card and (rival.gone_ns is None or later_ns < AT_ONCE_NS)
 
 
-def false_rivals(plays: Sequence[PlayEstimate], seats: NDArray[Any]) -> set[PlayEstimate]:
-    """`seats` has each play's chances, by its arm."""
-    false = set()
-    for rival, own in zip(plays, seats, strict=True):
+def false_rivals(
+    plays: Sequence[PlayEstimate], chances: NDArray[Any], seats: Sequence[Seat]
+) -> set[PlayEstimate]:
+    """A deck has one of each card, and a player with no partner lays one card at a time. `chances`
+    are those of each play's seat, by its arm."""
+    fair = [
+        (play, row)
+        for play, row in zip(plays, chances, strict=True)
+        if play.role is Role.FAIR and not play.gone_ns and play.seen and play.seen.touch
+    ]
+    is_alone, false = [len(seat.hours) == 1 for seat in seats], set()
+    for rival, possible in zip(plays, chances, strict=True):
         if rival.role is Role.RIVAL and rival.seen and not rival.seen.is_promoted:
-            others = seats[[_rules_out(play, rival) for play in plays]]
-            if own @ (1 - others).prod(0) < FALSE_ANYWAY:
+            for play, row in fair:
+                if _is_its_twin(play, rival):
+                    possible = possible * (1 - row)
+                elif abs(play.window.middle_ns - rival.window.middle_ns) < AT_ONCE_NS:
+                    possible = possible * (1 - row * is_alone)
+            if possible.sum() < FALSE_ANYWAY:
                 false.add(rival)
     return false

@@ -326,7 +326,7 @@ class PlayReporter:
         self, every: Sequence[_Reported], chances: NDArray[Any]
     ) -> tuple[list[_Reported], NDArray[Any]]:
         """One that has been told is retracted, and is a new play if it proves true after all."""
-        false = false_rivals([one.estimate for one in every], chances)
+        false = false_rivals([one.estimate for one in every], chances, self.finder.arms.seats)
         for one in every:
             if one.estimate in false and one.landing:
                 self._events.append(Retracted(one.play))

@@ -56,8 +56,7 @@ class MovingCards:
             return card
         if (reading := self._unchanged(card, seen)) is None:
             # As a card fades into the table at rest its mark wanders, onto the cards under it.
-            is_free = card.held < 0.5
-            if self._scanner.will_read(card.at, is_free) and _is_calm(seen, card.at, px):
+            if self._scanner.will_read(card.at, card.held < 0.5) and _is_calm(seen, card.at, px):
                 return card
             reading = reader.read(self._likely_outline(card, px))
         if reading is None or abs(reading.at - card.at) > 0.3 * px:

@@ -34,6 +34,7 @@ the card is to be a back."""
 MOSTLY_SHOWN = 0.2
 """A card with more than this hidden is not compared with taught faces."""
 PLAIN = 0.95
+"""The chance of a rank, and of a suit, that needs no second look."""
 BEYOND_THE_EDGE = 90
 """The grey that stands for what is out of the picture."""
 (_LEFT, _TOP), _, (_RIGHT, _BOTTOM), _ = np.ceil(CROP_CARD).astype(int).tolist()
