@@ -216,7 +216,7 @@ class WatchWorker:
             release_free_memory()
             self._observing = view, self._vision.new_observer(view.deck)
         if self._stopping.is_set() or not (following := self._backlog.second()):
-            return self._observing[1].see(frame)
+            return self._observing[1].see(frame, [])
         with self._backlog.unpacking_the_third():
             return self._observing[1].see(frame, [following])
 
