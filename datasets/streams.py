@@ -26,8 +26,8 @@ from referee.tracking import stream
 
 FOLDER = Path(__file__).with_name("generated")
 SEEDS = {
-    "fitting": range(1000, 1100),
-    "choosing": range(2000, 2024),
+    "fitting": range(1000, 1050),
+    "choosing": range(2000, 2008),
     "reporting": range(3000, 3050),
     "numbered": range(4000, 4008),
 }

@@ -215,10 +215,8 @@ class WatchWorker:
             self._observing = None
             release_free_memory()
             self._observing = view, self._vision.new_observer(view.deck)
-        if self._stopping.is_set() or not (following := self._backlog.second()):
-            return self._observing[1].see(frame, [])
-        with self._backlog.unpacking_the_third():
-            return self._observing[1].see(frame, [following])
+        following = None if self._stopping.is_set() else self._backlog.second()
+        return self._observing[1].see(frame, [following] if following else [])
 
     def _count(self, counts: AutomaticCounts, frame: Frame) -> None:
         """What it cannot count is left for the table, and the page says so."""

@@ -68,7 +68,8 @@ def _score(film: Film, models: Models) -> None:
         return
     with tempfile.TemporaryDirectory() as folder:
         evening = Evening(VideoFile(film.path), Path(folder, "seen"), models, Rules(), cores=1)
-        evening.events(spans := evening.watch(), evening.seats(spans))
+        evening.watch()
+        evening.events(spans := evening.spans(), evening.seats(spans))
 
 
 def stages(film: Film) -> None:
