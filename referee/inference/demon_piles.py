@@ -197,14 +197,15 @@ def _are_alike(a: str, b: str) -> bool:
 
 
 def strays_among(arrivals: Iterable[Face], sources: Sightings, longest_ns: float) -> list[Face]:
-    """The arrivals that no pile had shown within `longest_ns` before."""
-    return [
-        face
-        for face in arrivals
-        if face.is_card
-        and face.is_clear
-        and not any(
-            other.first_ns < face.first_ns < other.last_ns + longest_ns
-            for other in sources.of(face.name)
-        )
-    ]
+    """The arrivals that no pile had shown within `longest_ns` before. Two players may play one card
+    in turn, so a face that was shown accounts for only one arrival."""
+    strays, used = [], set[Face]()
+    clear = (face for face in arrivals if face.is_card and face.is_clear)
+    for face in sorted(clear, key=lambda face: face.first_ns):
+        shown = (other for other in sources.of(face.name) if other not in used)
+        lately = (one for one in shown if one.first_ns < face.first_ns < one.last_ns + longest_ns)
+        if source := min(lately, key=lambda one: one.last_ns, default=None):
+            used.add(source)
+        else:
+            strays.append(face)
+    return strays

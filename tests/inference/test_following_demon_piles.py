@@ -69,6 +69,18 @@ def test_a_card_from_nowhere_counts_if_it_was_glimpsed_and_otherwise_loses_the_p
     assert table.played(ADA) == played
 
 
+def test_a_glimpsed_card_counts_though_another_player_has_just_played_the_same():
+    table = playing(["AH", BACK])
+    table.show(3, 1.5, "AH")
+    table.show(4, own(BEN, 0, behind=1.3), "2H", BEN)
+    table.show(5, 1.5, "2H")
+    table.show(6.2, DEMON, "2H", ADA, looks=1)
+    table.show(6.8, 0, "2H")
+    table.show(7.6, DEMON, "QC", ADA)
+    table.watch(9)
+    assert table.played(ADA) == ["9S", "AH", "2H"]
+
+
 def test_a_pile_that_is_dealt_face_up_is_whole():
     table = Table(players=(BEN,))
     for turn, name in enumerate(["2C", "KH", "6S"]):
