@@ -21,11 +21,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
+from datasets import GENERATED
 from datasets.drawing.artwork import file_name
 from referee.game.cards import DECK
 
 MANIFEST = Path(__file__).with_suffix(".toml")
-FOLDER = Path(__file__).with_name("generated")
 PROGRAMS = ("apt-get", "dpkg-deb", "rsvg-convert")
 ROWS, COLUMNS, SUITS, BACK = 5, 13, "CDHS", (4, 2)
 """A sheet has a row for each suit, and one more with the back."""
@@ -65,7 +65,7 @@ def lay_out_tables(package: Path, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=FOLDER)
+    parser.add_argument("--folder", type=Path, default=GENERATED)
     folder, manifest = parser.parse_args().folder, tomllib.loads(MANIFEST.read_text("utf-8"))
     if missing := [program for program in PROGRAMS if not shutil.which(program)]:
         parser.error(f"It needs {', '.join(missing)}. Run it on Debian, with librsvg2-bin.")

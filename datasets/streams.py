@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from datasets import GENERATED
 from datasets.drawing.random_choices import pick
 from datasets.evaluation.numbered import LAMPS
 from datasets.simulator.layout import Shape
@@ -24,7 +25,6 @@ from referee.service.deck_teaching import DeckTeacher
 from referee.service.file_scoring import RoundOptions, observations, read_round
 from referee.tracking import stream
 
-FOLDER = Path(__file__).with_name("generated")
 SEEDS = {
     "fitting": range(1000, 1050),
     "choosing": range(2000, 2008),
@@ -95,7 +95,7 @@ def made(name: str, folder: Path) -> list[Path]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", choices=SEEDS)
-    parser.add_argument("--folder", type=Path, default=FOLDER)
+    parser.add_argument("--folder", type=Path, default=GENERATED)
     parser.add_argument("--artwork", type=Path, help="a folder of card designs to deal from")
     parser.add_argument("--hands", type=Path, help="a folder of photos to cut hands from")
     args = parser.parse_args()

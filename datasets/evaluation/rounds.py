@@ -15,7 +15,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from datasets import streams
+from datasets import GENERATED, streams
 from datasets.evaluation.metrics import Json, count_results
 from referee.tracking.stream import SUFFIX
 
@@ -55,7 +55,7 @@ def evaluate(path: Path, is_marked: bool = True) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", nargs="+", help=f"files, or any of {', '.join(streams.SEEDS)}")
-    parser.add_argument("--folder", type=Path, default=streams.FOLDER, help="where the sets are")
+    parser.add_argument("--folder", type=Path, default=GENERATED, help="where the sets are")
     args = parser.parse_args()
     named = (streams.made(n, args.folder) if n in streams.SEEDS else [Path(n)] for n in args.rounds)
     total: Counter[str] = Counter()

@@ -9,6 +9,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from datasets import GENERATED
 from datasets.simulator.film import film
 from datasets.simulator.layout import Shape
 from datasets.simulator.spec import FilmSpec
@@ -19,7 +20,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m datasets.simulator", description=__doc__)
     add = parser.add_argument
     add("seeds", nargs="+", type=int)
-    add("--folder", type=Path, default=Path(__file__).resolve().parents[1] / "generated")
+    add("--folder", type=Path, default=GENERATED)
     add("--artwork", type=Path, help="a folder of card designs to deal from")
     add("--rules", choices=PRESETS, default=DEFAULT_PRESET)
     add("--seconds", type=float, default=36, help="someone goes out within this much play")

@@ -20,7 +20,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from datasets import streams
+from datasets import GENERATED, streams
 from referee.inference.weights import NETWORK_FILE, WEIGHTS_FILE, Features, Weights, fitted
 from scripts.training.threshold_search import tuned
 from scripts.training.touch_examples import examples
@@ -77,7 +77,7 @@ def _saved(weights: Weights) -> Weights:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=streams.FOLDER)
+    parser.add_argument("--folder", type=Path, default=GENERATED)
     parser.add_argument("--passes", type=int, default=16, help="with 0, the network is kept")
     parser.add_argument(
         "--afresh", action="store_true", help="do not start from the present network"
