@@ -26,8 +26,8 @@ from referee.service.file_scoring import RoundOptions, observations, read_round
 from referee.tracking import stream
 
 SEEDS = {
-    "fitting": range(1000, 1050),
-    "choosing": range(2000, 2008),
+    "fitting": range(1000, 1100),
+    "choosing": range(2000, 2024),
     "reporting": range(3000, 3050),
     "numbered": range(4000, 4008),
 }

@@ -59,10 +59,10 @@ def score_evening(
             lambda done: bar.update(task, completed=done),
             seated=options.seats,
         )
-        if not is_saved:
-            evening.watch(options.centre, options.from_ns, listens)
-        spans, match = evening.spans(), Match(EventLog())
-        seats = options.seats or evening.seats(spans)
+        spans = (
+            evening.spans() if is_saved else evening.watch(options.centre, options.from_ns, listens)
+        )
+        seats, match = options.seats or evening.seats(spans), Match(EventLog())
         match.replace_rounds(evening.events(spans, seats))
     warnings = sorted(evening.warnings | (set() if spans else {no_round(options.rules)}))
     warn(set(warnings) - (evening.film.warnings if evening.film else set()))  # It logs its own.

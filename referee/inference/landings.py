@@ -26,6 +26,8 @@ SECOND_THOUGHTS_NS = 15_000 * MS
 LOOK_EVERY_NS = 450 * MS
 """A busy pile changes in every frame, so it is looked at only this often, or when it plainly shows
 a new card."""
+UNHURRIED_NS = 4000 * MS
+"""To look this seldom is several times quicker, where nobody waits for a ruling."""
 LEAST_NAMED = 0.4
 
 
@@ -169,7 +171,7 @@ class LandingFinder:
             named = max(card.chance(name=card.name), sum(card.holders.values()))
             named = 0 if card.name == UNREAD else named
             is_sure = (
-                named >= sure["landed"]
+                named >= sure["play"]
                 and seats.max() >= sure["seat"]
                 and not self.visibility.at(card.window.middle_ns)
                 and not self.follows_a_stutter(card.window)
@@ -189,8 +191,12 @@ def arms_in(snapshots: Iterable[Snapshot]) -> list[ArmEvidence]:
     finder = None
     for seen in snapshots:
         if finder is None or seen.begins:
-            finder = LandingFinder(seen, (), known=finder.arms.known if finder else ())
-        finder.see(seen)
+            finder = LandingFinder(seen, (), known=_arms_of(finder))
+        finder.see(seen, UNHURRIED_NS)
+    return _arms_of(finder)
+
+
+def _arms_of(finder: LandingFinder | None) -> list[ArmEvidence]:
     if finder:
         finder.settle()
     return finder.arms.known if finder else []

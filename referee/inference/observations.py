@@ -22,6 +22,8 @@ GAP_NS = 500 * MS
 BACK = "back"
 CARD_WIDTH = 0.7
 """In card lengths."""
+ON_TOP = 0.2
+"""A card with more than this under others is not the top of its pile."""
 Odds = tuple[tuple[str, float], ...]
 """The likeliest names, such as "10D" or BACK, each with its chance, in falling order."""
 Outline = tuple[complex, ...]

@@ -15,6 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.inference.observations import TrackPoint
+from referee.inference.pile_clips import RecentPoints
+from referee.inference.trails import Reach
 from referee.probability import softmax
 
 SHOULDER_BEYOND_EDGE, HOME_BEYOND_EDGE = 2.5, 1.0
@@ -33,32 +35,47 @@ MOST_WEIGHED_TOGETHER, MOST_CANDIDATES = 7, 3
 class ArmEvidence:
     """The arm that brought a card. `arm` and `path` are bearings from the middle of the picture, to
     its shoulder and to where the card came from; the length of each, up to 1, is how well it is
-    known. `sleeve` is shaped (3, 3), with NaN where it did not show."""
+    known. `trails` are more of them: to the start of the card's track, and to both ends of the
+    hand's. `sleeve` is shaped (3, 3), with NaN where it did not show. `at` is in card lengths from
+    the middle of the picture."""
 
     arm: complex
     path: complex
     sleeve: NDArray[Any]
+    trails: tuple[complex, ...] = (0, 0, 0)
+    at: complex = 0
+    time_ns: int = 0
 
     @classmethod
     def of(
         cls,
+        reach: Reach,
         cards: Sequence[TrackPoint],
         hands: Sequence[TrackPoint],
-        at: complex,
-        way: complex,
-        card_px: float,
+        every: RecentPoints,
         size: complex,
     ) -> ArmEvidence:
-        """From the points of one arm as it came to a pile `at`, and the `way` that it led."""
+        """From the `cards` and the `hands` of one arm as it came to a pile."""
+        at, length = reach.at, reach.length
+
+        def towards(end: complex) -> complex:
+            known = max(0, min(1, (abs(end - at) / length - 0.3) / 2))
+            return _bearing(end, end - at, size, length, HOME_BEYOND_EDGE) * known
+
         shown = sum(point.score for point in (*cards, *hands))
-        arm = _bearing(at, way, size, card_px, SHOULDER_BEYOND_EDGE) * shown / (shown + 0.4)
-        start = max((point.at for point in cards or hands), key=lambda p: abs(p - at), default=at)
-        path = _bearing(start, start - at, size, card_px, HOME_BEYOND_EDGE)
+        ends = reach.ends(cards, every.cards)[0], *reach.ends(hands, every.hands)
         sleeve = np.full((3, 3), np.nan)
         for part in range(3):
             if len(seen := [c for p in hands if p.sleeve and (c := p.sleeve[part])]) > 1:
                 sleeve[part] = [median(colour) for colour in zip(*seen, strict=True)]
-        return cls(arm, path * max(0, min(1, (abs(start - at) / card_px - 0.3) / 2)), sleeve)
+        return cls(
+            _bearing(at, reach.way, size, length, SHOULDER_BEYOND_EDGE) * shown / (shown + 0.4),
+            towards(reach.furthest(cards or hands)),
+            sleeve,
+            tuple(map(towards, ends)),
+            (at - size / 2) / length,
+            reach.time_ns,
+        )
 
 
 def _bearing(at: complex, way: complex, size: complex, card_px: float, beyond: float) -> complex:

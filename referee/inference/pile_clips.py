@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.inference.observations import MS, Reading, Snapshot, TrackPoint
-from referee.inference.piles import ON_TOP, Pile, is_posed_alike
+from referee.inference.observations import MS, ON_TOP, Reading, Snapshot, TrackPoint
+from referee.inference.piles import Pile, is_posed_alike
 
 STEP_NS = 10**9 // 30
 REACH = 3.0

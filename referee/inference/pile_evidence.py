@@ -18,6 +18,7 @@ from referee.inference.pile_clips import RecentPoints, Surroundings, between
 from referee.inference.piles import MOST_BURIED, SLOW, Pile, Rest, is_posed_alike
 from referee.inference.spotting import FINAL_AFTER_NS, SAME_ARM, Spotted, Spotter
 from referee.inference.touch_network import LIFT, TOUCH, Parameters
+from referee.inference.trails import Reach
 
 APPROACH_NS, STAY_NS = 330 * MS, 300 * MS
 """How long before a touch, and after it, its arm and its card are looked for."""
@@ -158,8 +159,8 @@ class PileWatch:
 
         cards = [p for p in around.near(points.cards, *span) if is_its(p)]
         hands = [p for p in around.near(points.hands, *span) if is_its(p)]
-        way = around.in_picture(event.way)
-        arm = ArmEvidence.of(cards, hands, at, way, length, complex(*around.last.size))
+        reach = Reach(time_ns, at, length, around.in_picture(event.way))
+        arm = ArmEvidence.of(reach, cards, hands, points, complex(*around.last.size))
         seen_ns = [r.last_ns for r in pile.rests if r.lying_ns and r.first_ns < time_ns - STAY_NS]
         seen_ns += [ns for ns in pile.bare_ns if ns < time_ns]
         staying = filter(is_its, around.near(points.cards, time_ns, time_ns + STAY_NS))

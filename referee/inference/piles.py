@@ -18,8 +18,6 @@ MOST_PUSHED = 3.0
 """In card lengths."""
 SAME_POSE, SAME_TURN = 0.07, 0.13
 """In card lengths and radians: how far the models' corners wander on a card that lies still."""
-ON_TOP = 0.2
-"""A card with more than this under others is not the top of its pile."""
 MOST_BURIED = 0.3
 """A reading of a card with more than this under others is of the card underneath."""
 PAUSE_NS, HELD_DOWN_NS = 120 * MS, 90 * MS

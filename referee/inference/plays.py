@@ -6,10 +6,15 @@ import itertools
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
+
+from numpy.typing import NDArray
 
 from referee.game.cards import Card
-from referee.game.events import Doubt, Event, Landing, PileFound, PileRole, Retracted, TakenBack
+from referee.game.events import Doubt, Event, Landing, PileFound, Retracted, TakenBack
 from referee.game.seats import Seat
+from referee.inference.centre_piles import CentrePiles
+from referee.inference.false_rivals import false_rivals
 from referee.inference.landings import LandingFinder
 from referee.inference.observations import MS
 from referee.inference.own_cards import SETTLED_NS, OwnCards
@@ -59,6 +64,7 @@ class _Reported:
     estimate: PlayEstimate
     landing: Landing | None = None
     is_gone: bool = False
+    has_no_rival: bool = False
     by_own_cards: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -82,10 +88,10 @@ class PlayReporter:
     """With no centre zone, some piles in view may be players' own."""
 
     def __init__(self, finder: LandingFinder) -> None:
-        self.finder, self._zoned = finder, finder.last.is_zoned
-        self._deck = finder.last.deck
+        self.finder, self._deck = finder, finder.last.deck
         self._runs: dict[Pile, list[Foundation]] = {}
         self._numbers: dict[tuple[Pile, int], int] = {}
+        self._centre = CentrePiles(self._runs, self._numbers)
         self._reported: dict[Pile, list[_Reported]] = {}
         self._rules = FoundationRules(self._deck, finder.weights.priors)
         self._sequences: dict[Pile, PileSequence] = {}
@@ -197,52 +203,6 @@ class PlayReporter:
         reported.by_own_cards = before | now
         return reported.by_own_cards != before
 
-    def _is_foundation(self, pile: Pile, index: int, run: Foundation) -> bool:
-        """With no zone, a foundation is a first card on the bare table, or a run in one suit."""
-        if pile.is_own or (pile, index) in self._numbers:
-            return not pile.is_own
-        if self._zoned or self.finder.last.table.is_named_foundation(pile.at):
-            has_lain = any(one.seen and one.seen.rests for one in run.estimates)
-            return has_lain or (pile.is_firm and bool(run.estimates or run.found))
-        lying = [estimate for estimate in run.estimates if estimate.gone_ns is None]
-        # What seemed to lie under a first card cannot hide a foundation that the map is sure of.
-        if is_mapped := pile.role is PileRole.FOUNDATION:
-            lying = [estimate for estimate in lying if estimate.role is Role.FAIR]
-        first = next(iter(lying), None)
-        if index and not (is_mapped or run.is_on_bare) and (pile, index - 1) not in self._numbers:
-            # A patterned cloth can read as a back. A player's own pile has shown other cards.
-            under = self._runs[pile][index - 1]
-            is_carried = first and any(t and abs(t.arm.path) > 0.5 for t in first.bringers)
-            if under.estimates or under.found or not (is_carried or run.built > 1):
-                return False
-        if (
-            first
-            and not run.was_there
-            and first.role is Role.FAIR
-            and self._deck.starts(first.card)
-        ):
-            if (first.seen and first.seen.rests) or (run.built > 1 and self._strays(run) < 2):
-                return True
-            return pile.is_firm and self._strays(run) < 2 and not self._shows_own_piles()
-        # A work pile that is taken apart uncovers cards, and no hand brings those.
-        is_brought = any(one.seen and one.seen.touch for one in run.estimates)
-        return is_brought and run.built > 2 * self._strays(run)
-
-    @staticmethod
-    def _strays(run: Foundation) -> int:
-        return sum(
-            (c.role is Role.MISPLAY and c.gone_ns is None) or c.seen is None for c in run.estimates
-        )
-
-    def _shows_own_piles(self) -> bool:
-        others = (runs[0] for pile, runs in self._runs.items() if (pile, 0) not in self._numbers)
-        return any(self._strays(run) > (not run.was_there) for run in others)
-
-    def _may_be_own(self, run: Foundation) -> bool:
-        """Among players' own cards, the next of a suit is now and then turned up by chance."""
-        is_short = run.was_there and run.built <= 1 + 2 * self._strays(run)
-        return not self._zoned and is_short and self._shows_own_piles()
-
     def _is_settled(self, estimate: PlayEstimate, pile: Pile, now_ns: float) -> bool:
         """What may yet change is held back, unless it is plainly fair or plainly beaten."""
         seen = estimate.seen
@@ -267,13 +227,13 @@ class PlayReporter:
         ruled_by, details = [t.ruled_by for t in before], [t.details for t in before]
         self._waiting.discard(pile)
         for index, run in enumerate(self._runs[pile]):
-            if not self._is_foundation(pile, index, run):
+            if not self._centre.has(pile, index, self.finder.last, now_ns == math.inf):
                 continue
             estimates = self._races.of(run.estimates, self.own_cards, now_ns)
             # A card that is told without those under it would be judged as if it came first.
             settled = [n for n, c in enumerate(estimates) if self._is_settled(c, pile, now_ns)]
             for position, estimate in enumerate(estimates):
-                if self._may_be_own(run):
+                if self._centre.may_be_own(pile, index, self.finder.last):
                     if estimate.role is Role.MISPLAY:  # Any card may go on a player's own pile.
                         continue
                     estimate.doubts += {Doubt.OWN_PILE} - set(estimate.doubts)
@@ -316,17 +276,20 @@ class PlayReporter:
         )
         every, seats = every[-MOST_REVISED:], self.finder.arms.seats
         chances = self.finder.arms.seat_chances([reported.estimate.bringers for reported in every])
-        spans = [(t.estimate.window.middle_ns, t.estimate.gone_ns or math.inf) for t in every]
         for row, reported in zip(chances, every, strict=True):
             self._weigh_own_cards(reported)
             row *= [reported.by_own_cards.get(seat.name, 1) for seat in seats]
             row /= row.sum()
+        every, chances = self._without_false_rivals(every, chances)
         by_arm = chances.copy()
+        spans = [(t.estimate.window.middle_ns, t.estimate.gone_ns or math.inf) for t in every]
         one_each(chances, [reported.estimate.card for reported in every], spans)
         plays = {reported.estimate.key: reported.play for reported in every}
         for reported, row, own in zip(every, chances.tolist(), by_arm.tolist(), strict=True):
             estimate, order = reported.estimate, sorted(range(len(row)), key=lambda n: -row[n])
             doubts = self._doubts(estimate, row[order[0]], own[order[0]])
+            if reported.has_no_rival:
+                doubts = tuple(doubt for doubt in doubts if doubt is not Doubt.ORDER)
             at = self.finder.in_picture(estimate.at, estimate.window.by_ns)
             is_open = Doubt.PLAYER in estimate.doubts or self.finder.follows_a_stutter(
                 estimate.window
@@ -358,6 +321,21 @@ class PlayReporter:
             if estimate.gone_ns is not None and not reported.is_gone:
                 reported.is_gone = True
                 self._events.append(TakenBack(reported.play, estimate.gone_ns))
+
+    def _without_false_rivals(
+        self, every: Sequence[_Reported], chances: NDArray[Any]
+    ) -> tuple[list[_Reported], NDArray[Any]]:
+        """One that has been told is retracted, and is a new play if it proves true after all."""
+        false = false_rivals([one.estimate for one in every], chances, self.finder.arms.seats)
+        for one in every:
+            if one.estimate in false and one.landing:
+                self._events.append(Retracted(one.play))
+                one.play, one.landing, one.is_gone = next(self._plays), None, False
+            race = (t for t in every if t.pile == one.pile and t.estimate.card == one.estimate.card)
+            rivals = {t.estimate for t in race if t is not one} if false else set()
+            one.has_no_rival = bool(rivals) and rivals <= false
+        is_true = [one.estimate not in false for one in every]
+        return list(itertools.compress(every, is_true)), chances[is_true]
 
     def _doubts(self, estimate: PlayEstimate, chance: float, by_arm: float) -> tuple[Doubt, ...]:
         """`by_arm` is the likeliest seat's `chance`, before other plays of that card count."""

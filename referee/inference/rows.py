@@ -39,6 +39,8 @@ class _Laid:
         return cls(spot, plane.flat(spot.start), way / abs(way))
 
     def is_beside(self, other: _Laid) -> bool:
+        if abs(other.at - self.at) > FURTHEST + OUT_OF_LINE:
+            return False
         way = _mean_way([self, other])
         step = (other.at - self.at) / way
         is_in_line = abs(step.real) < OUT_OF_LINE and NEAREST < abs(step.imag) < FURTHEST

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 
 from referee.game.cards import Card, Deck
 from referee.inference.faces import Faces
-from referee.inference.observations import BACK, MS, Reading, Snapshot, turn_between
-from referee.inference.piles import MOST_PUSHED, ON_TOP, SLOW
+from referee.inference.observations import BACK, MS, ON_TOP, Reading, Snapshot, turn_between
+from referee.inference.piles import MOST_PUSHED, SLOW
 from referee.inference.plane import dot
 from referee.inference.table_map import SAME_PILE
 
@@ -164,7 +164,8 @@ class TableCards:
 
     def _nearest(self, at: complex) -> Spot | None:
         there = (spot for spot in self.spots if spot.gone_ns is None or spot.is_own)
-        near = [(far, spot) for spot in there if (far := spot.lengths_to(at)) < SAME_PILE]
+        about = (s for s in there if abs(at - s.at) < abs(s.at - s.start) + 2 * s.tops[-1].length)
+        near = [(far, spot) for spot in about if (far := spot.lengths_to(at)) < SAME_PILE]
         return min(near, key=lambda one: one[0])[1] if near else None
 
     def _add(self, reading: Reading, seen: Snapshot) -> None:

@@ -6,6 +6,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from referee.game.events import PileRole, Window
 from referee.inference.plane import Plane, dot
@@ -41,6 +42,11 @@ class Row:
     def holds(self, at: complex, beyond_ends: float = BEYOND_ENDS) -> bool:
         """Whether a place is in that player's own part of the table."""
         return self.behind(at) > -IN_FRONT and self.beyond_ends(at) < beyond_ends
+
+    def is_out_of_play(self, at: Any) -> Any:
+        """Whether a place, or each of an array, is too far back for a new foundation."""
+        behind, beyond_ends = self.behind(at), abs(self.along(at)) - self.half_length
+        return (behind > -IN_FRONT / 3) & (beyond_ends < BEYOND_ENDS + behind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +134,7 @@ class TableMap:
     def is_far_from_play(self, at_px: complex) -> bool:
         """Whether a place is among a player's own cards, with no foundation within reach."""
         at = self.plane.flat(at_px)
-        rows = (layout.row for layout in self.layouts)
-        if not any(row.holds(at) and row.behind(at) > -IN_FRONT / 3 for row in rows):
+        if not any(layout.row.is_out_of_play(at) for layout in self.layouts):
             return False
         return all(abs(place - at) > WITHIN_REACH for place in (*self.foundations, *self.named))
 

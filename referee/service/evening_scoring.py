@@ -30,8 +30,9 @@ from referee.inference.owners import ArmEvidence
 from referee.inference.rounds import RoundFinder
 from referee.inference.seats import seat_hours
 from referee.inference.table_cards import FreshStart
+from referee.service.ahead import ahead
 from referee.service.automatic_counts import AutomaticCounts
-from referee.service.file_scoring import decoded_ahead, filtered
+from referee.service.file_scoring import SNAPSHOTS_AHEAD, decoded_ahead, filtered
 from referee.service.filmed_round import FilmedRound, Refereed, Span
 from referee.service.match import Match
 from referee.service.reference_pictures import ReferencePictures
@@ -83,14 +84,23 @@ class Evening:
         first, last = SHARES[work]
         self.progress(first + (last - first) * min(1, done))
 
-    def watch(self, centre: Centre | None = None, from_ns: int = 0, listens: bool = True) -> None:
+    def watch(
+        self, centre: Centre | None = None, from_ns: int = 0, listens: bool = True
+    ) -> list[Span]:
+        """Saves the observations, and returns their `spans`."""
         assert self.film
         self.film.listens, self.film.skims, shouts_ns = listens, True, deque[tuple[float, int]]()
-        observer, seen = Observer(self.models, lambda _: centre), None
+        observer, finder, seen = Observer(self.models, lambda _: centre), self._finder(), None
         frames = _listened_to(self.film.frames(), self.rules.call, from_ns, shouts_ns)
         frames = decoded_ahead(filtered(frames))
-        with stream.saving(self.observations) as save, closing(frames):
-            for seen in observer.see_all(frames):
+        snapshots = ahead(observer.see_all(frames), SNAPSHOTS_AHEAD, "watch")
+        with stream.saving(self.observations) as add, closing(frames), closing(snapshots):
+
+            def save(seen: Snapshot) -> None:
+                add(seen)
+                finder.see(seen)
+
+            for seen in snapshots:
                 heard = []
                 while shouts_ns and shouts_ns[0][0] <= seen.time_ns:
                     heard.append(shouts_ns.popleft()[1])
@@ -103,13 +113,14 @@ class Evening:
                 last = Snapshot(seen.time_ns + MS, seen.size, seen.card_px, camera=seen.camera)
                 late = tuple(ns for _, ns in shouts_ns)
                 save(replace(last, is_zoned=seen.is_zoned, deck=seen.deck, shouts_ns=late))
+        return list(map(Span.of, finder.finish()))
 
     def spans(self) -> list[Span]:
         finder = self._finder()
         for seen in stream.load(self.observations):
             finder.see(seen)
             self._report("seat", 0)
-        return [Span.of(found) for found in finder.finish()]
+        return list(map(Span.of, finder.finish()))
 
     def _rounds(self, spans: Sequence[Span]) -> Iterator[FilmedRound]:
         """Each span's snapshots, as far as the next span or the clearing of its piles."""

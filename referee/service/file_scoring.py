@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain
@@ -22,6 +20,7 @@ from referee.game.record import Record
 from referee.game.rules import Rules
 from referee.game.seats import Seat
 from referee.inference.observations import Snapshot
+from referee.service.ahead import ahead
 from referee.service.game import Game
 from referee.service.match import FOLLOW_ON_NS, Match
 from referee.service.round_watcher import RoundWatcher
@@ -30,7 +29,7 @@ from referee.tracking import stream
 from referee.tracking.observer import Observer
 from referee.vision.models import Models
 
-FRAMES_AHEAD = 6
+FRAMES_AHEAD, SNAPSHOTS_AHEAD = 6, 60
 Timed = TypeVar("Timed", Frame, Snapshot)
 
 
@@ -61,16 +60,12 @@ class RoundOptions:
 def decoded_ahead(frames: Frames) -> Frames:
     """The same frames, decoded and shrunk on another thread."""
 
-    def shrunk() -> Frame | None:
-        if frame := next(frames, None):
-            _ = frame.small
+    def shrunk(frame: Frame) -> Frame:
+        _ = frame.small
         return frame
 
-    with closing(frames), ThreadPoolExecutor(1, "decode") as decoder:
-        coming = deque(decoder.submit(shrunk) for _ in range(FRAMES_AHEAD))
-        while frame := coming.popleft().result():
-            coming.append(decoder.submit(shrunk))
-            yield frame
+    with closing(frames):
+        yield from ahead(map(shrunk, frames), FRAMES_AHEAD, "decode")
 
 
 def filtered(frames: Frames) -> Frames:
@@ -139,12 +134,14 @@ def observations(
     models: Models,
     knows_the_game: bool = True,
 ) -> Iterator[Snapshot]:
-    """`items` are all frames, or all snapshots. `knows_the_game` is as for an `Observer`."""
+    """`items` are all frames, which are watched on another thread, or all snapshots.
+    `knows_the_game` is as for an `Observer`."""
     rest = iter(items)
     if not isinstance(first := next(rest, None), Frame):
         return chain(filter(None, [first]), cast("Iterator[Snapshot]", rest))
     frames = chain([first], cast("Iterator[Frame]", rest))
-    return Observer(models, lambda _: options.centre, knows_the_game).see_all(frames)
+    observer = Observer(models, lambda _: options.centre, knows_the_game)
+    return ahead(observer.see_all(frames), SNAPSHOTS_AHEAD, "watch")
 
 
 def referee_round(

@@ -139,8 +139,8 @@ class FilmImport:
 
     def _import(self, path: Path, listens: bool) -> tuple[Match, set[str]]:
         night, setup = self._night, self._night.setup
-        (evening := self._evening(path, setup.seats, setup.rules)).watch(listens=listens)
-        if not (spans := evening.spans()):
+        evening = self._evening(path, setup.seats, setup.rules)
+        if not (spans := evening.watch(listens=listens)):
             raise RefereeError(no_round(evening.rules))
         rounds = evening.events(spans, evening.seats(spans))
         assert self.job

@@ -215,8 +215,10 @@ class WatchWorker:
             self._observing = None
             release_free_memory()
             self._observing = view, self._vision.new_observer(view.deck)
-        following = None if self._stopping.is_set() else self._backlog.second()
-        return self._observing[1].see(frame, [following] if following else [])
+        if self._stopping.is_set() or not (following := self._backlog.second()):
+            return self._observing[1].see(frame, [])
+        with self._backlog.unpacking_the_third():
+            return self._observing[1].see(frame, [following])
 
     def _count(self, counts: AutomaticCounts, frame: Frame) -> None:
         """What it cannot count is left for the table, and the page says so."""

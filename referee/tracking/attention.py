@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from referee.inference.observations import MS, Snapshot
 from referee.inference.plane import Plane
 from referee.inference.row_finder import RowFinder
-from referee.inference.table_map import BEYOND_ENDS, IN_FRONT, WITHIN_REACH, Row
+from referee.inference.table_map import WITHIN_REACH, Row
 from referee.tracking.background import Mask, MotionFrame
 
 GLANCE_EVERY_NS, REDRAW_NS = 120 * MS, 1000 * MS
@@ -39,12 +40,10 @@ class Attention:
     def areas(self, seen: MotionFrame) -> Areas:
         height, width = seen.changed.shape
         down, across = np.ogrid[CELL_PX / 2 : height : CELL_PX, CELL_PX / 2 : width : CELL_PX]
-        at = self.plane.all_flat(seen.origin.turn * (across + 1j * down) + seen.origin.shift)
+        at: Any = self.plane.all_flat(seen.origin.turn * (across + 1j * down) + seen.origin.shift)
         is_own, is_player = np.zeros((2, *at.shape), bool)
         for row in self.rows:
-            place = (at - row.middle) / row.outward
-            behind, beyond_ends = place.real, abs(place.imag) - row.half_length
-            is_theirs = (behind > -IN_FRONT / 3) & (beyond_ends < BEYOND_ENDS + behind)
+            is_theirs, behind = row.is_out_of_play(at), row.behind(at)
             is_own |= is_theirs & (behind < DEEPEST)
             is_player |= is_theirs & (behind >= DEEPEST)
         centre = ~(is_own | is_player)

@@ -1,6 +1,6 @@
 """Joining the points of one card, or of one hand, from frame to frame.
 
-Tracks are for drawing trails and for timing hands. No ruling depends on them.
+Tracks hint at whose a card is. What landed, and when, does not depend on them.
 """
 
 from __future__ import annotations

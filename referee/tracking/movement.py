@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import cv2
@@ -14,13 +15,16 @@ from referee.capture.frame_filter import has_changed
 from referee.inference.observations import MS, CameraPose, Colour, TrackPoint
 from referee.tracking.attention import EVERYWHERE, GLANCE_EVERY_NS, Attention
 from referee.tracking.background import BackgroundModel, Mask, MotionFrame
+from referee.tracking.boxes import boxes_round
 from referee.tracking.card_reader import rounded
-from referee.vision.motion import Hand, MotionDetector, MovedCard
+from referee.vision.motion import Hand, Motion, MotionDetector, MovedCard
 
 STUTTER_NS = 210 * MS
 """Between two frames further apart than this, one hand can be taken for another."""
 LEAST_CHANGED = 0.03
 """In square card lengths: less than this needs no model."""
+MARGIN = 1.0
+"""In card lengths: how much the model is shown round a change."""
 SLEEVE_AT = (0.25, 1.3, 2.6)
 """In card lengths up the arm from the knuckles."""
 
@@ -65,15 +69,22 @@ def _sleeve(hand: Hand, seen: MotionFrame, covered: Mask, px: float) -> tuple[Co
 
 
 def find(model: MotionDetector, seen: MotionFrame, card_px: float, watched: Mask) -> Found:
-    px, covered = card_px / seen.shrink, np.zeros_like(seen.changed)
+    """The model is shown only the surroundings of each change."""
+    px, found = card_px / seen.shrink, Found(np.zeros_like(seen.changed))
     changed = cv2.medianBlur(((seen.changed | seen.moving) & watched).view(np.uint8), 3)
-    if cv2.countNonZero(changed) < LEAST_CHANGED * px**2:
-        return Found(covered)
-    x, y, width, height = cv2.boundingRect(changed)
-    left, top = max(0, round(x - px)), max(0, round(y - px))
-    box = np.s_[top : round(y + height + px), left : round(x + width + px)]
-    motion = model.find(seen.now[box], seen.earlier[box], seen.rest[box], px)
-    covered[box], corner = motion.covered > 0.5, complex(left, top)
+    for box in boxes_round(changed, round(MARGIN * px), LEAST_CHANGED * px**2):
+        motion = model.find(seen.now[box], seen.earlier[box], seen.rest[box], px)
+        found.covered[box], corner = motion.covered > 0.5, complex(box[1].start, box[0].start)
+        cards, hands = _points(motion, corner, seen, found.covered, px)
+        found.cards.extend(card for card in cards if seen.is_in(watched, card.at))
+        found.hands.extend(hands)
+    return found
+
+
+def _points(
+    motion: Motion, corner: complex, seen: MotionFrame, covered: Mask, px: float
+) -> tuple[Iterator[TrackPoint], Iterator[TrackPoint]]:
+    """The cards and the hands of a box with this `corner`."""
     turn = seen.origin.turn / seen.shrink
 
     def of_hand(hand: Hand) -> TrackPoint:
@@ -89,8 +100,7 @@ def find(model: MotionDetector, seen: MotionFrame, card_px: float, watched: Mask
             round(card.angle + cmath.phase(turn), 3), round(card.held, 2), round(card.shown, 2),
         )  # fmt: skip
 
-    cards = (card for card in map(of_card, motion.cards) if seen.is_in(watched, card.at))
-    return Found(covered, list(cards), list(map(of_hand, motion.hands)))
+    return map(of_card, motion.cards), map(of_hand, motion.hands)
 
 
 def _with_held_cards(seen: MotionFrame, found: Found, card_px: float) -> Mask:

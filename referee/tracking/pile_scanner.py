@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.inference.observations import MS, Reading, TrackPoint, turn_between
+from referee.inference.observations import MS, ON_TOP, Reading, TrackPoint, turn_between
 from referee.tracking.background import Mask, MotionFrame, near
 from referee.tracking.card_reader import CardReader, pose_of, rounded
 from referee.tracking.movement import Movement
@@ -104,11 +104,11 @@ class PileScanner:
         zone = self._centre
         return zone is None or cv2.pointPolygonTest(zone, (at.real, at.imag), True) >= -margin
 
-    def is_known(self, at: complex) -> bool:
-        """Whether a pile lies there whose top has been read since it last stirred."""
-        return any(
-            place.top.lengths_to(at) < 0.3 and not place.needs_a_look for place in self._places
-        )
+    def will_read(self, at: complex, is_free: bool) -> bool:
+        """Whether a pile lies there whose top has been read since it last stirred, or is about to
+        be, since it `is_free` of hands."""
+        places = (place for place in self._places if is_free or not place.needs_a_look)
+        return any(place.top.lengths_to(at) < 0.3 for place in places)
 
     def scan(
         self, reader: CardReader, moved: Movement, covered: Mask, cards: Sequence[TrackPoint]
@@ -141,7 +141,7 @@ class PileScanner:
     def _add(self, card: Reading) -> bool:
         """Whether it is a new place."""
         is_new = all(card.lengths_to(place.top.at) > SAME_PLACE for place in self._places)
-        if is_new := is_new and card.buried < 0.2 and self.is_in_centre(card.at):
+        if is_new := is_new and card.buried < ON_TOP and self.is_in_centre(card.at):
             self._places.append(_Place(card, next_look_ns=card.time_ns + LOOK_EVERY_NS))
         return is_new
 
@@ -247,10 +247,12 @@ class PileScanner:
             self._places.remove(place)
 
     def _top_card(self, place: _Place, reader: CardReader) -> Reading | None:
-        """A settled card that an arm has only passed over needs no finder. That leaves out a card
-        that a neighbour half covers, but it is still there."""
+        """A settled card that an arm has only passed over needs no finder, and nor does one that
+        has not stirred since it was found. That leaves out a card that a neighbour half covers, but
+        it is still there."""
         last, zoom = place.top, ZOOMS[place.misses % len(ZOOMS)]
-        again = reader.read(last.outline) if place.settled else None
+        is_known = place.settled or (place.looks > 1 and last.confidence > 0.9)
+        again = reader.read(last.outline) if is_known else None
         if again and _is_unmoved(again, last) and again.confidence > 0.9 and again.buried < 0.05:
             return again
         for outline, _ in reader.find([last.at], 1.06 * last.length, last.length * zoom)[:3]:
@@ -259,7 +261,7 @@ class PileScanner:
             is_here = nearest is place and last.lengths_to(at) < SAME_PLACE
             if is_here and (card := reader.read(outline)) and card.buried < 0.3:
                 return card
-        card = again if place.settled else reader.read(last.outline)
+        card = again if is_known else reader.read(last.outline)
         return card if card and last.lengths_to(card.at) < 0.3 else None
 
 

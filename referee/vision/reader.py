@@ -33,6 +33,8 @@ PLAIN_NUMBER = (0.95, 0.995), (1, 6)
 the card is to be a back."""
 MOSTLY_SHOWN = 0.2
 """A card with more than this hidden is not compared with taught faces."""
+PLAIN = 0.95
+"""The chance of a rank, and of a suit, that needs no second look."""
 BEYOND_THE_EDGE = 90
 """The grey that stands for what is out of the picture."""
 (_LEFT, _TOP), _, (_RIGHT, _BOTTOM), _ = np.ceil(CROP_CARD).astype(int).tolist()
@@ -116,13 +118,13 @@ class Reader:
         """What lies at about `corners`, or None if it is no card.
 
         Each pass corrects the corners for the next, which sees the card the other way up. The
-        answer is the mean of the last `looks` passes.
+        answer is the mean of the last `looks` passes, or of two if one leaves a card in doubt.
         """
         across, down = spans(corners)
         if across > down:
             corners = corners[_TURNED[1]]
         passes: list[_Pass] = []
-        mirrored, settled = False, 0
+        mirrored, settled, near_px = False, 0, SETTLED_PX * (3 if looks == 1 else 1)
         for _ in range(MOST_PASSES + looks):
             # Taking the corners in the other order flips the crop.
             order = [1, 0, 3, 2] if mirrored else [0, 1, 2, 3]
@@ -135,10 +137,19 @@ class Reader:
                 mirrored ^= kind is Kind.MIRRORED
                 continue
             passes.append(seen)
-            settled += seen.moved_px < SETTLED_PX * (3 if looks == 1 else 1)
+            settled += seen.moved_px < near_px
+            if settled == looks == 1 and self._needs_another(seen):
+                looks = 2
             if settled >= looks or len(passes) > looks + 1:
                 break
         return self._sighting(passes[-looks:], corners, mirrored) if passes else None
+
+    def _needs_another(self, seen: _Pass) -> bool:
+        """Whether a face is in view, and yet its name is not plain."""
+        if seen.kind.argmax() != Kind.FACE or seen.hidden.sum() > MOSTLY_SHOWN:
+            return False
+        answers = seen.glyph + self._rank_prior, seen.suit + self._suit_prior
+        return bool(min(softmax(answer).max() for answer in answers) < PLAIN)
 
     def _as_taught(self, crop: Picture, corners: Quad, mirrored: bool) -> CardDetection | None:
         """For a face so odd that the model takes it for no card."""

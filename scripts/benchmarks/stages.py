@@ -68,8 +68,7 @@ def _score(film: Film, models: Models) -> None:
         return
     with tempfile.TemporaryDirectory() as folder:
         evening = Evening(VideoFile(film.path), Path(folder, "seen"), models, Rules(), cores=1)
-        evening.watch()
-        evening.events(spans := evening.spans(), evening.seats(spans))
+        evening.events(spans := evening.watch(), evening.seats(spans))
 
 
 def stages(film: Film) -> None:

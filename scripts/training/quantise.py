@@ -1,4 +1,4 @@
-"""Makes the 8-bit copies of the finder and the reader, and every model's checksum.
+"""Makes the 8-bit copies of the models that watch a round, and every model's checksum.
 
     python -m scripts.training.quantise --artwork DECKS --hands HANDS
 
@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import onnxruntime
 from onnxruntime import quantization
@@ -21,16 +22,18 @@ from onnxruntime import quantization
 from datasets.drawing.assets import Assets
 from datasets.drawing.random_choices import Rng
 from datasets.pictures import scenes_and_crops
+from datasets.pictures.motion_frames import reaching
 from referee.bundled import MODELS
 from referee.vision.geometry import Picture
+from referee.vision.model_io import motion_input
 from referee.vision.runtime import model_for
 
 EXAMPLES = 400
 PICTURES: dict[str, Callable[[Rng, Assets], Picture]] = {
     "finder": lambda rng, assets: scenes_and_crops.scene(rng, assets).picture,
     "reader": lambda rng, assets: scenes_and_crops.crop(rng, assets).picture,
+    "motion": lambda rng, assets: motion_input(cv2.split(reaching(rng, assets).pictures)),
 }
-"""Not the motion model: in 8 bits it is little quicker, and every landing is timed by it."""
 
 
 class _Examples:
@@ -43,18 +46,20 @@ class _Examples:
 
 def with_four_channels(path: Path) -> None:
     """ONNX Runtime's quick 8-bit convolution needs a multiple of four, so each layer that takes a
-    picture is given its last colour twice, the second time with no weight."""
+    picture is given its last channel again, with no weight, until it has one."""
     import onnx
 
     graph = (model := onnx.load(path)).graph
     stored = {tensor.name: tensor for tensor in graph.initializer}
-    graph.initializer.append(onnx.numpy_helper.from_array(np.array([0, 1, 2, 2]), "four"))
     for index, node in reversed(list(enumerate(graph.node))):
-        if node.op_type == "QLinearConv" and (weights := stored[node.input[3]]).dims[1] == 3:
-            padded = np.pad(onnx.numpy_helper.to_array(weights), ((0, 0), (0, 1), (0, 0), (0, 0)))
+        if node.op_type == "QLinearConv" and (weights := stored[node.input[3]]).dims[1] % 4:
+            more = (0, -weights.dims[1] % 4)
+            order = np.pad(np.arange(weights.dims[1]), more, "edge")
+            padded = np.pad(onnx.numpy_helper.to_array(weights), ((0, 0), more, (0, 0), (0, 0)))
             weights.CopyFrom(onnx.numpy_helper.from_array(padded, weights.name))
-            three, node.input[0] = node.input[0], f"{node.name}/four"
-            gather = onnx.helper.make_node("Gather", [three, "four"], [node.input[0]], axis=1)
+            graph.initializer.append(onnx.numpy_helper.from_array(order, f"{node.name}/order"))
+            given, node.input[0] = [node.input[0], f"{node.name}/order"], f"{node.name}/four"
+            gather = onnx.helper.make_node("Gather", given, [node.input[0]], axis=1)
             graph.node.insert(index, gather)
     onnx.save(model, path)
 

@@ -12,16 +12,13 @@ from pathlib import Path
 from datasets.evaluation.metrics import Json
 from referee.game.seats import Seat
 from referee.inference.card_votes import name_question
-from referee.inference.landings import LandingFinder
+from referee.inference.landings import UNHURRIED_NS, LandingFinder
 from referee.inference.pile_evidence import Touch, View
 from referee.inference.seat_chances import FEATURES
 from referee.inference.spotting import SAME_ARM, SAME_EVENT_NS
 from referee.inference.weights import Features, Weights
 from referee.tracking import stream
 from scripts.training.touch_examples import plays_on
-
-LOOK_EVERY_NS = 4_000_000_000
-"""Nobody waits for these rulings, and to look seldom is several times quicker."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ class Replay:
         snapshots = list(stream.load(path))
         finder = LandingFinder(snapshots[0], seats, weights)
         for seen in snapshots:
-            finder.see(seen, LOOK_EVERY_NS)
+            finder.see(seen, UNHURRIED_NS)
         finder.settle()
         return cls(truth, finder, [plays_on(pile, truth, snapshots) for pile in finder.watches])
 

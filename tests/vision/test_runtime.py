@@ -8,7 +8,7 @@ from referee.vision import runtime
 
 @pytest.mark.parametrize(
     ("model", "quick", "file"),
-    [("finder", True, "finder.int8"), ("finder", False, "finder"), ("motion", True, "motion")],
+    [("finder", True, "finder.int8"), ("finder", False, "finder"), ("counter", True, "counter")],
 )
 def test_a_quick_model_is_its_8_bit_copy_if_it_has_one(monkeypatch, model, quick, file):
     monkeypatch.setattr(runtime.onnxruntime, "InferenceSession", lambda packed, *_, **__: packed)
