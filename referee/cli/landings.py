@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import cv2
+
 from referee.capture.chapters import open_film
 from referee.capture.frame import Pixels
 from referee.capture.video_file import VideoFile
@@ -74,7 +76,9 @@ def list_landings(
         with ExitStack() as files:
             add = files.enter_context(stream.saving(save)) if save else None
             items = read_with_progress(videos, options, faults)
-            for seen in observations(items, options, models, knows_the_game=False):
+            for seen in observations(
+                items, options, models, knows_the_game=False, cores=cv2.getNumberOfCPUs()
+            ):
                 if add:
                     add(seen)
                 if draw:

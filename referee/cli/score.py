@@ -7,6 +7,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+import cv2
 from rich.console import Console
 from rich.progress import Progress
 
@@ -99,7 +100,10 @@ def warn(warnings: Iterable[str]) -> None:
 
 def watched(videos: Sequence[Path], options: RoundOptions, models: Models) -> RoundWatcher:
     watcher = referee_round(
-        read_with_progress(videos, options, faults := set[str]()), options, models
+        read_with_progress(videos, options, faults := set[str]()),
+        options,
+        models,
+        cv2.getNumberOfCPUs(),
     )
     warn(watcher.warnings)
     watcher.warnings |= faults

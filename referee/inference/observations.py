@@ -24,6 +24,8 @@ CARD_WIDTH = 0.7
 """In card lengths."""
 ON_TOP = 0.2
 """A card with more than this under others is not the top of its pile."""
+SLOW = 3.0
+"""In card lengths a second: a card that moves less than this may be lying on a pile."""
 Odds = tuple[tuple[str, float], ...]
 """The likeliest names, such as "10D" or BACK, each with its chance, in falling order."""
 Outline = tuple[complex, ...]

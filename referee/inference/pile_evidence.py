@@ -12,10 +12,10 @@ from statistics import median
 
 from referee.game.events import Window
 from referee.inference.card_votes import CardVotes
-from referee.inference.observations import MS, Reading, TrackPoint
+from referee.inference.observations import MS, SLOW, Reading, TrackPoint
 from referee.inference.owners import ArmEvidence
 from referee.inference.pile_clips import RecentPoints, Surroundings, between
-from referee.inference.piles import MOST_BURIED, SLOW, Pile, Rest, is_posed_alike
+from referee.inference.piles import MOST_BURIED, Pile, Rest, is_posed_alike
 from referee.inference.spotting import FINAL_AFTER_NS, SAME_ARM, Spotted, Spotter
 from referee.inference.touch_network import LIFT, TOUCH, Parameters
 from referee.inference.trails import Reach

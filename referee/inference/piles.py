@@ -12,8 +12,6 @@ from referee.game.events import PileRole
 from referee.inference.card_votes import CardVotes, clarity
 from referee.inference.observations import MS, Reading, Ruler, turn_between
 
-SLOW = 3.0
-"""In card lengths a second: a card that moves less than this may be lying on a pile."""
 MOST_PUSHED = 3.0
 """In card lengths."""
 SAME_POSE, SAME_TURN = 0.07, 0.13

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 
 from referee.game.cards import Card, Deck
 from referee.inference.faces import Faces
-from referee.inference.observations import BACK, MS, ON_TOP, Reading, Snapshot, turn_between
-from referee.inference.piles import MOST_PUSHED, SLOW
+from referee.inference.observations import BACK, MS, ON_TOP, SLOW, Reading, Snapshot, turn_between
+from referee.inference.piles import MOST_PUSHED
 from referee.inference.plane import dot
 from referee.inference.table_map import SAME_PILE
 

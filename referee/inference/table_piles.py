@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from referee.inference.observations import MS, ON_TOP, Reading, Snapshot
-from referee.inference.piles import MOST_BURIED, SLOW, Pile, nearest
+from referee.inference.observations import MS, ON_TOP, SLOW, Reading, Snapshot
+from referee.inference.piles import MOST_BURIED, Pile, nearest
 from referee.inference.table_map import SAME_PILE
 
 STIRS = 0.8

@@ -5,9 +5,7 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.capture.frame import Frame
@@ -27,7 +25,6 @@ class Backlog:
         self._changed, self._in_memory = threading.Condition(), 0
         self._encoder, self._decoder = FrameEncoder(), FrameDecoder()
         self._packed, self._is_packing = 0, False
-        self._unpacker = ThreadPoolExecutor(1, "unpack")
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -100,27 +97,8 @@ class Backlog:
             return bool(self._changed.wait_for(lambda: self._waiting, seconds))
 
     def first(self) -> Frame | None:
-        return self._unpacked(0)
-
-    def second(self) -> Frame | None:
-        """If there is one. Ask for the first before it."""
-        return self._unpacked(1) if len(self._waiting) > 1 else None
-
-    @contextmanager
-    def unpacking_the_third(self) -> Iterator[None]:
-        """Meanwhile, on another thread. Otherwise a referee that had fallen behind would have more
-        to do for each frame, and fall further. Ask for the second before it."""
-        is_wanted = self.is_on_disk and len(self._waiting) > 2
-        third = self._unpacker.submit(self._unpacked, 2) if is_wanted else None
-        try:
-            yield
-        finally:
-            if third:
-                third.result()
-
-    def _unpacked(self, index: int) -> Frame | None:
         with self._changed:
-            if not isinstance(held := self._waiting[index], Packed):
+            if not isinstance(held := self._waiting[0], Packed):
                 return held
             data = self._file.read(held)
         frame = replace(
@@ -128,7 +106,7 @@ class Backlog:
             doubt_ns=held.doubt_ns, frozen_ns=held.frozen_ns, was_repeated=held.was_repeated,
         )  # fmt: skip
         with self._changed:
-            self._waiting[index] = frame
+            self._waiting[0] = frame
             self._in_memory, self._packed = self._in_memory + 1, self._packed - 1
         return frame
 

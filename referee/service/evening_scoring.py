@@ -30,13 +30,12 @@ from referee.inference.owners import ArmEvidence
 from referee.inference.rounds import RoundFinder
 from referee.inference.seats import seat_hours
 from referee.inference.table_cards import FreshStart
-from referee.service.ahead import ahead
+from referee.processes import side_by_side
 from referee.service.automatic_counts import AutomaticCounts
-from referee.service.file_scoring import SNAPSHOTS_AHEAD, decoded_ahead, filtered
+from referee.service.file_scoring import filtered
 from referee.service.filmed_round import FilmedRound, Refereed, Span
 from referee.service.match import Match
 from referee.service.reference_pictures import ReferencePictures
-from referee.service.side_by_side import side_by_side
 from referee.service.table_counting import TableCounter
 from referee.store.event_log import EventLog
 from referee.tracking import stream
@@ -92,8 +91,7 @@ class Evening:
         self.film.listens, self.film.skims, shouts_ns = listens, True, deque[tuple[float, int]]()
         observer, finder, seen = Observer(self.models, lambda _: centre), self._finder(), None
         frames = _listened_to(self.film.frames(), self.rules.call, from_ns, shouts_ns)
-        frames = decoded_ahead(filtered(frames))
-        snapshots = ahead(observer.see_all(frames), SNAPSHOTS_AHEAD, "watch")
+        snapshots = observer.see_all(frames := filtered(frames), self.cores)
         with stream.saving(self.observations) as add, closing(frames), closing(snapshots):
 
             def save(seen: Snapshot) -> None:

@@ -20,7 +20,6 @@ from referee.game.record import Record
 from referee.game.rules import Rules
 from referee.game.seats import Seat
 from referee.inference.observations import Snapshot
-from referee.service.ahead import ahead
 from referee.service.game import Game
 from referee.service.match import FOLLOW_ON_NS, Match
 from referee.service.round_watcher import RoundWatcher
@@ -29,7 +28,6 @@ from referee.tracking import stream
 from referee.tracking.observer import Observer
 from referee.vision.models import Models
 
-FRAMES_AHEAD, SNAPSHOTS_AHEAD = 6, 60
 Timed = TypeVar("Timed", Frame, Snapshot)
 
 
@@ -55,17 +53,6 @@ class RoundOptions:
         match.call(self.caller, self.call_ns)
         match.count(1, self.left)
         return match
-
-
-def decoded_ahead(frames: Frames) -> Frames:
-    """The same frames, decoded and shrunk on another thread."""
-
-    def shrunk(frame: Frame) -> Frame:
-        _ = frame.small
-        return frame
-
-    with closing(frames):
-        yield from ahead(map(shrunk, frames), FRAMES_AHEAD, "decode")
 
 
 def filtered(frames: Frames) -> Frames:
@@ -116,7 +103,7 @@ def read_round(
         items = frames_of_round(stream.load(path), record)
     else:
         (film := open_film(paths)).skims = True
-        items = decoded_ahead(filtered(frames_of_round(film.frames(), record)))
+        items = filtered(frames_of_round(film.frames(), record))
     with closing(items):
         is_empty = True
         for item in items:
@@ -133,23 +120,27 @@ def observations(
     options: RoundOptions,
     models: Models,
     knows_the_game: bool = True,
+    cores: int = 1,
 ) -> Iterator[Snapshot]:
-    """`items` are all frames, which are watched on another thread, or all snapshots.
-    `knows_the_game` is as for an `Observer`."""
+    """`items` are all frames or all snapshots. `knows_the_game` and `cores` are as for an
+    `Observer`."""
     rest = iter(items)
     if not isinstance(first := next(rest, None), Frame):
         return chain(filter(None, [first]), cast("Iterator[Snapshot]", rest))
     frames = chain([first], cast("Iterator[Frame]", rest))
     observer = Observer(models, lambda _: options.centre, knows_the_game)
-    return ahead(observer.see_all(frames), SNAPSHOTS_AHEAD, "watch")
+    return observer.see_all(frames, cores)
 
 
 def referee_round(
-    items: Iterable[Frame | Snapshot], options: RoundOptions, models: Models | None = None
+    items: Iterable[Frame | Snapshot],
+    options: RoundOptions,
+    models: Models | None = None,
+    cores: int = 1,
 ) -> RoundWatcher:
     """The finished watcher, with its match. Frames need the `models`."""
     game = Game.of_one_round(options.match())
-    for seen in observations(items, options, models) if models else items:
+    for seen in observations(items, options, models, cores=cores) if models else items:
         assert isinstance(seen, Snapshot), "frames need the models"
         game.see(seen)
     return game.finish()

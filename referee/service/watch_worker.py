@@ -215,10 +215,7 @@ class WatchWorker:
             self._observing = None
             release_free_memory()
             self._observing = view, self._vision.new_observer(view.deck)
-        if self._stopping.is_set() or not (following := self._backlog.second()):
-            return self._observing[1].see(frame, [])
-        with self._backlog.unpacking_the_third():
-            return self._observing[1].see(frame, [following])
+        return self._observing[1].see(frame)
 
     def _count(self, counts: AutomaticCounts, frame: Frame) -> None:
         """What it cannot count is left for the table, and the page says so."""

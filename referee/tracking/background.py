@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -26,6 +26,18 @@ MOST_DRIFT = 0.08
 """Of the picture's width. A camera that has moved further starts a new picture of the table."""
 Mask = NDArray[Any]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+class SmallFrame(NamedTuple):
+    """As much of a Frame as the background needs."""
+
+    time_ns: int
+    size: tuple[int, int]
+    small: Picture
+
+    @classmethod
+    def of(cls, frame: Frame) -> SmallFrame:
+        return cls(frame.time_ns, frame.size, frame.small)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +106,13 @@ def _as_pose(matrix: NDArray[Any]) -> CameraPose:
 class BackgroundModel:
     """Give it each frame, and then say where that frame showed arms."""
 
-    def __init__(self, first: Frame) -> None:
+    def __init__(self, first: Frame | SmallFrame) -> None:
+        self._first_ns = first.time_ns
         self._enlarge = enlarging(first.size[0] / first.small.shape[1])
         self._drifted: NDArray[Any] = np.eye(3)
         self._begin(first)
 
-    def _begin(self, frame: Frame) -> None:
+    def _begin(self, frame: Frame | SmallFrame) -> None:
         self._stabiliser, self._recent = Stabiliser(), deque([(frame.time_ns, frame.small)], 4)
         self._still_ms: NDArray[Any] = np.full(frame.small.shape[:2], LEFT_LYING_MS, np.uint16)
         self._covered: Mask = np.zeros(frame.small.shape[:2], bool)
@@ -114,7 +127,7 @@ class BackgroundModel:
     def _differs(self, a: Picture, b: Picture) -> Mask:
         return np.asarray(_strongest(cv2.absdiff(a, b)) > self._least)
 
-    def see(self, frame: Frame) -> MotionFrame:
+    def see(self, frame: Frame | SmallFrame) -> MotionFrame:
         now_ns, small = frame.time_ns, frame.small
         self._stabiliser.follow(self._rest, self._covered, small, now_ns)
         if self._stabiliser.drift_px(np.eye(3)) > MOST_DRIFT * small.shape[1]:
@@ -125,7 +138,9 @@ class BackgroundModel:
         now = cv2.convertScaleAbs(now, alpha=float(gain))
         before = (pair for pair in reversed(self._recent) if now_ns - pair[0] >= EARLIER_NS)
         earlier_ns, earlier = next(before, self._recent[0])
-        moving, step_ms = self._differs(now, earlier), now_ns // MS - self._recent[-1][0] // MS
+        # Counted from the first frame, so that the clock's own zero changes no result.
+        last_ms, now_ms = ((ns - self._first_ns) // MS for ns in (self._recent[-1][0], now_ns))
+        moving, step_ms = self._differs(now, earlier), now_ms - last_ms
         self._recent.append((now_ns, now))
         is_still = ~cv2.dilate(moving.view(np.uint8), _NEIGHBOURS).view(bool)
         self._still_ms = cv2.add(self._still_ms, (step_ms, 0, 0, 0)) * is_still

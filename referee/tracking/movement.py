@@ -10,17 +10,13 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from referee.capture.frame import Frame
-from referee.capture.frame_filter import has_changed
-from referee.inference.observations import MS, CameraPose, Colour, TrackPoint
+from referee.inference.observations import CameraPose, Colour, TrackPoint
 from referee.tracking.attention import EVERYWHERE, GLANCE_EVERY_NS, Attention
-from referee.tracking.background import BackgroundModel, Mask, MotionFrame
+from referee.tracking.background import BackgroundModel, Mask, MotionFrame, SmallFrame
 from referee.tracking.boxes import boxes_round
 from referee.tracking.card_reader import rounded
 from referee.vision.motion import Hand, Motion, MotionDetector, MovedCard
 
-STUTTER_NS = 210 * MS
-"""Between two frames further apart than this, one hand can be taken for another."""
 LEAST_CHANGED = 0.03
 """In square card lengths: less than this needs no model."""
 MARGIN = 1.0
@@ -41,15 +37,17 @@ class Found:
 @dataclass(frozen=True, eq=False)
 class Movement:
     """Nothing is `found` until a card's size is known. It tells of the `watched` part of the small
-    picture, which at a `glance` is all of the table. `begins` and `stutters` are a Snapshot's."""
+    picture: the `centre`, and at a glance players' own cards too."""
 
-    frame: Frame
     seen: MotionFrame
     found: Found | None
     watched: Mask
+    centre: Mask
     is_glance: bool
-    begins: bool
-    stutters: bool
+
+    def is_own(self, at: complex) -> bool:
+        """Whether a card there is among a player's own, where it scores nothing."""
+        return not self.seen.is_in(self.centre, at)
 
 
 def _sleeve(hand: Hand, seen: MotionFrame, covered: Mask, px: float) -> tuple[Colour | None, ...]:
@@ -115,15 +113,15 @@ def _with_held_cards(seen: MotionFrame, found: Found, card_px: float) -> Mask:
 class MovementFinder:
     """Give it frames of one size, from `first` on, in order and with no gap."""
 
-    def __init__(self, first: Frame, model: MotionDetector) -> None:
-        self._model, self._last, self._background = model, first, BackgroundModel(first)
+    def __init__(self, first: SmallFrame, model: MotionDetector) -> None:
+        self._model, self._background = model, BackgroundModel(first)
         self._attended: tuple[Attention, CameraPose] | None = None
         self._glanced_ns = first.time_ns
         self._covered: Mask = np.zeros(first.small.shape[:2], bool)
         self._hidden: Mask = self._covered
 
-    def see(self, frame: Frame, card_px: float, attention: Attention = EVERYWHERE) -> Movement:
-        last, self._last, seen = self._last, frame, self._background.see(frame)
+    def see(self, frame: SmallFrame, card_px: float, attention: Attention = EVERYWHERE) -> Movement:
+        seen = self._background.see(frame)
         if self._attended != (attention, seen.origin):
             self._attended, self._areas = (attention, seen.origin), attention.areas(seen)
         is_glance = bool(attention.rows) and frame.time_ns - self._glanced_ns >= GLANCE_EVERY_NS
@@ -136,5 +134,4 @@ class MovementFinder:
             self._covered = found.covered | (self._covered & self._areas.table & ~watched)
             found = replace(found, covered=self._covered)
         self._background.learn(seen, self._hidden | (seen.changed & ~self._areas.table))
-        stutters = frame.time_ns - last.time_ns > STUTTER_NS and has_changed(last, frame)
-        return Movement(frame, seen, found, watched, is_glance, last is frame, stutters)
+        return Movement(seen, found, watched, self._areas.centre, is_glance)

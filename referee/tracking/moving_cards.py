@@ -7,6 +7,7 @@ from dataclasses import replace
 from referee.inference.observations import (
     MS,
     ON_TOP,
+    SLOW,
     Outline,
     Reading,
     TrackPoint,
@@ -15,6 +16,7 @@ from referee.inference.observations import (
 )
 from referee.tracking.background import Mask, MotionFrame
 from referee.tracking.card_reader import CardReader
+from referee.tracking.movement import Movement
 from referee.tracking.pile_scanner import LOOK_EVERY_NS, PileScanner, is_alone
 
 FASTEST_READ, LEAST_SHOWN = 9.0, 0.25
@@ -32,9 +34,10 @@ class MovingCards:
         self._unread: list[TrackPoint] = []
 
     def read(
-        self, cards: list[TrackPoint], reader: CardReader, seen: MotionFrame, covered: Mask
+        self, cards: list[TrackPoint], reader: CardReader, moved: Movement, covered: Mask
     ) -> list[TrackPoint]:
         """The same cards, each with any reading."""
+        seen = moved.seen
         if seen.time_ns - self._read_ns < LOOK_EVERY_NS:
             return cards
         px, self._read_ns = self._scanner.card_px, seen.time_ns
@@ -43,14 +46,16 @@ class MovingCards:
             for card in self._unread
             if seen.time_ns - card.time_ns < TRY_AGAIN_NS and _is_calm(seen, card.at, px)
         ]
-        cards = [self._with_reading(card, reader, seen, covered, px) for card in cards]
+        cards = [self._with_reading(card, reader, moved, covered, px) for card in cards]
         self._last = [card for card in cards if card.reading]
         return cards
 
     def _with_reading(
-        self, card: TrackPoint, reader: CardReader, seen: MotionFrame, covered: Mask, px: float
+        self, card: TrackPoint, reader: CardReader, moved: Movement, covered: Mask, px: float
     ) -> TrackPoint:
-        is_legible = abs(card.velocity) < FASTEST_READ * px and card.shown > LEAST_SHOWN
+        """Among players' own cards, only one that may be lying on a pile is of any use."""
+        seen, fastest = moved.seen, SLOW if moved.is_own(card.at) else FASTEST_READ
+        is_legible = abs(card.velocity) < fastest * px and card.shown > LEAST_SHOWN
         is_tried = any(abs(card.at - other.at) < 0.1 * px for other in self._unread)
         if not is_legible or is_tried or not self._scanner.is_in_centre(card.at):
             return card

@@ -1,24 +1,48 @@
 """Any frames to snapshots, through gaps and changes of size. The same frames always give the same
-snapshots, on one thread or on two."""
+snapshots, on one core or on two."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from typing import NamedTuple
 
-from referee.capture.frame import Frame
+from referee.capture.frame import MOST_PREVIEW_PX, SMALL, Frame
 from referee.inference.observations import GAP_NS, Snapshot
+from referee.processes import Helper
 from referee.tracking.attention import EVERYWHERE, Attention, AttentionFinder
+from referee.tracking.background import SmallFrame
 from referee.tracking.movement import Movement, MovementFinder
 from referee.tracking.tracker import Centre, Tracker
 from referee.vision.models import Models
+from referee.vision.motion import MotionDetector
 
 FRAMES_AHEAD = 6
 """Movement can be found this far ahead of the reading, so it is steered by what was read then."""
-Steering = tuple[float, Attention]
-"""A card's length, which is 0 until one has been seen, and where to look."""
+MOVEMENT_BYTES = 17 * (MOST_PREVIEW_PX // SMALL) ** 2
+"""Its pictures and masks take 16 for each pixel."""
+
+
+class _Job(NamedTuple):
+    """`card_px` is 0 until a card has been seen."""
+
+    frame: SmallFrame
+    begins: bool
+    card_px: float
+    attention: Attention
+
+
+class _Movements:
+    """The half of the work that another process can do."""
+
+    def __init__(self, model: MotionDetector) -> None:
+        self._model = model
+
+    def __call__(self, job: _Job) -> Movement:
+        if job.begins:
+            self._finder = MovementFinder(job.frame, self._model)
+        return self._finder.see(job.frame, job.card_px, job.attention)
 
 
 def _follows(frame: Frame, last: Frame) -> bool:
@@ -38,43 +62,39 @@ class Observer:
     ) -> None:
         self._models, self._centre, self._knows_the_game = models, centre, knows_the_game
         self._last: Frame | None = None
-        self._steering = deque[Steering]([(0, EVERYWHERE)] * FRAMES_AHEAD)
-        self._count = 0
-        self._helper, self._coming = ThreadPoolExecutor(1, "movement"), deque[Future[Movement]]()
+        self._steering = deque[tuple[float, Attention]]([(0, EVERYWHERE)] * FRAMES_AHEAD)
+        self._count, self._movements = 0, _Movements(models.motion)
 
-    def see(self, frame: Frame, following: Sequence[Frame] = ()) -> Snapshot:
-        """`following` are the frames that it will be given next, if they are known: fewer than
-        FRAMES_AHEAD. Their movement is found meanwhile, on another thread."""
-        if self._coming:
-            moved = self._coming.popleft().result()
-        else:
-            moved = self._find(frame, self._steering.popleft())
-        assert moved.frame is frame, "a frame that was promised did not come"
-        for later in following[len(self._coming) :]:
-            self._coming.append(self._helper.submit(self._find, later, self._steering.popleft()))
-        return self._read(moved)
+    def see(self, frame: Frame) -> Snapshot:
+        job = self._job(frame)
+        return self._read(frame, job.begins, self._movements(job))
 
-    def see_all(self, frames: Iterable[Frame]) -> Iterator[Snapshot]:
-        rest = iter(frames)
-        waiting = list(islice(rest, FRAMES_AHEAD))
-        while waiting:
-            frame, *waiting = waiting
-            yield self.see(frame, waiting)
-            waiting += islice(rest, 1)
+    def see_all(self, frames: Iterable[Frame], cores: int = 1) -> Generator[Snapshot, None, None]:
+        """For a new observer. With two `cores` or more, another process finds the movement."""
+        if cores < 2:
+            yield from map(self.see, frames)
+            return
+        waiting = deque[tuple[Frame, bool]]()
+        with closing(Helper(self._movements, FRAMES_AHEAD, MOVEMENT_BYTES)) as helper:
+            for frame in frames:
+                helper.give(job := self._job(frame))
+                waiting.append((frame, job.begins))
+                if len(waiting) == FRAMES_AHEAD:
+                    yield self._read(*waiting.popleft(), helper.take())
+            yield from (self._read(*one, helper.take()) for one in waiting)
 
-    def _find(self, frame: Frame, steering: Steering) -> Movement:
-        if self._last is None or not _follows(frame, self._last):
-            self._finder, self._count = MovementFinder(frame, self._models.motion), 0
-        self._last, self._count = frame, self._count + 1
-        return self._finder.see(
-            frame, *(steering if self._count > FRAMES_AHEAD else (0, EVERYWHERE))
-        )
+    def _job(self, frame: Frame) -> _Job:
+        begins = self._last is None or not _follows(frame, self._last)
+        self._last, self._count = frame, 1 if begins else self._count + 1
+        steering = self._steering.popleft()
+        steering = steering if self._count > FRAMES_AHEAD else (0, EVERYWHERE)
+        return _Job(SmallFrame.of(frame), begins, *steering)
 
-    def _read(self, moved: Movement) -> Snapshot:
-        if moved.begins:
-            self._tracker = Tracker(moved, self._models, self._centre(moved.frame.size))
+    def _read(self, frame: Frame, begins: bool, moved: Movement) -> Snapshot:
+        if begins:
+            self._tracker = Tracker(frame, moved.seen, self._models, self._centre(frame.size))
             self._attention = AttentionFinder()
-        seen = self._tracker.see(moved)
+        seen = self._tracker.see(frame, moved)
         attention = self._attention.after(seen) if self._knows_the_game else EVERYWHERE
         self._steering.append((seen.card_px, attention))
         return seen

@@ -40,7 +40,7 @@ SHARP, LEAST_EDGE = 0.45, 0.6
 edge a new card brings."""
 ZOOMS = (1, 1.2, 0.85)
 """Tried in turn: a still card that the finder misses would be missed again at the same size."""
-MOST_MISSES, MOST_LOOKS = 4, 6
+MOST_MISSES, MOST_LOOKS, PLAIN = 4, 6, 0.9
 _PATCH = (14, 20)
 
 
@@ -68,11 +68,13 @@ def _edges(seen: MotionFrame, is_calm: Mask, box: tuple[slice, slice]) -> int:
 @dataclass(eq=False)
 class _Place:
     """`top` is the last card read there. `settled` is its plain reading and its picture, once two
-    looks have agreed. `lain` is the last that had no hand near it."""
+    looks have agreed. `lain` is the last that had no hand near it, and `face` is the picture of
+    `top`."""
 
     top: Reading
     settled: tuple[Reading, NDArray[Any]] | None = None
     lain: Reading | None = None
+    face: NDArray[Any] | None = None
     needs_a_look: bool = True
     looks: int = 0
     misses: int = 0
@@ -135,7 +137,7 @@ class PileScanner:
                 is_due and stirring < CALM and (moved.is_glance or seen.is_in(moved.watched, at))
             )
             if is_due and seen.share(covered, at, radius) < MOST_COVERED:
-                self._look(place, reader, seen, covered, scan)
+                self._look(place, reader, moved, covered, scan)
         return scan
 
     def _add(self, card: Reading) -> bool:
@@ -212,17 +214,23 @@ class PileScanner:
         )
 
     def _look(
-        self, place: _Place, reader: CardReader, seen: MotionFrame, covered: Mask, scan: Scan
+        self, place: _Place, reader: CardReader, moved: Movement, covered: Mask, scan: Scan
     ) -> None:
-        last, now_ns = place.top, seen.time_ns
+        last, seen, now_ns = place.top, moved.seen, moved.seen.time_ns
         place.looks += 1
         place.next_look_ns = now_ns + LOOK_EVERY_NS * min(place.looks, 4) ** 2
         plain, face = place.settled or (None, None)
         if plain and _is_untouched(plain, float(face @ _patch(seen.now, seen, plain)), reader):
-            place.top, place.needs_a_look = plain, False
+            place.top, place.face, place.needs_a_look = plain, face, False
             scan.readings.append(replace(plain, time_ns=now_ns))
             return
-        if (card := self._top_card(place, reader)) is None:
+        is_own = moved.is_own(last.at)
+        if is_own and _shows_the_same(place, seen):
+            card: Reading | None = replace(last, time_ns=now_ns)
+        else:
+            card = self._top_card(place, reader, is_own)
+            place.face = _patch(seen.now, seen, card) if card else None
+        if card is None:
             place.misses += 1
             if place.misses == MOST_MISSES // 2:  # The last card read may have been carried past.
                 place.top = place.lain or last
@@ -238,7 +246,7 @@ class PileScanner:
             _is_unmoved(card, last)
             and card.alone
             and last.alone
-            and (card.confidence > 0.9 or place.looks >= MOST_LOOKS)
+            and (card.confidence > PLAIN or place.looks >= MOST_LOOKS)
         ):
             place.settled, place.needs_a_look = (card, _patch(seen.now, seen, card)), False
             self._lengths.append(card.length)
@@ -246,14 +254,19 @@ class PileScanner:
         if next(twins) is not place:
             self._places.remove(place)
 
-    def _top_card(self, place: _Place, reader: CardReader) -> Reading | None:
+    def _top_card(self, place: _Place, reader: CardReader, is_own: bool) -> Reading | None:
         """A settled card that an arm has only passed over needs no finder, and nor does one that
         has not stirred since it was found. That leaves out a card that a neighbour half covers, but
-        it is still there."""
+        it is still there. On a player's own pile, any card will do that lies plainly on top."""
         last, zoom = place.top, ZOOMS[place.misses % len(ZOOMS)]
-        is_known = place.settled or (place.looks > 1 and last.confidence > 0.9)
+        is_known = is_own or place.settled or (place.looks > 1 and last.confidence > PLAIN)
         again = reader.read(last.outline) if is_known else None
-        if again and _is_unmoved(again, last) and again.confidence > 0.9 and again.buried < 0.05:
+        is_plain = again is not None and again.confidence > PLAIN and again.buried < 0.05
+        if (
+            again
+            and is_plain
+            and (_is_unmoved(again, last) or (is_own and last.lengths_to(again.at) < 0.3))
+        ):
             return again
         for outline, _ in reader.find([last.at], 1.06 * last.length, last.length * zoom)[:3]:
             at = pose_of(outline)[0]
@@ -265,10 +278,17 @@ class PileScanner:
         return card if card and last.lengths_to(card.at) < 0.3 else None
 
 
+def _shows_the_same(place: _Place, seen: MotionFrame) -> bool:
+    """Whether to read it again would be to read the same picture, which was plain."""
+    if place.face is None or place.top.confidence < PLAIN:
+        return False
+    return bool(place.face @ _patch(seen.now, seen, place.top) > IDENTICAL)
+
+
 def _is_untouched(plain: Reading, likeness: float, reader: CardReader) -> bool:
     """In a squared pile, a 3 that is uncovered looks very like the 2 that lay on it."""
     again = reader.read(plain.outline) if UNTOUCHED < likeness < IDENTICAL else None
-    is_another = again is not None and again.name != plain.name and again.confidence > 0.9
+    is_another = again is not None and again.name != plain.name and again.confidence > PLAIN
     return likeness > UNTOUCHED and not is_another
 
 

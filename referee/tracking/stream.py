@@ -22,7 +22,7 @@ _SNAPSHOT = TypeAdapter(Snapshot)
 @contextmanager
 def saving(path: Path) -> Iterator[Callable[[Snapshot], object]]:
     """Gives the function that adds a snapshot. The file appears whole or not at all."""
-    with atomic_write(path) as draft, gzip.open(draft, "wb") as file:
+    with atomic_write(path) as draft, gzip.open(draft, "wb", compresslevel=5) as file:
         file.write(json.dumps({"observations": VERSION}).encode() + b"\n")
         yield lambda seen: file.write(_SNAPSHOT.dump_json(seen, exclude_defaults=True) + b"\n")
 

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from referee.capture.frame import Frame
+from referee.capture.frame_filter import has_changed
 from referee.errors import RefereeError
 from referee.inference.observations import MS, Snapshot, TrackPoint
 from referee.tracking.background import Mask, MotionFrame
@@ -21,6 +23,8 @@ from referee.vision.models import Models
 
 BACKLOG_NS = 2000 * MS
 """Until a card has been seen its size is unknown, so this much film is kept to go back over."""
+STUTTER_NS = 210 * MS
+"""Between two frames further apart than this, one hand can be taken for another."""
 Centre = Sequence[tuple[float, float]]
 
 
@@ -39,34 +43,38 @@ def _has_colour(picture: Picture) -> bool:
 
 
 class Tracker:
-    """Give it movements that follow on, from `first`. `centre` is the zone's corners in pixels."""
+    """Give it frames that follow on, from `first`, each with its movement. `centre` is the zone's
+    corners in pixels."""
 
-    def __init__(self, first: Movement, models: Models, centre: Centre | None = None) -> None:
+    def __init__(
+        self, first: Frame, seen: MotionFrame, models: Models, centre: Centre | None = None
+    ) -> None:
         if centre is not None:
-            _check_centre(centre, first.frame.size)
+            _check_centre(centre, first.size)
         zone = None if centre is None else np.array(centre, np.float32)
-        self._models, self._scanner = models, PileScanner(first.seen, zone)
-        self._moving = MovingCards(first.seen.time_ns, self._scanner)
+        self._models, self._scanner = models, PileScanner(seen, zone)
+        self._last, self._moving = first, MovingCards(first.time_ns, self._scanner)
         self._is_zoned = centre is not None
         self._cards, self._hands = Linker(), Linker()
         self._backlog: deque[MotionFrame] = deque()
 
-    def see(self, moved: Movement) -> Snapshot:
-        frame, seen, card_px = moved.frame, moved.seen, self._scanner.card_px
+    def see(self, frame: Frame, moved: Movement) -> Snapshot:
+        last, self._last, seen, card_px = self._last, frame, moved.seen, self._scanner.card_px
+        stutters = frame.time_ns - last.time_ns > STUTTER_NS and has_changed(last, frame)
         reader = CardReader(self._models, frame, seen.camera)
         if card_px:
             found = moved.found or find(self._models.motion, seen, card_px, moved.watched)
         else:
             found = Found(np.zeros_like(seen.changed))
-        cards = self._moving.read(found.cards, reader, seen, found.covered)
+        cards = self._moving.read(found.cards, reader, moved, found.covered)
         cards, hands = self._cards.link(cards, card_px), self._hands.link(found.hands, card_px)
         scan = self._scanner.scan(reader, moved, found.covered, cards)
         if not card_px:
             cards, hands = self._catch_up(seen, moved.watched)
         return Snapshot(
             frame.time_ns, frame.size, self._scanner.card_px, tuple(cards), tuple(hands),
-            tuple(scan.readings), tuple(scan.bare), seen.camera, frame.doubt_ns, moved.begins,
-            moved.stutters, int(np.count_nonzero(seen.moving)) > 0.005 * seen.moving.size,
+            tuple(scan.readings), tuple(scan.bare), seen.camera, frame.doubt_ns, last is frame,
+            stutters, int(np.count_nonzero(seen.moving)) > 0.005 * seen.moving.size,
             _has_colour(seen.now), self._is_zoned, seen.is_lost, frame.frozen_ns,
             frame.was_repeated, deck=self._models.deck,
         )  # fmt: skip

@@ -3,6 +3,7 @@ black, and goes by colour before shape."""
 
 from __future__ import annotations
 
+import math
 from enum import Enum
 from typing import Any
 
@@ -33,7 +34,7 @@ class Ink(Enum):
 def _tints(corner: Picture) -> NDArray[Any]:
     """How blue and how green its ink is, against its own paper."""
     pixels = corner.reshape(-1, 3).astype(np.float32)
-    pixels = pixels[pixels.min(1).argsort()]
+    pixels = pixels[np.minimum.reduce(pixels.T.copy()).argsort()]
     blue, green, red = pixels[:INKIEST].mean(0) / (pixels[-4 * INKIEST :].mean(0) + 1)
     if (darkness := 1 - min(blue, green, red)) < LEAST_DARKNESS:
         return np.zeros(2)
@@ -42,9 +43,11 @@ def _tints(corner: Picture) -> NDArray[Any]:
 
 def odd_ink(face: Picture) -> Ink | None:
     """Both indices must have it, since a sleeve or the table can colour one corner."""
-    blue, green = np.minimum(_tints(face[INDEX]), _tints(face[::-1, ::-1][INDEX]))
-    if blue < LEAST_BLUE and green < LEAST_GREEN:
-        return None
+    blue = green = math.inf
+    for way_up in (face, face[::-1, ::-1]):
+        blue, green = np.minimum((blue, green), _tints(way_up[INDEX]))
+        if blue < LEAST_BLUE and green < LEAST_GREEN:
+            return None
     return Ink.GREEN if green > blue / 4 else Ink.BLUE
 
 

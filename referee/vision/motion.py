@@ -84,7 +84,11 @@ def _scaled(picture: Picture, scale: float) -> Picture:
 
 class MotionDetector:
     def __init__(self, quick: bool = False, deck: Deck = ORDINARY) -> None:
-        self._session = load(model_for("motion", deck), quick)
+        self._session, self._arguments = load(model_for("motion", deck), quick), (quick, deck)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process loads the model for itself."""
+        return MotionDetector, self._arguments
 
     def find(self, now: Picture, earlier: Picture, rest: Picture, card_px: float) -> Motion:
         """The likeliest come first. `earlier` is from about 1/30 s before `now`."""

@@ -22,7 +22,7 @@ MOST_BLUR = 0.016
 """The blur's spread in card lengths. Indices begin to be misread at about 0.02."""
 LEAST_WHITE = 90
 BURNT, MOST_BURNT, PALEST_INK = 250, 0.01, 170
-MOST_CARDS, FEW_CARDS, PLAINLY_READ = 6, 3, 0.8
+MOST_CARDS, FEW_CARDS, PLAINLY_READ = 6, 8, 0.8
 MOST_TILT, TALLER = 56, 2.2
 MORE_LIGHT = "More light. Bring a lamp nearer."
 _REBLUR_PX = 1.5

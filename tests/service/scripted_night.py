@@ -57,7 +57,7 @@ class HeldObserver(ScriptedObserver):
         super().__init__(table.evening)
         self._table = table
 
-    def see(self, frame, _following):
+    def see(self, frame):
         with self._table.moved:
             self._table.held_ms = frame.time_ns // MS
             self._table.moved.wait_for(lambda: self._table.held_ms <= self._table.limit_ms)

@@ -25,7 +25,7 @@ SEATS = Seat("Ada", (6,), "Reds", 9), Seat("Ben", (12,), "Blues"), Seat("Cy", (8
 
 
 class FilmObserver(ScriptedObserver):
-    def see_all(self, frames):
+    def see_all(self, frames, _cores):
         return (self.at(frame.time_ns) for frame in frames)
 
 

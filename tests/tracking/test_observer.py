@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import cache
 
+import cv2
 import numpy as np
 import pytest
 
-from referee.capture.frame import Frame
+from referee.capture.frame import MOST_PREVIEW_PX, Frame
 from referee.capture.video_file import VideoFile
 from referee.tracking.observer import Observer
 from referee.vision.geometry import rectangle
@@ -23,14 +24,27 @@ def frames():
     return list(VideoFile(CENTRE_CLIP).between(0, round(lull_after(2) * 1e9)))
 
 
-def test_two_threads_give_the_snapshots_of_one_even_through_a_gap():
+def test_two_cores_give_the_snapshots_of_one_even_through_a_gap():
     models, again = Models(), frames()[-40:]
     given = [*frames(), *(replace(frame, time_ns=frame.time_ns + 10**10) for frame in again)]
-    one, now_and_then = Observer(models), Observer(models)
-    alone = [one.see(frame) for frame in given]
+    alone = list(Observer(models).see_all(given))
     assert (sum(seen.begins for seen in alone), any(seen.cards for seen in alone)) == (2, True)
-    assert list(Observer(models).see_all(given)) == alone
-    assert [now_and_then.see(f, given[n + 1 : n + 1 + n % 2]) for n, f in enumerate(given)] == alone
+    assert list(Observer(models).see_all(given, cores=2)) == alone
+
+
+def test_the_largest_small_picture_fits_between_the_processes():
+    picture = cv2.resize(frames()[-1].picture, (MOST_PREVIEW_PX, MOST_PREVIEW_PX))
+    given = [Frame.of_picture(np.roll(picture, n, 0), n * STEP_NS) for n in range(12)]
+    assert list(Observer(Models()).see_all(given, cores=2))[-1].card_px
+
+
+def test_the_zero_of_the_clock_changes_nothing_that_is_seen():
+    def seen_from(zero_ns):
+        given = (replace(frame, time_ns=frame.time_ns + zero_ns) for frame in frames())
+        every = Observer(Models()).see_all(given)
+        return [[point.at for point in (*s.cards, *s.hands, *s.readings)] for s in every]
+
+    assert seen_from(7_000_666_667) == seen_from(0)
 
 
 def test_a_shadow_that_comes_to_rest_is_not_searched(monkeypatch):

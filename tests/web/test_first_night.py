@@ -20,7 +20,8 @@ from referee.game.rules import Rules
 from referee.game.seats import Seat
 from referee.inference.table_mapper import TableMapper
 from referee.service.aiming import DEAL, READY, STEP_BACK, TURN, instruction_for, out_of_view
-from referee.vision.picture_checks import Check, SeenCard
+from referee.vision.models import Models
+from referee.vision.picture_checks import Check, SeenCard, cards_in, check_picture
 from scripts.harness import dashboard
 from tests import planted_faults as demo
 from tests.game_events import demon_pile, lands
@@ -49,6 +50,13 @@ def from_lower(picture, degrees):
     middle = np.array([[1, 0, width / 2], [0, 1, height / 2], [0, 0, 1]])
     onto = middle @ tipped @ np.linalg.inv(middle)
     return cv2.warpPerspective(picture, onto, (width, height), borderValue=(70, 80, 90))
+
+
+@pytest.mark.parametrize("degrees", [63, 65, 72])
+def test_a_low_camera_is_noticed_though_a_few_cards_seem_to_lie_square(degrees):
+    picture, models = from_lower(dealt_table().picture, degrees), Models()
+    checks = check_picture(picture, models, cards_in(picture, models))
+    assert {check.name: check.ok for check in checks}["Angle"] is False
 
 
 def test_a_low_phone_is_told_to_rise_and_a_round_is_scored_in_five_taps(chromium_with, tmp_path):
