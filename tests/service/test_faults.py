@@ -77,7 +77,8 @@ def test_a_card_that_lands_just_after_a_few_missed_frames_is_asked_about():
         if not 3.7e9 < frame.time_ns < 4e9:
             watcher.see(observer.see(frame))
     outcome = match.round(1)
-    (asked,) = (ruling.landing for ruling in outcome.rulings if not ruling.sure)
+    (asked,) = (ruling.landing for ruling in outcome.rulings if ruling.stands and not ruling.sure)
+    assert [question.ruling.landing for question in outcome.questions] == [asked]
     assert (str(asked.card), asked.player, outcome.record.gaps) == ("AS", "South", [])
     assert set(asked.candidates) == set(TRUTH["seats"])
 
