@@ -22,8 +22,7 @@ from referee.errors import RefereeError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 STOPPED = (
-    "Part of the scoring was stopped, as when memory runs out. Close other programs, and score the "
-    "film again."
+    "Part of the referee was stopped, as when memory runs out. Close other programs, and try again."
 )
 _SPAWN = multiprocessing.get_context("spawn")
 

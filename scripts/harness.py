@@ -9,11 +9,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import httpx
+import psutil
 from playwright.sync_api import Browser, BrowserType, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -116,3 +117,12 @@ def launch(kind: BrowserType, *flags: str) -> Browser:
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield launch(playwright.chromium)
+
+
+def memory_mb(process: psutil.Process) -> float:
+    """With its helpers'. What they share counts once. Linux only."""
+    total = 0
+    for one in (process, *process.children()):
+        with suppress(psutil.NoSuchProcess):
+            total += one.memory_full_info().pss
+    return total / 1e6

@@ -97,8 +97,15 @@ class Backlog:
             return bool(self._changed.wait_for(lambda: self._waiting, seconds))
 
     def first(self) -> Frame | None:
+        return self._unpacked(0)
+
+    def second(self) -> Frame | None:
+        """If there is one. Ask for the first before it."""
+        return self._unpacked(1) if len(self._waiting) > 1 else None
+
+    def _unpacked(self, index: int) -> Frame | None:
         with self._changed:
-            if not isinstance(held := self._waiting[0], Packed):
+            if not isinstance(held := self._waiting[index], Packed):
                 return held
             data = self._file.read(held)
         frame = replace(
@@ -106,7 +113,7 @@ class Backlog:
             doubt_ns=held.doubt_ns, frozen_ns=held.frozen_ns, was_repeated=held.was_repeated,
         )  # fmt: skip
         with self._changed:
-            self._waiting[0] = frame
+            self._waiting[index] = frame
             self._in_memory, self._packed = self._in_memory + 1, self._packed - 1
         return frame
 

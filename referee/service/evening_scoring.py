@@ -89,9 +89,10 @@ class Evening:
         """Saves the observations, and returns their `spans`."""
         assert self.film
         self.film.listens, self.film.skims, shouts_ns = listens, True, deque[tuple[float, int]]()
-        observer, finder, seen = Observer(self.models, lambda _: centre), self._finder(), None
+        observer = Observer(self.models, lambda _: centre, cores=self.cores)
+        finder, seen = self._finder(), None
         frames = _listened_to(self.film.frames(), self.rules.call, from_ns, shouts_ns)
-        snapshots = observer.see_all(frames := filtered(frames), self.cores)
+        snapshots = observer.see_all(frames := filtered(frames))
         with stream.saving(self.observations) as add, closing(frames), closing(snapshots):
 
             def save(seen: Snapshot) -> None:

@@ -128,8 +128,8 @@ def observations(
     if not isinstance(first := next(rest, None), Frame):
         return chain(filter(None, [first]), cast("Iterator[Snapshot]", rest))
     frames = chain([first], cast("Iterator[Frame]", rest))
-    observer = Observer(models, lambda _: options.centre, knows_the_game)
-    return observer.see_all(frames, cores)
+    observer = Observer(models, lambda _: options.centre, knows_the_game, cores)
+    return observer.see_all(frames)
 
 
 def referee_round(

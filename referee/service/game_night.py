@@ -9,6 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import cv2
+
 from referee.capture.frame import Frame
 from referee.capture.open_source import NO_CAMERA
 from referee.capture.source import Source
@@ -225,7 +227,8 @@ class GameNight:
         return self.feed.frame()
 
     def new_observer(self, deck: Deck) -> Observer:
-        return Observer(self.teacher_of(deck).models, self._centre_in_pixels)
+        models, cores = self.teacher_of(deck).models, cv2.getNumberOfCPUs()
+        return Observer(models, self._centre_in_pixels, cores=cores)
 
     def _centre_in_pixels(self, size: tuple[int, int]) -> Centre | None:
         return [(x * size[0], y * size[1]) for x, y in self.setup.centre or ()] or None

@@ -136,6 +136,7 @@ class WatchWorker:
             self._guarded(self._step)
         if not self.is_busy:
             self._guarded(lambda: self._catch_up(is_over=True))
+        self._stop_observing()
 
     def _guarded(self, work: Callable[[], None]) -> None:
         try:
@@ -145,7 +146,7 @@ class WatchWorker:
         except Exception:
             logger.exception(LOST_TRACK)
             self._fault = LOST_TRACK
-        self._observing = None
+        self._stop_observing()
         with self._runner.turn() as game:
             game.rounds.forget()
         self._stopping.wait(RETRY_S)
@@ -191,7 +192,7 @@ class WatchWorker:
             self._listener = TrackListeners(call)
         shouts_ns = self._shouts_by(frame.time_ns, rounds.is_listening)
         if view is None:
-            self._observing = None
+            self._stop_observing()
             return
         seen = replace(self._observe(frame, view), shouts_ns=shouts_ns)
         with self._runner.turn() as game:
@@ -212,10 +213,16 @@ class WatchWorker:
 
     def _observe(self, frame: Frame, view: View) -> Snapshot:
         if self._observing is None or self._observing[0] != view:
-            self._observing = None
+            self._stop_observing()
             release_free_memory()
             self._observing = view, self._vision.new_observer(view.deck)
-        return self._observing[1].see(frame)
+        following = None if self._stopping.is_set() else self._backlog.second()
+        return self._observing[1].see(frame, [following] if following else [])
+
+    def _stop_observing(self) -> None:
+        observing, self._observing = self._observing, None
+        if observing:
+            observing[1].close()
 
     def _count(self, counts: AutomaticCounts, frame: Frame) -> None:
         """What it cannot count is left for the table, and the page says so."""

@@ -4,8 +4,9 @@ snapshots, on one core or on two."""
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
+from itertools import islice
 from typing import NamedTuple
 
 from referee.capture.frame import MOST_PREVIEW_PX, SMALL, Frame
@@ -52,36 +53,49 @@ def _follows(frame: Frame, last: Frame) -> bool:
 
 class Observer:
     """`centre` gives the zone's corners for a picture of a width and height, if there is a zone.
-    Unless it `knows_the_game`, no card is a player's own, and all of the picture is watched."""
+    Unless it `knows_the_game`, no card is a player's own, and all of the picture is watched. With
+    two `cores` or more, a helper process finds the movement, until the observer is closed."""
 
     def __init__(
         self,
         models: Models,
         centre: Callable[[tuple[int, int]], Centre | None] = lambda _: None,
         knows_the_game: bool = True,
+        cores: int = 1,
     ) -> None:
         self._models, self._centre, self._knows_the_game = models, centre, knows_the_game
         self._last: Frame | None = None
         self._steering = deque[tuple[float, Attention]]([(0, EVERYWHERE)] * FRAMES_AHEAD)
         self._count, self._movements = 0, _Movements(models.motion)
+        self._helper = Helper(self._movements, FRAMES_AHEAD, MOVEMENT_BYTES) if cores > 1 else None
+        self._given = deque[tuple[Frame, bool]]()
 
-    def see(self, frame: Frame) -> Snapshot:
-        job = self._job(frame)
-        return self._read(frame, job.begins, self._movements(job))
+    def see(self, frame: Frame, following: Sequence[Frame] = ()) -> Snapshot:
+        """`following` are the frames that it will be given next, if they are known: fewer than
+        FRAMES_AHEAD. The helper finds their movement meanwhile."""
+        if self._helper is None:
+            job = self._job(frame)
+            return self._read(frame, job.begins, self._movements(job))
+        for later in (frame, *following)[len(self._given) :]:
+            self._helper.give(job := self._job(later))
+            self._given.append((later, job.begins))
+        promised, begins = self._given.popleft()
+        assert promised is frame, "a frame that was promised did not come"
+        return self._read(frame, begins, self._helper.take())
 
-    def see_all(self, frames: Iterable[Frame], cores: int = 1) -> Generator[Snapshot, None, None]:
-        """For a new observer. With two `cores` or more, another process finds the movement."""
-        if cores < 2:
-            yield from map(self.see, frames)
-            return
-        waiting = deque[tuple[Frame, bool]]()
-        with closing(Helper(self._movements, FRAMES_AHEAD, MOVEMENT_BYTES)) as helper:
-            for frame in frames:
-                helper.give(job := self._job(frame))
-                waiting.append((frame, job.begins))
-                if len(waiting) == FRAMES_AHEAD:
-                    yield self._read(*waiting.popleft(), helper.take())
-            yield from (self._read(*one, helper.take()) for one in waiting)
+    def see_all(self, frames: Iterable[Frame]) -> Generator[Snapshot, None, None]:
+        """It is closed after the last."""
+        with closing(self):
+            rest = iter(frames)
+            waiting = list(islice(rest, FRAMES_AHEAD))
+            while waiting:
+                frame, *waiting = waiting
+                yield self.see(frame, waiting)
+                waiting += islice(rest, 1)
+
+    def close(self) -> None:
+        if self._helper:
+            self._helper.close()
 
     def _job(self, frame: Frame) -> _Job:
         begins = self._last is None or not _follows(frame, self._last)

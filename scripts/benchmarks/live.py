@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import psutil
 
+from datasets.simulator.network_camera import NetworkCamera
 from referee.capture.video_file import VideoFile
 from referee.game.events import Landing
 from referee.game.outcome import Outcome
@@ -20,9 +23,9 @@ from referee.store.event_log import FILE_NAME, EventLog
 from referee.tracking.card_reader import CardReader
 from referee.vision.models import Models
 from scripts.benchmarks.film import Film
-from scripts.harness import chromium, dashboard
+from scripts.harness import Dashboard, chromium, dashboard, memory_mb
 
-STILL_S, SEARCHED_S, MOST_MASKED = 12, 3, 0.2
+STILL_S, SEARCHED_S, MOST_MASKED, SAMPLE_S = 12, 3, 0.2, 0.5
 _NOTE_RULINGS = """() => {
   window.shown = [];
   const note = (line) => line.querySelector?.(".card") && shown.push([line.querySelector(".card").textContent, Date.now() / 1000]);
@@ -89,30 +92,55 @@ def _changed(data: Path) -> tuple[int, int]:
     return sum(last.get(play) != ruling for play, ruling in first.items()), len(first)
 
 
+def _used_s(referee: psutil.Process) -> float:
+    """Of the processor's time, with its helpers'."""
+    return sum(sum(one.cpu_times()[:4]) for one in (referee, *referee.children()))
+
+
+def _share(referee: psutil.Process, camera: NetworkCamera, jpegs: list[bytes]) -> float:
+    """Of one core, in percent, while the camera shows these."""
+    used_s, began_s = _used_s(referee), time.perf_counter()
+    camera.show(jpegs)
+    return 100 * (_used_s(referee) - used_s) / (time.perf_counter() - began_s)
+
+
+@contextmanager
+def _peaks(referee: psutil.Process, host: Dashboard) -> Iterator[dict[str, float]]:
+    """The most frames that wait, and the most MB. Memory that processes share counts once."""
+    peaks, is_over = {"waiting": 0.0, "MB": 0.0}, threading.Event()
+
+    def sample() -> None:
+        while not is_over.wait(SAMPLE_S):
+            peaks["waiting"] = max(peaks["waiting"], host.get("api/frames").json()["waiting"])
+            peaks["MB"] = max(peaks["MB"], memory_mb(referee))
+
+    with ThreadPoolExecutor(1) as pool:
+        sampling = pool.submit(sample)
+        try:
+            yield peaks
+        finally:
+            is_over.set()
+        sampling.result()
+
+
 def live(film: Film) -> None:
     with film.played_live() as (jpegs, camera, host, referee, data), chromium() as browser:
         (page := browser.new_page()).goto(str(host.base_url))
         page.get_by_label("Every play").check()
         page.evaluate(_NOTE_RULINGS)
         camera.show(jpegs[:1] * 3 * camera.fps)
-        referee.cpu_percent(), psutil.cpu_percent()
-        camera.show(jpegs + jpegs[-1:] * 3 * camera.fps)
-        whole = psutil.cpu_percent() * psutil.cpu_count()
-        busy, sent_s = referee.cpu_percent(), camera.sent_s[1 + 3 * camera.fps :]
-        behind_s = host.state["behind_s"]
-        host.wait_for(lambda state: not state["behind_s"])
-        camera.show(jpegs[-1:] * 3 * camera.fps)
-        referee.cpu_percent()
-        camera.show(jpegs[-1:] * STILL_S * camera.fps)
-        still, frames, shown = (
-            referee.cpu_percent(),
-            host.get("api/frames").json(),
-            page.evaluate("shown"),
-        )
-        status = Path(f"/proc/{referee.pid}/status").read_text()
+        with _peaks(referee, host) as peaks:
+            psutil.cpu_percent()
+            busy = _share(referee, camera, jpegs + jpegs[-1:] * 3 * camera.fps)
+            whole = psutil.cpu_percent() * psutil.cpu_count()
+            sent_s = camera.sent_s[1 + 3 * camera.fps :]
+            host.wait_for(lambda state: not state["behind_s"])
+            camera.show(jpegs[-1:] * 3 * camera.fps)
+        still = _share(referee, camera, jpegs[-1:] * STILL_S * camera.fps)
+        frames, shown = host.get("api/frames").json(), page.evaluate("shown")
         changed, rulings = _changed(data)
-    peak = int(status.partition("VmHWM:")[2].split()[0]) / 1000
-    print(f"live at {camera.fps} fps: {frames}, {behind_s} s behind at the end, {peak:.0f} MB")
+    print(f"live at {camera.fps} fps: {frames}")
+    print(f"  at most {peaks['waiting'] / camera.fps:.1f} s behind, and {peaks['MB']:.0f} MB")
     print(f"  share of one core: {busy:.0f}% in play, {still:.0f}% on a still table")
     print(f"  the browser, the camera and the rest, in play: {whole - busy:.0f}%")
     print(f"  first rulings that were changed: {changed} of {rulings}")

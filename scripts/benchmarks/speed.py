@@ -26,25 +26,25 @@ from scripts.benchmarks.film import Film
 from scripts.benchmarks.live import first_card, live
 from scripts.benchmarks.slow import slow
 from scripts.benchmarks.stages import stages
-from scripts.harness import COMMAND, ROOT
+from scripts.harness import COMMAND, ROOT, memory_mb
 
 BASELINE_FRAMES, REPEATS, STILL_S = 10, 10, 300
 
 
 def _run(*arguments: object, cores: int | None = None) -> tuple[float, float, bytes]:
     """The command's seconds, the peak MB of all its processes together, and its output."""
-    began_s, peak = time.perf_counter(), 0
+    began_s, peak = time.perf_counter(), 0.0
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen([*COMMAND, *map(str, arguments)], cwd=ROOT, stdout=output)
         process.cpu_affinity(process.cpu_affinity()[:cores])
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
-                peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children())))
+                peak = max(peak, memory_mb(process))
                 process.wait(0.25)
         seconds = time.perf_counter() - began_s
         assert process.returncode == 0
         output.seek(0)
-        return seconds, peak / 1e6, output.read()
+        return seconds, peak, output.read()
 
 
 def _decode_s(film: Path) -> float:

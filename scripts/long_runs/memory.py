@@ -16,13 +16,13 @@ from statistics import median
 
 import psutil
 
-from scripts.harness import CENTRE_CLIP, CENTRE_SEATS, dashboard
+from scripts.harness import CENTRE_CLIP, CENTRE_SEATS, dashboard, memory_mb
 
 SETTLED_MINUTE = 6
 
 
 def rounds(data: Path, film: Path) -> Iterator[float]:
-    """For ever: the median resident MB during each round."""
+    """For ever: the median MB during each round."""
     seats = [f"--seat={name}={hour}" for name, hour in CENTRE_SEATS.items()]
     with dashboard("play", "--source", film, "--data", data, "--film-cap=0.5", *seats) as host:
         assert host.process
@@ -32,7 +32,7 @@ def rounds(data: Path, film: Path) -> Iterator[float]:
             sizes = []
             while not (state := host.state)["camera"]["film_ended"]:
                 host.get("api/picture")
-                sizes.append(process.memory_info().rss / 1e6)
+                sizes.append(memory_mb(process))
                 time.sleep(0.25)
             path = f"matches/1/rounds/{state['round']['number']}"
             host.tell("call", player=None)

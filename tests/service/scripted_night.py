@@ -57,11 +57,14 @@ class HeldObserver(ScriptedObserver):
         super().__init__(table.evening)
         self._table = table
 
-    def see(self, frame):
+    def see(self, frame, _following):
         with self._table.moved:
             self._table.held_ms = frame.time_ns // MS
             self._table.moved.wait_for(lambda: self._table.held_ms <= self._table.limit_ms)
         return self.at(frame.time_ns)
+
+    def close(self):
+        pass
 
 
 class ScriptedNight:
@@ -117,7 +120,7 @@ class ScriptedNight:
 def scripted_night(evening, data, monkeypatch, has_camera=True, records=True):
     """With a camera, it needs the `patient_capture` fixture."""
     table = ScriptedNight(evening, data)
-    monkeypatch.setattr("referee.service.game_night.Observer", lambda *_: HeldObserver(table))
+    monkeypatch.setattr("referee.service.game_night.Observer", lambda *_, **__: HeldObserver(table))
     options = StartOptions("none", SEATS)
     with (
         open_game_night(data, options, "english", 1e9 if records else None) as table.night,

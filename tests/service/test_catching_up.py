@@ -50,6 +50,16 @@ def test_frames_come_back_from_the_disk_in_order_with_all_that_was_known(frames,
     assert (waiting.is_on_disk, list(tmp_path.iterdir())) == (False, [])
 
 
+def test_a_frame_that_is_unpacked_ahead_of_its_turn_is_the_one_that_comes(frames, tmp_path):
+    waiting, promised = Backlog(BacklogFile(tmp_path)), None
+    assert all(waiting.put(frame, can_wait=False) for frame in frames)
+    for back, frame in zip(taken(waiting), frames, strict=True):
+        assert back is (promised or frames[0])
+        assert is_like(back, frame)
+        promised = waiting.second()
+    assert (promised, waiting.is_on_disk) == (None, False)
+
+
 def test_a_frame_that_the_disk_cannot_take_spoils_no_other(frames, tmp_path, monkeypatch):
     waiting, kept = Backlog(BacklogFile(tmp_path)), []
     for n, frame in enumerate(frames):

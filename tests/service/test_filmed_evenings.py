@@ -25,7 +25,7 @@ SEATS = Seat("Ada", (6,), "Reds", 9), Seat("Ben", (12,), "Blues"), Seat("Cy", (8
 
 
 class FilmObserver(ScriptedObserver):
-    def see_all(self, frames, _cores):
+    def see_all(self, frames):
         return (self.at(frame.time_ns) for frame in frames)
 
 
@@ -56,7 +56,7 @@ def film(tmp_path_factory):
     path = tmp_path_factory.mktemp("film") / "night.mp4"
     write_clip(path, ((n * STEP_MS * MS, moving_bar(n)) for n in range(32_000 // STEP_MS)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(evening_scoring, "Observer", lambda *_: FilmObserver(EVENING))
+        patch.setattr(evening_scoring, "Observer", lambda *_, **__: FilmObserver(EVENING))
         patch.setattr(evening_scoring, "MOST_WORKERS", 1)
         yield path
 

@@ -1,5 +1,6 @@
 """Snapshots do not depend on how the work is shared out, and a known card costs little."""
 
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
@@ -29,13 +30,15 @@ def test_two_cores_give_the_snapshots_of_one_even_through_a_gap():
     given = [*frames(), *(replace(frame, time_ns=frame.time_ns + 10**10) for frame in again)]
     alone = list(Observer(models).see_all(given))
     assert (sum(seen.begins for seen in alone), any(seen.cards for seen in alone)) == (2, True)
-    assert list(Observer(models).see_all(given, cores=2)) == alone
+    assert list(Observer(models, cores=2).see_all(given)) == alone
+    with closing(Observer(models, cores=2)) as live:
+        assert [live.see(f, given[n + 1 : n + 1 + n % 2]) for n, f in enumerate(given)] == alone
 
 
 def test_the_largest_small_picture_fits_between_the_processes():
     picture = cv2.resize(frames()[-1].picture, (MOST_PREVIEW_PX, MOST_PREVIEW_PX))
     given = [Frame.of_picture(np.roll(picture, n, 0), n * STEP_NS) for n in range(12)]
-    assert list(Observer(Models()).see_all(given, cores=2))[-1].card_px
+    assert list(Observer(Models(), cores=2).see_all(given))[-1].card_px
 
 
 def test_the_zero_of_the_clock_changes_nothing_that_is_seen():
