@@ -28,7 +28,7 @@ from referee.tracking import stream
 SEEDS = {
     "fitting": range(1000, 1100),
     "choosing": range(2000, 2024),
-    "reporting": range(3000, 3050),
+    "reporting": range(3000, 3060),
     "numbered": range(4000, 4008),
 }
 """Weights are fitted on the first. Designs and levels are chosen on the second. The others are only

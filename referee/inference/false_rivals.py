@@ -18,9 +18,10 @@ this to be any player's is dropped."""
 AT_ONCE_NS = 250 * MS
 
 
-def _is_its_twin(fair: PlayEstimate, rival: PlayEstimate) -> bool:
-    later_ns = fair.window.middle_ns - rival.window.middle_ns
-    return fair.card == rival.card and (rival.gone_ns is None or later_ns < AT_ONCE_NS)
+def _lay_together(fair: PlayEstimate, rival: PlayEstimate) -> bool:
+    """A card that was taken back may be laid again. If it was taken from a dead heat, two arms that
+    seem to be one player's are likelier to be neighbours'."""
+    return rival.gone_ns is None or rival.window.middle_ns - fair.window.middle_ns > AT_ONCE_NS
 
 
 def false_rivals(
@@ -37,8 +38,8 @@ def false_rivals(
     for rival, possible in zip(plays, chances, strict=True):
         if rival.role is Role.RIVAL and rival.seen and not rival.seen.is_promoted:
             for play, row in fair:
-                if _is_its_twin(play, rival):
-                    possible = possible * (1 - row)
+                if play.card == rival.card:
+                    possible = possible * (1 - row * _lay_together(play, rival))
                 elif abs(play.window.middle_ns - rival.window.middle_ns) < AT_ONCE_NS:
                     possible = possible * (1 - row * is_alone)
             if possible.sum() < FALSE_ANYWAY:

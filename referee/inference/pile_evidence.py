@@ -16,7 +16,7 @@ from referee.inference.observations import MS, SLOW, Reading, TrackPoint
 from referee.inference.owners import ArmEvidence
 from referee.inference.pile_clips import RecentPoints, Surroundings, between
 from referee.inference.piles import MOST_BURIED, Pile, Rest, is_posed_alike
-from referee.inference.spotting import FINAL_AFTER_NS, SAME_ARM, Spotted, Spotter
+from referee.inference.spotting import FINAL_AFTER_NS, Spotted, Spotter
 from referee.inference.touch_network import LIFT, TOUCH, Parameters
 from referee.inference.trails import Reach
 
@@ -190,7 +190,7 @@ class PileWatch:
             lift.chance
             for lift in self._spotter.events
             if lift.kind == LIFT and 0 < lift.time_ns - touch.time_ns < STAY_NS
-            if abs(cmath.phase(lift.way / touch.way)) < SAME_ARM
+            if lift.is_one_arm_with(touch)
         )
 
     def _in_hand(self, event: Spotted, carried: Sequence[Reading]) -> list[Reading]:

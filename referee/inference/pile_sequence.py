@@ -15,7 +15,7 @@ from typing import NamedTuple
 from referee.game.events import Window
 from referee.inference.name_chances import NameChances
 from referee.inference.observations import MS
-from referee.inference.pile_evidence import NARROWEST_NS, Bare, Evidence, Touch, View
+from referee.inference.pile_evidence import NARROWEST_NS, Bare, Evidence, Lift, Touch, View
 from referee.inference.pile_rules import RACE_NS, NoRules, Role
 from referee.inference.pile_states import BARE, UNKNOWN, Change, Changes, Layer, State
 from referee.inference.piles import Rest
@@ -25,6 +25,8 @@ MOST_STATES, LEAST_SHARE = 16, 1e-5
 VIEWS_AHEAD = 3
 """A touch may have brought the card of any of this many views after it."""
 LONGEST_UNSEEN_NS, ONLY_NOTICED = 1500 * MS, 0.005
+TAKEN_BACK_NS, LIKELY_LIFT = 1200 * MS, 0.5
+"""A beaten card is usually lifted within the first."""
 
 
 @dataclass(eq=False)
@@ -35,6 +37,7 @@ class LaidCard:
 
     `chances` are those of each role and name that it may have had. `holders` are all the touches
     that may have brought the card of this name which stays on the pile, with their chances.
+    `spare_lift` is the chance that its arm then lifted a card, though this one is still there.
     """
 
     key: Hashable
@@ -47,6 +50,7 @@ class LaidCard:
     rests: list[Rest] = field(default_factory=list)
     gone_ns: int | None = None
     is_promoted: bool = False
+    spare_lift: float = 0
     chances: dict[tuple[Role, str], float] = field(default_factory=dict)
     holders: dict[Touch | None, float] = field(default_factory=dict)
 
@@ -68,11 +72,13 @@ class LaidCard:
     @property
     def bringers(self) -> dict[Touch | None, float]:
         """For a card that stays, any arm may have brought the one of its name. The less its touch
-        looked like one, the likelier it is that the card was only noticed then."""
+        looked like one, the likelier it is that the card was only noticed then. An arm that
+        took a card away again may have lost a race to one that was never seen."""
         stays = self.gone_ns is None and (self.role is Role.FAIR or self.is_promoted)
         bringers = self.holders if stays and self.holders else {self.touch: 1}
-        noticed = ONLY_NOTICED / self.touch.spotted.chance if self.touch else 0
-        return {**bringers, None: bringers.get(None, 0) + noticed}
+        noticed = ONLY_NOTICED / self.touch.spotted.chance**2 if self.touch else 0
+        unseen = noticed + self.spare_lift * stays
+        return {**bringers, None: bringers.get(None, 0) + unseen}
 
     def chance(self, role: Role | None = None, name: str | None = None) -> float:
         """With neither, that it touched at all."""
@@ -186,6 +192,8 @@ class PileSequence:
                     layer.key, layer.name, layer.role, layer.touch, window, change.unseen, under
                 )
                 cards.append(by_key[layer.key])
+            if (top := by_key.get(before[-1].key)) and change.state == before:
+                top.spare_lift = max(top.spare_lift, _lift_after(top.touch, evidence))
             if change.promoted:
                 by_key[change.promoted.key].is_promoted = True
             if change.shown and change.shown.key in by_key and isinstance(evidence, View):
@@ -222,6 +230,14 @@ class PileSequence:
                 is_free = touch is card.touch or touch not in staying
                 if is_free and abs(time_ns - card.window.middle_ns) < 3 * RACE_NS:
                     card.holders[touch] = card.holders.get(touch, 0) + max(0, chance)
+
+
+def _lift_after(touch: Touch | None, evidence: Evidence) -> float:
+    """Its chance, if it is a likely lift by that touch's arm."""
+    if not (touch and isinstance(evidence, Lift) and evidence.chance > LIKELY_LIFT):
+        return 0
+    is_soon = evidence.time_ns - touch.time_ns < TAKEN_BACK_NS
+    return evidence.chance * (is_soon and evidence.is_one_arm_with(touch.spotted))
 
 
 def _window(evidence: Evidence) -> Window:

@@ -6,7 +6,6 @@ Each change has a weight: how usual it is, times how well it explains the eviden
 
 from __future__ import annotations
 
-import cmath
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from referee.inference.observations import MS, turn_between
 from referee.inference.pile_evidence import Lift, Touch, View
 from referee.inference.pile_rules import RACE_NS, UNREAD, Move, NoRules, Role, Standing
 from referee.inference.piles import Rest
-from referee.inference.spotting import SAME_ARM, Spotted
+from referee.inference.spotting import Spotted
 
 SAME_POSE = 15
 """How much likelier a card is to lie just where it lay than another is to land just there."""
@@ -125,7 +124,7 @@ class Changes:
         def by_its_arm(layer: Layer) -> float:
             if layer.touch is None:
                 return 0.5
-            is_its = abs(cmath.phase(lift.way / layer.touch.spotted.way)) < SAME_ARM
+            is_its = lift.is_one_arm_with(layer.touch.spotted)
             return 1 if is_its else self._priors["lifted by another"]
 
         top, chance = state[-1], min(SUREST, lift.chance)

@@ -115,7 +115,9 @@ def _doubt_of_fair(
         if laid.rests and names.chance(weights, deck) > weights.sure["name under a foul"]:
             return Doubt.CARD
         is_raced = any(other.role is Role.RIVAL and other.name == laid.name for other in later)
-        if not (is_built_on or is_raced) or laid.touch is None:
+        # Until a first card shows, nothing tells how long it has lain there.
+        is_unplaced = laid.touch is None or (deck.starts(card) and not laid.rests)
+        if not (is_built_on or is_raced) or is_unplaced:
             return Doubt.CARD if laid.rests else Doubt.UNSEEN
     # If the cards under it were never there, the questions about those will say so.
     misplayed = laid.chance(Role.MISPLAY, laid.name) if laid.unseen else 0

@@ -321,6 +321,7 @@ class PlayReporter:
             if estimate.gone_ns is not None and not reported.is_gone:
                 reported.is_gone = True
                 self._events.append(TakenBack(reported.play, estimate.gone_ns))
+        self.finder.visibility.note_plays([one.landing for one in every if one.landing])
 
     def _without_false_rivals(
         self, every: Sequence[_Reported], chances: NDArray[Any]

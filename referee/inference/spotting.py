@@ -45,10 +45,12 @@ class Spotted:
     chance: float
     key: int = 0
 
+    def is_one_arm_with(self, other: Spotted) -> bool:
+        return abs(cmath.phase(self.way / other.way)) < SAME_ARM
+
     def is_like(self, other: Spotted) -> bool:
         is_level = abs(self.time_ns - other.time_ns) < SAME_EVENT_NS
-        is_one_arm = abs(cmath.phase(self.way / other.way)) < SAME_ARM
-        return self.kind == other.kind and is_level and is_one_arm
+        return self.kind == other.kind and is_level and self.is_one_arm_with(other)
 
 
 def peaks(rates: NDArray[Any], kind: int, from_ns: int) -> Iterator[Spotted]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
 from enum import StrEnum
 from itertools import pairwise
 from statistics import median
 
+from referee.game.events import Doubt, Landing
 from referee.inference.observations import MS, Snapshot
 from referee.inference.slow_motion import HandSpeeds
 
@@ -18,6 +20,8 @@ UNREAD_NS, LEAST_UNREAD, LEGIBLE = 20_000 * MS, 6, 0.6
 SAME_LOOK_NS = 700 * MS
 """Looks at one card count once in this long."""
 CARDLESS_NS = 8000 * MS
+LEAST_UNSURE, UNSURE_SHARE = 5, 0.3
+"""Of the fitting and choosing rounds with so many unsure plays, most also have a silent error."""
 STEPS_KEPT, LONGEST_STEP_NS = 7, 130 * MS
 
 
@@ -44,6 +48,10 @@ class Trouble(StrEnum):
         "The hands move so slowly that the film seems to be slow motion, in which plays and races "
         "are misjudged. Use the phone's original file, or export it at its true speed."
     )
+    MANY_UNCLEAR = (
+        "Many plays were not seen clearly, so others may be wrong too. Count the centre for this "
+        "round. Check that nobody blocks the view, and that the cards stand out from the table."
+    )
     NO_CARDS = (
         "Hands are moving, but no card has been seen. Check that the camera looks down on the "
         "centre, and that cards are at least 90 px long."
@@ -62,12 +70,14 @@ class Visibility:
         self._steps_ns: deque[int] = deque(maxlen=STEPS_KEPT)
         self._speeds = HandSpeeds()
         self._changed_ns, self._has_seen_a_card = 0, False
+        self._are_many_unclear = False
 
     @property
     def warnings(self) -> set[Trouble]:
         """For the whole watch. It is no trouble that the first card was long in coming."""
         had = {trouble for trouble, spells in self._spells.items() if spells} - {Trouble.NO_CARDS}
         had |= {Trouble.SLOW_MOTION} if self._speeds.is_slow_motion else set()
+        had |= {Trouble.MANY_UNCLEAR} if self._are_many_unclear else set()
         return had | (
             {Trouble.NO_CARDS} if self._changed_ns and not self._has_seen_a_card else set()
         )
@@ -81,6 +91,13 @@ class Visibility:
             and any(start - SHAKE_NS <= time_ns <= end for start, end in spells)
             and trouble not in (Trouble.NO_CARDS, Trouble.REPEATED)
         }
+
+    def note_plays(self, plays: Sequence[Landing]) -> None:
+        """All of them so far. A close race is no fault of the camera's, and other troubles have
+        their own warnings."""
+        doubts = [set(one.doubts) for one in plays if not self.at(one.window.middle_ns)]
+        unsure = sum(bool(one - {Doubt.ORDER}) for one in doubts)
+        self._are_many_unclear = unsure >= max(LEAST_UNSURE, UNSURE_SHARE * len(doubts))
 
     def see(self, seen: Snapshot) -> None:
         now_ns = seen.time_ns
@@ -100,6 +117,7 @@ class Visibility:
                 self._spells[trouble].append([now_ns, now_ns])
             self._spells[trouble][-1][1] = now_ns
         self.troubles, self._last_ns = {t for t in holds if holds[t]}, now_ns
+        self.troubles |= {Trouble.MANY_UNCLEAR} if self._are_many_unclear else set()
         if holds[Trouble.MOVING]:
             self.steady_ns = now_ns
 

@@ -29,6 +29,7 @@ def play(name, role, ms, gone_ns=None):
         ("9C", 5100, PERHAPS_ADA, False),
         ("9C", 5800, ADA, False),
         ("5H", 1000, ADA, True),
+        ("5H", 4990, ADA, False),
         ("5H", 9000, ADA, False),
     ],
 )

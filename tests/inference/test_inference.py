@@ -52,6 +52,25 @@ def test_a_card_that_was_hidden_in_its_hand_is_that_hands(table):
     assert [line.rstrip("?") for line in table.said()] == ["Ben 5H stands"]
 
 
+def test_a_card_that_stays_though_its_arm_took_one_away_may_be_anyones(table):
+    """The winner of the race was never seen, and lies just where the loser's card lay."""
+    table.play("Ben", "5H", 1900, has_hand=False, tracked=False)
+    table.play("Ada", "5H", 2000, lifted=2600)
+    first, second = table.cards[-2:]
+    second.at, second.angle = first.at, first.angle
+    standing = [ruling for ruling in table.rulings() if ruling.stands]
+    assert [(ruling.sure, "Ben" in ruling.landing.candidates) for ruling in standing] == [
+        (False, True)
+    ]
+
+
+@pytest.mark.parametrize(("seen", "warnings"), [(False, {Trouble.MANY_UNCLEAR}), (True, set())])
+def test_a_round_whose_plays_are_mostly_unseen_says_to_count_the_centre(table, seen, warnings):
+    for number, name in enumerate(["5H", "6H", "7H", "8H", "9H", "10H", "JH"], 1):
+        table.play("Ben", name, 2000 * number, has_hand=seen, tracked=seen)
+    assert referee_round(table.snapshots(), RoundOptions(SEATS)).warnings == warnings
+
+
 def test_cards_a_quarter_of_a_second_apart_are_both_seen(table):
     table.play("Ada", "5H", 2000, stays=60)
     table.play("Ben", "6H", 2250, stays=60)
