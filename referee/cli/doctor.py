@@ -72,6 +72,8 @@ def _cameras() -> Iterator[str]:
 
 
 def _speed() -> Iterator[str]:
+    import cv2
+
     from referee.bundled import DEMO_CLIP, DEMO_SEATS
     from referee.game.seats import Seat
     from referee.service.file_scoring import RoundOptions, read_round, referee_round
@@ -80,9 +82,9 @@ def _speed() -> Iterator[str]:
 
     seats = [Seat(name, (hour,)) for name, hour in DEMO_SEATS.items()]
     options = RoundOptions(seats, from_ns=DEAL_NS, call_ns=DEAL_NS + FILM_NS - FOLLOW_ON_NS)
-    models = Models()
+    models, cores = Models(), cv2.getNumberOfCPUs()
     began_ns = time.perf_counter_ns()
-    watcher = referee_round(read_round([DEMO_CLIP], options), options, models)
+    watcher = referee_round(read_round([DEMO_CLIP], options), options, models, cores)
     times = FILM_NS / (time.perf_counter_ns() - began_ns)
     yield f"The 720p demo is watched at {times:.1f} times its own speed."
     yield f"{len(watcher.match.round(1).rulings)} plays were seen in {FILM_NS // 10**9} s of it."

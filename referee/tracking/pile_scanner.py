@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import cmath
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -16,8 +15,8 @@ from numpy.typing import NDArray
 from referee.inference.observations import MS, ON_TOP, Reading, TrackPoint, turn_between
 from referee.tracking.background import Mask, MotionFrame, near
 from referee.tracking.card_reader import CardReader, pose_of, rounded
+from referee.tracking.likeness import IDENTICAL, UNTOUCHED, WAS_THERE, Patch, patch
 from referee.tracking.movement import Movement
-from referee.vision.geometry import Picture
 from referee.vision.model_io import LOGS
 
 FIRST_GUESSES = (1 / 17, 1 / 10, 1 / 6, 1 / 3.6)
@@ -27,8 +26,6 @@ SAME_PLACE = 0.55
 """In card lengths."""
 STIRRED, CALM, MOST_COVERED = 0.04, 0.15, 0.3
 """Shares of a pile: enough moves to need a look, little enough to take one, and hidden."""
-UNTOUCHED, IDENTICAL, WAS_THERE = 0.94, 0.998, 0.8
-"""Likenesses: two to the last look, and one to the first frame."""
 LOOK_EVERY_NS, SEARCH_EVERY_NS, SWEEP_EVERY_NS = 28 * MS, 90 * MS, 4000 * MS
 SWEEP_AT_REST_NS = 20_000 * MS
 CALM_MS, LATELY_MS = 45, 180
@@ -41,20 +38,6 @@ edge a new card brings."""
 ZOOMS = (1, 1.2, 0.85)
 """Tried in turn: a still card that the finder misses would be missed again at the same size."""
 MOST_MISSES, MOST_LOOKS, PLAIN = 4, 6, 0.9
-_PATCH = (14, 20)
-
-
-def _patch(picture: Picture, seen: MotionFrame, card: Reading) -> NDArray[Any]:
-    """The card's face, coarsely, such that the product of two is their likeness."""
-    down = cmath.rect(card.length / _PATCH[1], card.angle) / seen.origin.turn
-    across = down * -1j
-    corner = seen.in_small(card.at) - across * (_PATCH[0] - 1) / 2 - down * (_PATCH[1] - 1) / 2
-    onto = np.array([[across.real, down.real, corner.real], [across.imag, down.imag, corner.imag]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    face = cv2.warpAffine(picture, onto, _PATCH, None, flags, cv2.BORDER_REPLICATE)
-    ink = cv2.GaussianBlur(face[..., 1].astype(np.float32), (3, 3), 0).ravel()
-    ink -= ink.mean()
-    return np.asarray(ink / (np.linalg.norm(ink) + 1e-3))
 
 
 def _edges(seen: MotionFrame, is_calm: Mask, box: tuple[slice, slice]) -> int:
@@ -72,9 +55,9 @@ class _Place:
     `top`."""
 
     top: Reading
-    settled: tuple[Reading, NDArray[Any]] | None = None
+    settled: tuple[Reading, Patch] | None = None
     lain: Reading | None = None
-    face: NDArray[Any] | None = None
+    face: Patch | None = None
     needs_a_look: bool = True
     looks: int = 0
     misses: int = 0
@@ -208,7 +191,7 @@ class PileScanner:
         ]
 
     def _described(self, card: Reading, seen: MotionFrame, covered: Mask) -> Reading:
-        then, now = _patch(self._first.now, self._first, card), _patch(seen.now, seen, card)
+        then, now = patch(self._first, card), patch(seen, card)
         return replace(
             card, alone=is_alone(card, seen, covered), was_there=bool(then @ now > WAS_THERE)
         )
@@ -220,7 +203,7 @@ class PileScanner:
         place.looks += 1
         place.next_look_ns = now_ns + LOOK_EVERY_NS * min(place.looks, 4) ** 2
         plain, face = place.settled or (None, None)
-        if plain and _is_untouched(plain, float(face @ _patch(seen.now, seen, plain)), reader):
+        if plain and _is_untouched(plain, float(face @ patch(seen, plain)), reader):
             place.top, place.face, place.needs_a_look = plain, face, False
             scan.readings.append(replace(plain, time_ns=now_ns))
             return
@@ -229,7 +212,7 @@ class PileScanner:
             card: Reading | None = replace(last, time_ns=now_ns)
         else:
             card = self._top_card(place, reader, is_own)
-            place.face = _patch(seen.now, seen, card) if card else None
+            place.face = patch(seen, card) if card else None
         if card is None:
             place.misses += 1
             if place.misses == MOST_MISSES // 2:  # The last card read may have been carried past.
@@ -248,7 +231,7 @@ class PileScanner:
             and last.alone
             and (card.confidence > PLAIN or place.looks >= MOST_LOOKS)
         ):
-            place.settled, place.needs_a_look = (card, _patch(seen.now, seen, card)), False
+            place.settled, place.needs_a_look = (card, patch(seen, card)), False
             self._lengths.append(card.length)
         twins = (p for p in self._places if card.lengths_to(p.top.at) < 0.3)
         if next(twins) is not place:
@@ -261,13 +244,10 @@ class PileScanner:
         last, zoom = place.top, ZOOMS[place.misses % len(ZOOMS)]
         is_known = is_own or place.settled or (place.looks > 1 and last.confidence > PLAIN)
         again = reader.read(last.outline) if is_known else None
-        is_plain = again is not None and again.confidence > PLAIN and again.buried < 0.05
-        if (
-            again
-            and is_plain
-            and (_is_unmoved(again, last) or (is_own and last.lengths_to(again.at) < 0.3))
-        ):
-            return again
+        if again and again.confidence > PLAIN and again.buried < 0.05:
+            is_near = last.lengths_to(again.at) < 0.3
+            if is_near if is_own else _is_unmoved(again, last):
+                return again
         for outline, _ in reader.find([last.at], 1.06 * last.length, last.length * zoom)[:3]:
             at = pose_of(outline)[0]
             nearest = min(self._places, key=lambda other: other.top.lengths_to(at))
@@ -282,7 +262,7 @@ def _shows_the_same(place: _Place, seen: MotionFrame) -> bool:
     """Whether to read it again would be to read the same picture, which was plain."""
     if place.face is None or place.top.confidence < PLAIN:
         return False
-    return bool(place.face @ _patch(seen.now, seen, place.top) > IDENTICAL)
+    return bool(place.face @ patch(seen, place.top) > IDENTICAL)
 
 
 def _is_untouched(plain: Reading, likeness: float, reader: CardReader) -> bool:
