@@ -25,6 +25,8 @@ APPROACH_NS, STAY_NS = 330 * MS, 300 * MS
 ARM_STRAYS, BESIDE_THE_LINE = math.radians(27), 0.7
 """How far a point of one arm can stray from its way, and in card lengths from its line."""
 NARROWEST_NS, WIDEST_NS = 66 * MS, 300 * MS
+SPREADS = 1.65
+"""A window reaches this many standard errors each way, so that it holds nine touches in ten."""
 TIMING_ERROR_NS = 60 * MS
 """A view of a free card is moved this far into its rest, clear of the touches on either side."""
 RAISED = 1.03
@@ -83,7 +85,9 @@ def _window(event: Spotted, frames_ns: Sequence[int]) -> Window:
     """As wide as the network's doubt, or as the frames round it leave open."""
     index = bisect_left(frames_ns, event.time_ns)
     steps_ns = (b - a for a, b in pairwise(frames_ns[max(0, index - 1) : index + 1]))
-    width_ns = max(NARROWEST_NS, 2 * event.spread_ns, max(steps_ns, default=0) * 5 // 3)
+    width_ns = max(
+        NARROWEST_NS, round(2 * SPREADS * event.spread_ns), max(steps_ns, default=0) * 5 // 3
+    )
     half_ns = min(WIDEST_NS, width_ns) // 2
     return Window(event.time_ns - half_ns, event.time_ns + half_ns)
 

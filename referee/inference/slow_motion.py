@@ -9,8 +9,8 @@ from referee.inference.observations import MS, Snapshot, TrackPoint
 
 STRETCH, STRETCH_WITHIN_NS = 1.5, 1500 * MS
 """A hand is timed over this many card lengths, which is far more than its place is ever out by."""
-SLOWEST, LEAST_HANDS = 9, 4
-"""In card lengths a second. The median hand's top speed is 14 to 30, in calm play as in quick."""
+SLOWEST, LEAST_HANDS = 10, 4
+"""In card lengths a second. The median hand's top speed is 11 to 30, in calm play as in quick."""
 
 
 class HandSpeeds:

@@ -8,11 +8,9 @@ from referee.inference.observations import (
     MS,
     ON_TOP,
     SLOW,
-    Outline,
     Reading,
     TrackPoint,
     outline_of,
-    turn_between,
 )
 from referee.tracking.background import Mask, MotionFrame
 from referee.tracking.card_reader import CardReader
@@ -21,8 +19,6 @@ from referee.tracking.pile_scanner import LOOK_EVERY_NS, PileScanner, is_alone
 
 FASTEST_READ, LEAST_SHOWN = 9.0, 0.25
 """In card lengths a second, and as a share of the card."""
-SAME_CARD, SAME_TURN = 0.2, 0.35
-"""In card lengths and radians, from where a card was going."""
 TRY_AGAIN_NS = 120 * MS
 """For a card that would not read, unless something stirs on it sooner."""
 
@@ -30,7 +26,7 @@ TRY_AGAIN_NS = 120 * MS
 class MovingCards:
     def __init__(self, first_ns: int, scanner: PileScanner) -> None:
         self._read_ns, self._scanner = first_ns, scanner
-        self._last: list[TrackPoint] = []
+        self._last: list[Reading] = []
         self._unread: list[TrackPoint] = []
 
     def read(
@@ -47,7 +43,7 @@ class MovingCards:
             if seen.time_ns - card.time_ns < TRY_AGAIN_NS and _is_calm(seen, card.at, px)
         ]
         cards = [self._with_reading(card, reader, moved, covered, px) for card in cards]
-        self._last = [card for card in cards if card.reading]
+        self._last = [card.reading for card in cards if card.reading]
         return cards
 
     def _with_reading(
@@ -63,29 +59,16 @@ class MovingCards:
             # As a card fades into the table at rest its mark wanders, onto the cards under it.
             if self._scanner.will_read(card.at, card.held < 0.5) and _is_calm(seen, card.at, px):
                 return card
-            reading = reader.read(self._likely_outline(card, px))
+            reading = reader.read(outline_of(card.at, card.angle or 0, px))
         if reading is None or abs(reading.at - card.at) > 0.3 * px:
             self._unread.append(card)
             return card
         is_free = card.held < 0.5 and is_alone(reading, seen, covered)
         return replace(card, reading=replace(reading, alone=is_free))
 
-    def _likely_outline(self, card: TrackPoint, px: float) -> Outline:
-        """A card that was read in the last frame is known better than the motion model can place
-        it, which saves the reader a pass."""
-        for last in self._last:
-            step = last.velocity * (card.time_ns - last.time_ns) / 1e9
-            is_same = abs(last.at + step - card.at) < SAME_CARD * px
-            known = last.reading if is_same else None
-            is_plain = known is not None and known.confidence > 0.9
-            if known and is_plain and turn_between(known.angle, card.angle or 0) < SAME_TURN:
-                moved = (step + card.at - last.at) / 2
-                return tuple(corner + moved for corner in known.outline)
-        return outline_of(card.at, card.angle or 0, px)
-
     def _unchanged(self, card: TrackPoint, seen: MotionFrame) -> Reading | None:
         """The last reading there, if it was plain and nothing has stirred on the card since."""
-        for last in filter(None, (one.reading for one in self._last)):
+        for last in self._last:
             is_plain = last.confidence > 0.95 and last.buried < ON_TOP
             is_same = is_plain and abs(last.at - card.at) < 0.15 * last.length
             if is_same and _is_calm(seen, last.at, last.length):

@@ -44,7 +44,7 @@ KINDS = {
     "pq.mp4": TO_HDR.format("smpte2084") + HEVC,
     "4k.mp4": f"-vf scale=3840:2160 {H264}",
     "odd sides.mkv": f"-vf scale=1279:719 -pix_fmt yuv444p {H264}",
-    "15 fps.mp4": f"-r 15 {H264}",
+    "15 fps.mp4": f"-vf fps=15 {H264}",
     "240 fps.mp4": f"-vf framerate=240 {H264}",
     "variable.mp4": f"-vf select=gt(mod(n*n\\,7)\\,0) -fps_mode vfr {H264}",
 }

@@ -67,7 +67,7 @@ FILMS = {
     ),
     "a card is hidden as it lands": (
         Subject.TOUCH,
-        lambda: refereed(unseen(as_filmed(), true_play("5C", "Ada"), 34.45, 60)),
+        lambda: refereed(unseen(as_filmed(), true_play("5C", "Ada"), 34.42, 60)),
     ),
     "a card will not read": (
         Subject.CARD,
