@@ -134,7 +134,8 @@ def live(film: Film) -> None:
             busy = _share(referee, camera, jpegs + jpegs[-1:] * 3 * camera.fps)
             whole = psutil.cpu_percent() * psutil.cpu_count()
             sent_s = camera.sent_s[1 + 3 * camera.fps :]
-            host.wait_for(lambda state: not state["behind_s"])
+            while host.get("api/frames").json()["waiting"] > 1:
+                camera.show(jpegs[-1:] * camera.fps)
             camera.show(jpegs[-1:] * 3 * camera.fps)
         still = _share(referee, camera, jpegs[-1:] * STILL_S * camera.fps)
         frames, shown = host.get("api/frames").json(), page.evaluate("shown")
