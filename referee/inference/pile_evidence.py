@@ -25,8 +25,9 @@ APPROACH_NS, STAY_NS = 330 * MS, 300 * MS
 ARM_STRAYS, BESIDE_THE_LINE = math.radians(27), 0.7
 """How far a point of one arm can stray from its way, and in card lengths from its line."""
 NARROWEST_NS, WIDEST_NS = 66 * MS, 300 * MS
-SPREADS = 1.65
-"""A window reaches this many standard errors each way, so that it holds nine touches in ten."""
+USUAL_SPREAD_NS, SPREADS = 25 * MS, 3.3
+"""On the choosing seeds, the narrowest window holds nine touches in ten up to this standard error.
+Beyond it, a window must be so many of them wide."""
 TIMING_ERROR_NS = 60 * MS
 """A view of a free card is moved this far into its rest, clear of the touches on either side."""
 RAISED = 1.03
@@ -85,9 +86,8 @@ def _window(event: Spotted, frames_ns: Sequence[int]) -> Window:
     """As wide as the network's doubt, or as the frames round it leave open."""
     index = bisect_left(frames_ns, event.time_ns)
     steps_ns = (b - a for a, b in pairwise(frames_ns[max(0, index - 1) : index + 1]))
-    width_ns = max(
-        NARROWEST_NS, round(2 * SPREADS * event.spread_ns), max(steps_ns, default=0) * 5 // 3
-    )
+    doubt_ns = round(SPREADS * event.spread_ns) if event.spread_ns > USUAL_SPREAD_NS else 0
+    width_ns = max(NARROWEST_NS, doubt_ns, max(steps_ns, default=0) * 5 // 3)
     half_ns = min(WIDEST_NS, width_ns) // 2
     return Window(event.time_ns - half_ns, event.time_ns + half_ns)
 
