@@ -91,7 +91,7 @@ class PhoneCamera(Source):
         steady = SteadySize()
         while connection is self._connection:
             try:
-                pictures = _decode(connection.waiting.get(timeout=WAIT_S), decoders)
+                pictures = _decode(sent := connection.waiting.get(timeout=WAIT_S), decoders)
             except queue.Empty:
                 continue
             except av.FFmpegError as error:
@@ -102,7 +102,8 @@ class PhoneCamera(Source):
             for decoded in pictures:
                 if decoded.pts is not None and decoded.pts > last_ns:
                     check_size(self.name, decoded.width, decoded.height)
-                    yield steady(self._upright.frame(decoded, last_ns := decoded.pts))
+                    jpeg = sent[2] if sent[:2] == (decoded.pts, "mjpeg") else None
+                    yield steady(self._upright.frame(decoded, last_ns := decoded.pts, jpeg))
 
 
 def _decode(sent: Packet, decoders: dict[str, av.VideoCodecContext]) -> list[av.VideoFrame]:

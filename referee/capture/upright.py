@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from av import VideoFrame
@@ -25,7 +27,9 @@ class Upright:
         self._turn = TURNS[0]
         self._last: tuple[Pixels, tuple[int, int]] | None = None
 
-    def frame(self, decoded: VideoFrame, time_ns: int) -> Frame:
+    def frame(self, decoded: VideoFrame, time_ns: int, jpeg: bytes | None = None) -> Frame:
+        """Unless it is turned, it keeps the `jpeg` that it came as, and so can wait on the disk
+        with no loss."""
         frame = Frame.of(decoded, time_ns, self._turn)
         if (jump := self._jump(frame)) > LEAST_JUMP:
             turned = [(turn, Frame.of(decoded, time_ns, turn)) for turn in TURNS]
@@ -34,7 +38,7 @@ class Upright:
             if self._jump(best) < CLEARLY * min(jump, *others):
                 self._turn, frame = turn, best
         self._last = _thumbnail(frame), frame.size
-        return frame
+        return replace(frame, jpeg=jpeg) if self._turn is TURNS[0] else frame
 
     def _jump(self, frame: Frame) -> float:
         if self._last is None:

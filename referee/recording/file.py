@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import heapq
 import sqlite3
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
@@ -27,6 +27,7 @@ FRAMES_A_KEY = 10
 _JPEG = b"\xff\xd8"
 LIVE = {"preset": "ultrafast", "crf": "23"}
 COMPACT = {"preset": "veryfast", "crf": "24"}
+LOSSLESS = {"preset": "ultrafast", "qp": "0"}
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE frames (time_ns INTEGER PRIMARY KEY, is_key INTEGER NOT NULL, packet BLOB NOT NULL);
@@ -51,8 +52,8 @@ def is_jpeg(packet: bytes) -> bool:
 
 
 class FrameEncoder:
-    def __init__(self, compact: bool = False) -> None:
-        self._options = COMPACT if compact else LIVE
+    def __init__(self, options: Mapping[str, str] = LIVE) -> None:
+        self._options = options
         self._encoder: av.VideoCodecContext | None = None
         self._size, self._count, self._needs_a_key = (0, 0), 0, False
 
@@ -109,7 +110,7 @@ class RecordingWriter:
     def __init__(self, path: Path, compact: bool = False) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._db = sqlite3.connect(path, check_same_thread=False)
-        self._encoder, self._committed_ns = FrameEncoder(compact), 0
+        self._encoder, self._committed_ns = FrameEncoder(COMPACT if compact else LIVE), 0
         self._waiting: list[Row] = []
         try:
             self._db.execute("PRAGMA synchronous = NORMAL")

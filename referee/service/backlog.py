@@ -1,5 +1,5 @@
-"""Frames that wait to be watched. A few stay in memory, and the rest go to a file, packed as a
-recording packs them, so that a slow computer is late but misses nothing."""
+"""Frames that wait to be watched. A few stay in memory, and the rest go to a file, packed with
+no loss, so that a slow computer is late but sees just what a quick one would."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.capture.frame import Frame
-from referee.recording.file import FrameDecoder, FrameEncoder, Row, is_jpeg
+from referee.recording.file import LOSSLESS, FrameDecoder, FrameEncoder, Row, is_jpeg
 from referee.service.backlog_file import BacklogFile, Packed
 
 MOST_IN_MEMORY = 16
@@ -23,7 +23,7 @@ class Backlog:
         self._file = file
         self._waiting: deque[Frame | Packed | None] = deque()
         self._changed, self._in_memory = threading.Condition(), 0
-        self._encoder, self._decoder = FrameEncoder(), FrameDecoder()
+        self._encoder, self._decoder = FrameEncoder(LOSSLESS), FrameDecoder()
         self._packed, self._is_packing = 0, False
 
     def __len__(self) -> int:
@@ -72,13 +72,13 @@ class Backlog:
                 self._in_memory += frame is not None
                 return self._add(frame)
             if not self._packed:
-                self._encoder = FrameEncoder()  # A new file begins with a key frame.
+                self._encoder = FrameEncoder(LOSSLESS)  # A new file begins with a key frame.
             self._is_packing = True
         _, is_key, data = self._encoder.row(frame, hurry=True)
         with self._changed:
             self._is_packing = False
             if (packed := self._file.add(frame, is_key, data)) is None:
-                self._encoder = FrameEncoder()  # The next must not build on this one.
+                self._encoder = FrameEncoder(LOSSLESS)  # The next must not build on this one.
                 return False
             self._packed += 1
             return self._add(packed)

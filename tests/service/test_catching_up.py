@@ -46,7 +46,7 @@ def test_frames_come_back_from_the_disk_in_order_with_all_that_was_known(frames,
     for n, (back, frame) in enumerate(zip(taken(waiting), given, strict=True)):
         facts = back.time_ns, back.doubt_ns, back.frozen_ns, back.was_repeated
         assert facts == (frame.time_ns, n, n, True)
-        assert is_like(back, frame)
+        assert (back.picture == frame.picture).all()
     assert (waiting.is_on_disk, list(tmp_path.iterdir())) == (False, [])
 
 
