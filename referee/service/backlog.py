@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.capture.frame import Frame
-from referee.recording.file import LOSSLESS, FrameDecoder, FrameEncoder, Row, is_jpeg
+from referee.recording.file import LIVE, LOSSLESS, FrameDecoder, FrameEncoder, Row, is_jpeg
 from referee.service.backlog_file import BacklogFile, Packed
 
 MOST_IN_MEMORY = 16
+MOST_LOSSLESS_BYTES = 2_000_000_000
+"""After so many, frames are packed small, as a recording's are, so that the file has room."""
 
 
 class Backlog:
@@ -23,8 +25,9 @@ class Backlog:
         self._file = file
         self._waiting: deque[Frame | Packed | None] = deque()
         self._changed, self._in_memory = threading.Condition(), 0
-        self._encoder, self._decoder = FrameEncoder(LOSSLESS), FrameDecoder()
-        self._packed, self._is_packing = 0, False
+        self._encoder: FrameEncoder | None = None
+        self._decoder = FrameDecoder()
+        self._packed, self._is_packing, self._bytes = 0, False, 0
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -72,15 +75,19 @@ class Backlog:
                 self._in_memory += frame is not None
                 return self._add(frame)
             if not self._packed:
-                self._encoder = FrameEncoder(LOSSLESS)  # A new file begins with a key frame.
+                self._bytes, self._encoder = 0, None  # A new file begins with a key frame.
+            is_exact = self._bytes < MOST_LOSSLESS_BYTES
+            encoder = self._encoder = self._encoder or FrameEncoder(LOSSLESS if is_exact else LIVE)
             self._is_packing = True
-        _, is_key, data = self._encoder.row(frame, hurry=True)
+        _, is_key, data = encoder.row(frame, hurry=True)
         with self._changed:
             self._is_packing = False
             if (packed := self._file.add(frame, is_key, data)) is None:
-                self._encoder = FrameEncoder(LOSSLESS)  # The next must not build on this one.
+                self._encoder = None  # The next must not build on this one.
                 return False
-            self._packed += 1
+            self._packed, self._bytes = self._packed + 1, self._bytes + len(data)
+            if is_exact and self._bytes >= MOST_LOSSLESS_BYTES:
+                self._encoder = None
             return self._add(packed)
 
     def _has_room(self) -> bool:

@@ -60,6 +60,15 @@ def test_a_frame_that_is_unpacked_ahead_of_its_turn_is_the_one_that_comes(frames
     assert (promised, waiting.is_on_disk) == (None, False)
 
 
+def test_a_long_backlog_is_packed_small_after_a_while(frames, tmp_path, monkeypatch):
+    monkeypatch.setattr("referee.service.backlog.MOST_LOSSLESS_BYTES", 1)
+    waiting = Backlog(BacklogFile(tmp_path))
+    assert all(waiting.put(frame, can_wait=False) for frame in frames)
+    pairs = list(zip(taken(waiting), frames, strict=True))
+    assert all(is_like(back, frame) for back, frame in pairs)
+    assert sum((a.picture == b.picture).all() for a, b in pairs) == MOST_IN_MEMORY + 1
+
+
 def test_a_frame_that_the_disk_cannot_take_spoils_no_other(frames, tmp_path, monkeypatch):
     waiting, kept = Backlog(BacklogFile(tmp_path)), []
     for n, frame in enumerate(frames):
